@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/weft/core/version.hpp weft_version REGEX "^#define WEFT_VERSION_")
+string(REGEX MATCHALL "[0-9]+" weft_version "${weft_version}")
+list(JOIN weft_version . weft_version)
+
+project(weft VERSION ${weft_version} DESCRIPTION "Tensor views, indexing, pooling and patches for xtensor" LANGUAGES CXX)
+
+option(WEFT_BUILD_TESTS "Build weft's tests" OFF)
+option(WEFT_BUILD_EXAMPLES "Build weft's tutorials" OFF)
+option(WEFT_BUILD_BENCHMARKS "Build weft's benchmarks" OFF)
+option(WEFT_INSTALL "Add weft to `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/dependencies.cmake)
+
+add_library(weft INTERFACE)
+add_library(weft::weft ALIAS weft)
+target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(weft INTERFACE cxx_std_20)
+target_link_libraries(weft INTERFACE xtensor xsimd)
+
+if(WEFT_INSTALL)
+    include(cmake/install.cmake)
+endif()
+
+if(WEFT_BUILD_TESTS OR WEFT_BUILD_EXAMPLES OR WEFT_BUILD_BENCHMARKS)
+    include(cmake/programs.cmake)
+    enable_testing()
+endif()
+if(WEFT_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()
+if(WEFT_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(WEFT_BUILD_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,18 @@
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+file(CONFIGURE OUTPUT doctest_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
+add_library(weft_doctest_main OBJECT ${CMAKE_CURRENT_BINARY_DIR}/doctest_main.cpp)
+target_link_libraries(weft_doctest_main PUBLIC doctest::doctest)
+
+# weft_add_test(NAME sources...): a program of doctest cases that CTest runs.
+function(weft_add_test name)
+    weft_add_program(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE weft_doctest_main)
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
