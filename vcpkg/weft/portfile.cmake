@@ -1,0 +1,16 @@
+set(VCPKG_BUILD_TYPE release) # header-only
+
+get_filename_component(SOURCE_PATH "${CURRENT_PORT_DIR}/../.." ABSOLUTE)
+
+# Everything comes from vcpkg: a missing dependency is an error here, not a reason to download it.
+vcpkg_cmake_configure(
+    SOURCE_PATH "${SOURCE_PATH}"
+    OPTIONS -DWEFT_CONDA=OFF -DFETCHCONTENT_FULLY_DISCONNECTED=ON
+    MAYBE_UNUSED_VARIABLES WEFT_CONDA FETCHCONTENT_FULLY_DISCONNECTED
+)
+vcpkg_cmake_install()
+vcpkg_cmake_config_fixup(CONFIG_PATH share/cmake/weft)
+
+file(REMOVE_RECURSE "${CURRENT_PACKAGES_DIR}/share/doc")
+file(INSTALL "${CURRENT_PORT_DIR}/usage" DESTINATION "${CURRENT_PACKAGES_DIR}/share/${PORT}")
+vcpkg_install_copyright(FILE_LIST "${SOURCE_PATH}/LICENSE")
