@@ -1,0 +1,21 @@
+# run.py builds these sources itself, with the flags being measured (see README.md).
+# The targets here hold them to the project's warnings, and give editors and clang-tidy their compile commands.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+weft_add_program(weft_benchmark_extras
+    extras/against_xtensor.cpp extras/heap.cpp extras/jobs.cpp extras/main.cpp
+    compile_time/three_operations.cpp compile_time/weft_included.cpp compile_time/xarray_only.cpp)
+target_link_libraries(weft_benchmark_extras PRIVATE OpenMP::OpenMP_CXX)
+
+function(weft_add_side name)
+    add_library(weft_side_${name} MODULE sides/${name}.cpp)
+    target_link_libraries(weft_side_${name} PRIVATE ${ARGN})
+    get_target_property(warnings weft_benchmark_extras COMPILE_OPTIONS)
+    target_compile_options(weft_side_${name} PRIVATE ${warnings})
+endfunction()
+
+weft_add_side(weft weft::weft)
+weft_add_side(xtensor xtensor xsimd)
+find_package(Eigen3 CONFIG QUIET)
+if(Eigen3_FOUND)
+    weft_add_side(eigen Eigen3::Eigen)
+endif()

@@ -1,0 +1,14 @@
+channels: [conda-forge]
+dependencies:
+  - python=3.12
+  - numpy
+  - ml_dtypes
+  - onnx
+  - onnxruntime=*=*cpu*
+  - pytorch-cpu
+  - jax
+  - jaxlib=*=*cpu*
+  - eigen
+  - xtensor=0.27.1
+  - xsimd
+  - matplotlib-base
