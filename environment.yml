@@ -1,7 +1,6 @@
 # What the tests and tutorials use. CMake installs this under build/ when it finds a conda client and misses a package.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # The library. Without the pin the solver pairs an old xtensor with the newest xsimd.
   - xtensor=0.27.1

@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
-environment=$root/build/environment
 cases=$root/../shared/cases
+jobs=${WEFT_JOBS:-$(nproc)}
 
 heading() {
     printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
