@@ -1,0 +1,12 @@
+option(WEFT_BUILD_FUZZER "Build weft_fuzz, which needs clang's libFuzzer" OFF)
+if(NOT WEFT_BUILD_FUZZER)
+    return()
+endif()
+
+file(GLOB drivers CONFIGURE_DEPENDS ../support/drive_*.cpp ../support/view_chain.cpp)
+weft_add_program(weft_fuzz fuzz.cpp ${drivers})
+target_link_libraries(weft_fuzz PRIVATE weft_test_support nlohmann_json::nlohmann_json)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(weft_fuzz PRIVATE ${sanitizers})
+target_link_options(weft_fuzz PRIVATE ${sanitizers})
+set_target_properties(weft_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

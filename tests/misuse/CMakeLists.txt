@@ -1,0 +1,28 @@
+# With no misuse turned on the file must compile, so that each test fails for its own reason.
+add_library(weft_misuse OBJECT misuse.cpp)
+target_link_libraries(weft_misuse PRIVATE weft::weft)
+
+set(includes "-I$<JOIN:$<TARGET_PROPERTY:weft_misuse,INCLUDE_DIRECTORIES>,;-I>")
+
+function(weft_add_misuse name message)
+    string(TOUPPER ${name} macro)
+    set(command ${CMAKE_CXX_COMPILER} -std=c++${CMAKE_CXX_STANDARD} -fsyntax-only -DWEFT_${macro} "${includes}"
+                ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+    add_test(NAME weft_misuse_${name}
+             COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DMESSAGE=${message}" -P ${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake)
+endfunction()
+
+weft_add_misuse(mixed_destination "weft: these tensors must have the same element type")
+weft_add_misuse(mixed_updates "weft: these tensors must have the same element type")
+weft_add_misuse(write_to_const "weft: the destination is read-only")
+weft_add_misuse(write_to_broadcast "weft: the destination is read-only")
+weft_add_misuse(write_to_lazy "weft: a destination must be a container, an adaptor or a strided view")
+weft_add_misuse(assign_to_named_view "write with weft::assign")
+weft_add_misuse(pool_complex "weft: max pooling needs real elements")
+weft_add_misuse(average_integers "weft: average pooling needs real floating-point elements")
+weft_add_misuse(narrow_pool_indices "indices are std::int64_t")
+weft_add_misuse(sum_bools "weft: col2im adds its elements")
+weft_add_misuse(condition_not_bool "weft: the condition must be a tensor of bool")
+weft_add_misuse(bool_indices "weft: indices must be integers, float or double")
+weft_add_misuse(combine_not_callable "weft: combine must be callable")
+weft_add_misuse(maximum_of_complex "complex numbers have no order")

@@ -1,0 +1,42 @@
+// Calls that must not compile. CMakeLists.txt turns each on by its macro; with none, the file is valid.
+#include <complex>
+
+#include <weft/weft.hpp>
+
+using floats = xt::xarray<float>;
+
+void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
+            [[maybe_unused]] xt::xarray<int>& whole, [[maybe_unused]] xt::xarray<bool>& flags,
+            [[maybe_unused]] xt::xarray<std::complex<float>>& waves)
+{
+#if defined(WEFT_MIXED_DESTINATION)
+    weft::roll_into(whole, x, {1}, {0});
+#elif defined(WEFT_MIXED_UPDATES)
+    weft::put_inplace(x, whole, whole, 0, weft::combine::add);
+#elif defined(WEFT_WRITE_TO_CONST)
+    weft::assign(weft::transpose(constant), x);
+#elif defined(WEFT_WRITE_TO_BROADCAST)
+    weft::broadcast(x, {2, 2}) = x;
+#elif defined(WEFT_WRITE_TO_LAZY)
+    weft::roll_into(x + x, x, {1}, {0});
+#elif defined(WEFT_ASSIGN_TO_NAMED_VIEW)
+    auto named = weft::transpose(x);
+    named = x + x;
+#elif defined(WEFT_POOL_COMPLEX)
+    weft::max_pool(waves, {.kernel_shape = {2}});
+#elif defined(WEFT_AVERAGE_INTEGERS)
+    weft::average_pool(whole, {.kernel_shape = {2}});
+#elif defined(WEFT_NARROW_POOL_INDICES)
+    weft::max_pool_with_indices_into(x, whole, constant, {.kernel_shape = {2}});
+#elif defined(WEFT_SUM_BOOLS)
+    weft::col2im(flags, {2}, {.block_shape = {2}});
+#elif defined(WEFT_CONDITION_NOT_BOOL)
+    weft::compress(x, whole, 0);
+#elif defined(WEFT_BOOL_INDICES)
+    weft::take(x, flags, 0);
+#elif defined(WEFT_COMBINE_NOT_CALLABLE)
+    weft::put_inplace(x, whole, constant, 0, 1);
+#elif defined(WEFT_MAXIMUM_OF_COMPLEX)
+    weft::put_inplace(waves, whole, waves, 0, weft::combine::max);
+#endif
+}

@@ -1,0 +1,93 @@
+// A driver makes one random call of an operation and checks it. The seeded tests and the fuzzer share them.
+#pragma once
+
+#include <array>
+
+#include <weft/core/options.hpp>
+
+#include "support/trial.hpp"
+
+namespace support::drive
+{
+// drive_views.cpp
+void copy(trial& t);
+void view_chain(trial& t);
+void split_and_unstack(trial& t);
+
+// drive_expressions.cpp
+void expression(trial& t);
+void conversion(trial& t);
+void overlapping_assignment(trial& t);
+
+// drive_assembly.cpp
+void concatenate(trial& t);
+void stack(trial& t);
+void tile(trial& t);
+void repeat(trial& t);
+void roll(trial& t);
+void pad(trial& t);
+
+// drive_gathers.cpp
+void gather(trial& t);
+void take(trial& t);
+void take_along_axis(trial& t);
+void gather_nd(trial& t);
+void compress(trial& t);
+
+// drive_scatters.cpp
+void scatter(trial& t);
+void put(trial& t);
+void put_along_axis(trial& t);
+void scatter_nd(trial& t);
+void dynamic_update_slice(trial& t);
+
+// drive_windows.cpp
+void max_pool(trial& t);
+void max_pool_with_indices(trial& t);
+void average_pool(trial& t);
+void max_unpool(trial& t);
+void im2col(trial& t);
+void col2im(trial& t);
+
+// drive_planning.cpp
+void pool_cost(trial& t);
+void pool_input_shape(trial& t);
+void pool_partition(trial& t);
+
+struct named
+{
+    const char* name;
+    driver run;
+};
+
+/// The drivers whose calls write to a destination.
+inline constexpr auto writing = std::to_array<named>({
+    {"copy", copy},
+    {"view_chain", view_chain},
+    {"expression", expression},
+    {"conversion", conversion},
+    {"overlapping_assignment", overlapping_assignment},
+    {"concatenate", concatenate},
+    {"stack", stack},
+    {"tile", tile},
+    {"repeat", repeat},
+    {"roll", roll},
+    {"pad", pad},
+    {"gather", gather},
+    {"take", take},
+    {"take_along_axis", take_along_axis},
+    {"gather_nd", gather_nd},
+    {"compress", compress},
+    {"scatter", scatter},
+    {"put", put},
+    {"put_along_axis", put_along_axis},
+    {"scatter_nd", scatter_nd},
+    {"dynamic_update_slice", dynamic_update_slice},
+    {"max_pool", max_pool},
+    {"max_pool_with_indices", max_pool_with_indices},
+    {"average_pool", average_pool},
+    {"max_unpool", max_unpool},
+    {"im2col", im2col},
+    {"col2im", col2im},
+});
+}  // namespace support::drive

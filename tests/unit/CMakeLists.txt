@@ -1,0 +1,26 @@
+# A kernel is compiled once in every translation unit that calls it, so files that call the same kernels are built as one.
+set(support ${CMAKE_CURRENT_SOURCE_DIR}/../support)
+set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${support}/drive_assembly.cpp
+                   ${support}/drive_gathers.cpp ${support}/drive_scatters.cpp)
+set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp)
+set(computing_drivers ${support}/drive_expressions.cpp)
+
+set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp memory.cpp)
+set(pooling ${pooling_drivers} windows.cpp planning.cpp refusals.cpp threads.cpp)
+set(computing ${computing_drivers} core.cpp assignment.cpp xtensor.cpp)
+foreach(group moving pooling computing)
+    set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
+weft_add_test(weft_tests ${moving} ${pooling} ${computing} operator_new.cpp)
+
+# For ThreadSanitizer, whose runtime does not let a program replace operator new.
+weft_add_program(weft_thread_tests EXCLUDE_FROM_ALL ${moving_drivers} ${pooling_drivers} ${computing_drivers} checks.cpp threads.cpp)
+target_link_libraries(weft_thread_tests PRIVATE weft_doctest_main)
+
+find_package(Threads REQUIRED)
+foreach(program weft_tests weft_thread_tests)
+    target_link_libraries(${program} PRIVATE weft_test_support Threads::Threads)
+    target_compile_definitions(${program} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+    set_target_properties(${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endforeach()

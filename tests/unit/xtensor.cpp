@@ -1,0 +1,103 @@
+// A weft view where xtensor expects one of its own expressions.
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+#include <vector>
+
+#include <xtensor/core/xmath.hpp>
+#include <xtensor/io/xio.hpp>
+#include <xtensor/io/xnpy.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
+#include <xtensor/misc/xsort.hpp>
+#include <xtensor/views/xstrided_view.hpp>
+#include <xtensor/views/xview.hpp>
+
+#include "unit/checks.hpp"
+
+namespace support
+{
+TEST_SUITE_BEGIN("xtensor");
+
+namespace
+{
+/// {{3, 6}, {2, 5}, {1, 4}}, with strides of both signs.
+weft::view<float> turned_view() { return weft::reverse(weft::transpose(writable_counting({2, 3})), {0}); }
+
+xt::xarray<float> turned_array() { return {{3, 6}, {2, 5}, {1, 4}}; }
+
+std::string values_of(const xt::xarray<float>& x) { return text_of(x); }
+}  // namespace
+
+TEST_CASE("a view can be reduced")
+{
+    const auto v = turned_view();
+    CHECK(values_of(xt::sum(v, {0})) == "[2] 6 15");
+    CHECK(xt::amax(v)() == 6);
+}
+
+TEST_CASE("xt::view and xt::strided_view read and write through a view")
+{
+    auto v = turned_view();
+    CHECK(values_of(xt::view(v, xt::range(1, 3), 1)) == "[2] 5 4");
+    CHECK(values_of(xt::strided_view(v, {xt::range(0, 3, 2), xt::all()})) == "[2, 2] 3 6 1 4");
+    xt::view(v, xt::range(1, 3), 1) = xt::view(v, xt::range(0, 2), 1);
+    CHECK(text_of(v) == "[3, 2] 3 6 2 6 1 5");
+}
+
+TEST_CASE("a view can be sorted")
+{
+    auto v = turned_view();
+    CHECK(values_of(xt::sort(v, 0)) == "[3, 2] 1 4 2 5 3 6");
+    std::sort(v.begin(), v.end());
+    CHECK(text_of(v) == "[3, 2] 1 2 3 4 5 6");
+}
+
+TEST_CASE("a view iterates in either order and either direction")
+{
+    using list = std::vector<float>;
+    constexpr auto by_columns = xt::layout_type::column_major;
+    const auto v = turned_view();
+    CHECK(list(v.begin(), v.end()) == list{3, 6, 2, 5, 1, 4});
+    CHECK(list(v.rbegin(), v.rend()) == list{4, 1, 5, 2, 6, 3});
+    CHECK(list(v.begin<by_columns>(), v.end<by_columns>()) == list{3, 2, 1, 6, 5, 4});
+    CHECK(list(v.rbegin<by_columns>(), v.rend<by_columns>()) == list{4, 5, 6, 1, 2, 3});
+    CHECK(*(v.begin() + 3) == 5);
+    CHECK(*(v.end() - 2) == 1);
+}
+
+TEST_CASE("a view's elements can be reached one by one")
+{
+    auto v = turned_view();
+    v(2, 1) = 9;
+    CHECK(v.at(2, 1) == 9);
+    CHECK(v[{1, 0}] == 2);
+    CHECK(v.unchecked(0, 1) == 6);
+    CHECK_THROWS_AS(v.at(3, 0), std::out_of_range);
+}
+
+TEST_CASE("a view prints and dumps as an array of its values does")
+{
+    std::ostringstream of_view;
+    std::ostringstream of_array;
+    of_view << turned_view();
+    of_array << turned_array();
+    CHECK(of_view.str() == of_array.str());
+    CHECK(xt::dump_npy(turned_view()) == xt::dump_npy(turned_array()));
+}
+
+TEST_CASE("a view compares by shape and values")
+{
+    const auto v = turned_view();
+    const xt::xarray<float> same = turned_array();
+    xt::xarray<float> near = same;
+    near(1, 1) += 1e-6F;
+    CHECK((v == same));
+    CHECK((v != near));
+    CHECK((v != weft::transpose(v)));
+    CHECK(xt::all(xt::isclose(v, near)));
+    near(1, 1) = 0;
+    CHECK_FALSE(xt::all(xt::isclose(v, near)));
+}
+
+TEST_SUITE_END();
+}  // namespace support
