@@ -1,0 +1,92 @@
+// From a call's run-time element types to the views that weft takes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <type_traits>
+
+#include <weft/weft.hpp>
+
+#include "conformance/call.hpp"
+#include "conformance/failure.hpp"
+
+namespace conformance
+{
+// The sets of element types that operations accept.
+constexpr bool any_type(weft::dtype) { return true; }
+constexpr bool numbers(weft::dtype type) { return type != weft::dtype::boolean; }
+constexpr bool ordered(weft::dtype type) { return type < weft::dtype::complex64; }
+constexpr bool reals(weft::dtype type) { return numbers(type) && ordered(type); }
+constexpr bool floats(weft::dtype type) { return reals(type) && type >= weft::dtype::float16; }
+constexpr bool index_types(weft::dtype type)
+{
+    return reals(type) && type != weft::dtype::float16 && type != weft::dtype::bfloat16;
+}
+
+[[noreturn]] inline void unsupported(weft::dtype type)
+{
+    throw failure("the element type " + std::string(weft::to_string(type)) + " is not supported here");
+}
+
+template <class T>
+weft::view<T> view_of(placement& placed)
+{
+    if (placed.type() != weft::dtype_of<T>) unsupported(placed.type());
+    return weft::wrap(static_cast<T*>(placed.origin()), placed.shape(), placed.strides());
+}
+
+/// Calls `f` with a read-only view of `placed`, and instantiates it only for the types that are `Accepted`.
+template <auto Accepted = any_type>
+void with_view(placement& placed, const auto& f)
+{
+    weft::dispatch(placed.type(), [&]<class T>(std::type_identity<T>) {
+        if constexpr (Accepted(weft::dtype_of<T>)) f(view_of<const T>(placed));
+        else unsupported(placed.type());
+    });
+}
+
+/// weft's operations take indices of every type as this one parameter type. Converting to it before the data's type is
+/// chosen saves compiling each call once for every pair of the two.
+using any_indices = weft::detail::index_argument;
+
+inline void with_any_indices(placement& indices, const std::function<void(const any_indices&)>& f)
+{
+    with_view<index_types>(indices, f);
+}
+
+/// Calls `f` with a view of the first input, and its indices.
+template <auto Accepted = any_type>
+void with_indices(call& run, placement& indices, const auto& f)
+{
+    with_any_indices(indices, [&](const any_indices& given) {
+        with_view<Accepted>(run.input(0), [&](const auto& x) { f(x, given); });
+    });
+}
+
+/// Input `i`, which has the element type of `x`.
+template <class T>
+weft::view<const T> input_like(call& run, std::size_t i, const weft::view<const T>& /*x*/)
+{
+    return view_of<const T>(run.input(i));
+}
+
+template <class T>
+weft::view<T> destination_like(call& run, const weft::view<const T>& /*x*/)
+{
+    return view_of<T>(run.destination(weft::dtype_of<T>));
+}
+
+template <class T>
+weft::view<T> operand_like(call& run, const weft::view<const T>& /*x*/)
+{
+    return view_of<T>(run.operand());
+}
+
+template <class T>
+void keep(call& run, const xt::xarray<T>& result)
+{
+    run.keep(weft::dtype_of<T>, result.shape(), result.data());
+}
+}  // namespace conformance
