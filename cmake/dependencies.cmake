@@ -73,6 +73,8 @@ if(PROJECT_IS_TOP_LEVEL AND (weft_missing OR EXISTS "${WEFT_ENVIRONMENT}"))
         weft_create_environment()
         list(APPEND CMAKE_PREFIX_PATH "${WEFT_ENVIRONMENT}")
         weft_find_installed()
+        # A program that uses the environment's libraries also loads its OpenMP run time, so it should link to that one.
+        find_library(OpenMP_gomp_LIBRARY gomp PATHS "${WEFT_ENVIRONMENT}/lib" NO_DEFAULT_PATH)
     endif()
 endif()
 
