@@ -1,0 +1,168 @@
+// weft::dims, the list of integers that holds every shape, stride and axis list.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <string>
+#include <type_traits>
+
+namespace weft
+{
+namespace detail
+{
+/// An integer of any type, by its true value. Unsigned values past int64 saturate, so that they are refused as too
+/// large instead of counting from the end.
+struct integer
+{
+    std::int64_t value;
+
+    template <std::integral I>
+    constexpr integer(I given) noexcept : value(static_cast<std::int64_t>(given))
+    {
+        if (std::is_unsigned_v<I> && value < 0) value = INT64_MAX;
+    }
+
+    constexpr operator std::int64_t() const noexcept { return value; }
+};
+
+template <class I>
+concept integer_iterator = std::integral<std::remove_cvref_t<decltype(*std::declval<I&>())>>;
+
+template <class R>
+concept integer_range = integer_iterator<decltype(std::begin(std::declval<const R&>()))>;
+}  // namespace detail
+
+/// A list of `std::int64_t` that needs no heap up to eight entries and works in constant expressions.
+///
+///     weft::dims shape{x.shape(0), -1};
+class dims
+{
+public:
+    using value_type = std::int64_t;
+    using size_type = std::size_t;
+    using iterator = value_type*;
+    using const_iterator = const value_type*;
+
+    constexpr dims() noexcept = default;
+
+    constexpr dims(std::initializer_list<detail::integer> values) : dims()
+    {
+        for (const detail::integer value : values) push_back(value);
+    }
+
+    template <detail::integer_iterator Iterator, class End>
+    constexpr dims(Iterator first, End last) : dims()
+    {
+        for (; first != last; ++first) push_back(detail::integer(*first));
+    }
+
+    template <detail::integer_range Range>
+    constexpr dims(const Range& values) : dims(std::begin(values), std::end(values))
+    {
+    }
+
+    constexpr dims(const dims& other) : local_(other.local_), size_(other.size_)
+    {
+        if (other.heap_ != nullptr) move_to_heap(other.heap_, other.capacity_);
+    }
+
+    constexpr dims(dims&& other) noexcept { take(other); }
+
+    constexpr dims& operator=(dims other) noexcept
+    {
+        delete[] heap_;
+        take(other);
+        return *this;
+    }
+
+    constexpr ~dims() { delete[] heap_; }
+
+    /// `count` copies of `value`.
+    static constexpr dims filled(size_type count, value_type value)
+    {
+        dims list;
+        while (list.size() < count) list.push_back(value);
+        return list;
+    }
+
+    constexpr size_type size() const noexcept { return size_; }
+    constexpr bool empty() const noexcept { return size_ == 0; }
+
+    constexpr value_type* data() noexcept { return heap_ != nullptr ? heap_ : local_.values; }
+    constexpr const value_type* data() const noexcept { return heap_ != nullptr ? heap_ : local_.values; }
+    constexpr iterator begin() noexcept { return data(); }
+    constexpr iterator end() noexcept { return data() + size_; }
+    constexpr const_iterator begin() const noexcept { return data(); }
+    constexpr const_iterator end() const noexcept { return data() + size_; }
+    constexpr const_iterator cbegin() const noexcept { return begin(); }
+    constexpr const_iterator cend() const noexcept { return end(); }
+
+    constexpr value_type& operator[](size_type i) noexcept { return data()[i]; }
+    constexpr const value_type& operator[](size_type i) const noexcept { return data()[i]; }
+    constexpr value_type& front() noexcept { return data()[0]; }
+    constexpr const value_type& front() const noexcept { return data()[0]; }
+    constexpr value_type& back() noexcept { return data()[size_ - 1]; }
+    constexpr const value_type& back() const noexcept { return data()[size_ - 1]; }
+
+    constexpr void push_back(value_type value)
+    {
+        if (size_ == capacity_) [[unlikely]]
+            move_to_heap(data(), 2 * capacity_);
+        data()[size_++] = value;
+    }
+
+    friend constexpr bool operator==(const dims& a, const dims& b) noexcept
+    {
+        if (a.size() != b.size()) return false;
+        for (size_type i = 0; i < a.size(); ++i)
+            if (a[i] != b[i]) return false;
+        return true;
+    }
+
+private:
+    static constexpr size_type local_capacity = 8;
+
+    [[gnu::noinline]] constexpr void move_to_heap(const value_type* values, size_type capacity)
+    {
+        auto* const grown = new value_type[capacity]{};
+        for (size_type i = 0; i < size_; ++i) grown[i] = values[i];
+        delete[] heap_;
+        heap_ = grown;
+        capacity_ = capacity;
+    }
+
+    constexpr void take(dims& other) noexcept
+    {
+        local_ = other.local_;
+        heap_ = other.heap_;
+        size_ = other.size_;
+        capacity_ = other.capacity_;
+        other.heap_ = nullptr;
+        other.size_ = 0;
+        other.capacity_ = local_capacity;
+    }
+
+    struct
+    {
+        value_type values[local_capacity];
+    } local_{};
+    value_type* heap_ = nullptr;
+    size_type size_ = 0;
+    size_type capacity_ = local_capacity;
+};
+
+/// The list as it appears in error messages: "[2, 3]".
+inline std::string to_string(const dims& list)
+{
+    std::string text = "[";
+    for (const std::int64_t value : list)
+    {
+        if (text.size() > 1) text += ", ";
+        text += std::to_string(value);
+    }
+    return text += ']';
+}
+}  // namespace weft

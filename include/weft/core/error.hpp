@@ -1,0 +1,125 @@
+// How weft refuses a call: weft::error, and the handler that stands in for it when exceptions are off.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "weft/core/dims.hpp"
+
+namespace weft
+{
+enum class error_kind : std::uint8_t
+{
+    rank_mismatch,
+    shape_mismatch,
+    axis_out_of_range,
+    index_out_of_range,
+    invalid_argument,
+    too_large
+};
+
+constexpr std::string_view to_string(error_kind kind) noexcept
+{
+    constexpr std::string_view names[] = {"rank_mismatch",      "shape_mismatch",   "axis_out_of_range",
+                                          "index_out_of_range", "invalid_argument", "too_large"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+/// A refused call. Nothing was written.
+class error : public std::runtime_error
+{
+public:
+    /// `op` must outlive the error, as a string literal does.
+    error(error_kind kind, std::string_view op, const std::string& message)
+        : std::runtime_error(message), kind_(kind), op_(op)
+    {
+    }
+
+    error_kind kind() const noexcept { return kind_; }
+
+    /// The operation that refused, without `_into` or `_inplace`.
+    std::string_view op() const noexcept { return op_; }
+
+private:
+    error_kind kind_;
+    std::string_view op_;
+};
+
+using error_handler = void (*)(const error&);
+
+namespace detail
+{
+inline void print_error(const error& refused) { static_cast<void>(std::fprintf(stderr, "%s\n", refused.what())); }
+
+inline error_handler installed_handler = print_error;
+
+/// A value to quote in a message. It only refers to lists and text, so it costs nothing until a call is refused.
+class quoted
+{
+public:
+    template <std::integral I>
+    constexpr quoted(I number) noexcept : number_(integer(number))
+    {
+    }
+    constexpr quoted(const dims& list) noexcept : list_(&list) {}
+    constexpr quoted(std::string_view text) noexcept : text_(text) {}
+    constexpr quoted(const char* text) noexcept : text_(text) {}
+    quoted(const std::string& text) noexcept : text_(text) {}
+
+    std::string text() const
+    {
+        if (list_ != nullptr) return to_string(*list_);
+        return text_.data() != nullptr ? std::string(text_) : std::to_string(number_);
+    }
+
+private:
+    std::int64_t number_ = 0;
+    const dims* list_ = nullptr;
+    std::string_view text_;
+};
+
+/// "weft::op: " and then `format`, with one of `values` in place of each "{}".
+[[gnu::cold, gnu::noinline]] inline std::string describe(std::string_view op, std::string_view format,
+                                                         std::initializer_list<quoted> values)
+{
+    std::string message = "weft::";
+    message.append(op).append(": ");
+    for (const quoted& value : values)
+    {
+        const std::size_t slot = format.find("{}");
+        message.append(format.substr(0, slot)).append(value.text());
+        format.remove_prefix(slot + 2);
+    }
+    return message.append(format);
+}
+
+[[noreturn, gnu::cold]] inline void raise_error(const error& refused)
+{
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw refused;
+#else
+    installed_handler(refused);
+    std::abort();
+#endif
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse(error_kind kind, std::string_view op, std::string_view format,
+                                                          std::initializer_list<quoted> values = {})
+{
+    raise_error(error(kind, op, describe(op, format, values)));
+}
+}  // namespace detail
+
+/// In a build without exceptions, sets the function that is told of a refused call, and returns the previous one.
+/// The program aborts if the handler returns. A null pointer restores the default, which prints the message.
+inline error_handler set_error_handler(error_handler handler) noexcept
+{
+    return std::exchange(detail::installed_handler, handler != nullptr ? handler : detail::print_error);
+}
+}  // namespace weft

@@ -1,0 +1,154 @@
+// Threads on request: a caller lends weft an executor for the length of a scope.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weft/core/arithmetic.hpp"
+
+namespace weft
+{
+namespace detail
+{
+template <class Signature>
+class function_ref;
+
+/// A borrowed callable. Kernels take these so that they are compiled once, not once per caller.
+template <class Result, class... Arguments>
+class function_ref<Result(Arguments...)>
+{
+public:
+    template <std::invocable<Arguments...> F>
+    function_ref(const F& f) noexcept
+        : object_(&f), call_([](const void* object, Arguments... given) -> Result {
+              return (*static_cast<const F*>(object))(given...);
+          })
+    {
+    }
+
+    Result operator()(Arguments... given) const { return call_(object_, given...); }
+
+private:
+    const void* object_;
+    Result (*call_)(const void*, Arguments...);
+};
+
+using task = function_ref<void(std::size_t)>;
+}  // namespace detail
+
+/// Anything that can run `f(0)` to `f(n - 1)`, on up to `concurrency()` threads, and return when all have finished.
+template <class E>
+concept executor = requires(E& runner, std::size_t n, detail::task f) {
+    { runner.concurrency() } -> std::convertible_to<std::size_t>;
+    runner.parallel_for(n, f);
+};
+
+namespace detail
+{
+/// The executor that this thread's calls may use.
+struct loan
+{
+    void* runner = nullptr;
+    index concurrency = 1;
+    void (*run)(void* runner, std::size_t count, task each) = nullptr;
+};
+
+inline thread_local loan current_loan;
+
+/// Replaces this thread's loan until the end of the scope.
+class loan_scope
+{
+public:
+    explicit loan_scope(loan lent) noexcept : outer_(std::exchange(current_loan, lent)) {}
+    loan_scope(const loan_scope&) = delete;
+    loan_scope& operator=(const loan_scope&) = delete;
+    ~loan_scope() { current_loan = outer_; }
+
+private:
+    loan outer_;
+};
+
+/// Runs the tasks on `runner`. Executors never see an exception: the first task's is rethrown here.
+template <class Executor>
+void run_on(void* runner, std::size_t count, task each)
+{
+    const loan_scope no_nesting{loan{}};
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    std::vector<std::exception_ptr> failures(count);
+    const auto guarded = [&](std::size_t i) {
+        try
+        {
+            each(i);
+        }
+        catch (...)
+        {
+            failures[i] = std::current_exception();
+        }
+    };
+    static_cast<Executor*>(runner)->parallel_for(count, task(guarded));
+    for (const std::exception_ptr& failure : failures)
+        if (failure) std::rethrow_exception(failure);
+#else
+    static_cast<Executor*>(runner)->parallel_for(count, each);
+#endif
+}
+
+/// Waking a thread costs about as much as moving this many bytes.
+inline constexpr index bytes_per_worker = index{128} << 10;
+
+/// How many workers should share `items` that together cost as much as moving `bytes`.
+inline index workers_for(index bytes, index items) noexcept
+{
+    if (bytes < 2 * bytes_per_worker) return 1;
+    return larger(1, smaller(smaller(current_loan.concurrency, items), bytes / bytes_per_worker));
+}
+
+/// Calls `work(worker, first, last)` for one range of the `items` per worker.
+inline void share(index workers, index items, function_ref<void(index, index, index)> work)
+{
+    if (workers == 1) return work(0, 0, items);
+    const auto each = [&](std::size_t i) {
+        const auto worker = static_cast<index>(i);
+        work(worker, range_start(items, workers, worker), range_start(items, workers, worker + 1));
+    };
+    current_loan.run(current_loan.runner, static_cast<std::size_t>(workers), each);
+}
+}  // namespace detail
+
+/// Lets the weft calls that this thread makes use `runner` until the scope ends. Scopes nest.
+///
+///     weft::parallel_scope scope{weft::openmp_executor{}};
+class parallel_scope
+{
+public:
+    /// Borrows `runner`, which must outlive the scope.
+    template <executor E>
+    explicit parallel_scope(E& runner) : scope_(loan_of(runner))
+    {
+    }
+
+    /// Keeps a temporary executor.
+    template <executor E>
+        requires(!std::is_reference_v<E>)
+    explicit parallel_scope(E&& runner)
+        : kept_(std::make_shared<E>(std::forward<E>(runner))), scope_(loan_of(*static_cast<E*>(kept_.get())))
+    {
+    }
+
+private:
+    template <class E>
+    static detail::loan loan_of(E& runner)
+    {
+        return {const_cast<std::remove_const_t<E>*>(std::addressof(runner)), detail::integer(runner.concurrency()),
+                detail::run_on<E>};
+    }
+
+    std::shared_ptr<void> kept_;
+    detail::loan_scope scope_;
+};
+}  // namespace weft

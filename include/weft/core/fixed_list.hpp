@@ -1,0 +1,77 @@
+// A list on the stack, with room for one entry per axis.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+
+#include "weft/core/arithmetic.hpp"
+
+// g++ cannot tell that the entries which are read have been written.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
+namespace weft::detail
+{
+/// Kernels describe their loops with these, so that nothing is allocated, and nothing can fail, once writing has begun.
+/// Only the entries in use are ever touched, which makes a short list cheap.
+template <class T, std::size_t Capacity = max_rank + 2>
+class fixed_list
+{
+public:
+    constexpr fixed_list() noexcept {
+    }  // NOLINT(modernize-use-equals-default): the default would let {} zero the entries
+
+    constexpr fixed_list(std::initializer_list<T> given) noexcept
+    {
+        for (const T& item : given) push_back(item);
+    }
+
+    constexpr fixed_list(const fixed_list& other) noexcept { *this = other; }
+    ~fixed_list() = default;
+
+    constexpr fixed_list&
+    operator=(const fixed_list& other) noexcept  // NOLINT(*-self-assignment,cert-oop54-cpp): harmless
+    {
+        size_ = other.size_;
+        for (std::size_t i = 0; i < size_; ++i) items_[i] = other.items_[i];
+        return *this;
+    }
+
+    constexpr std::size_t size() const noexcept { return size_; }
+    constexpr bool empty() const noexcept { return size_ == 0; }
+    constexpr T* begin() noexcept { return items_; }
+    constexpr T* end() noexcept { return items_ + size_; }
+    constexpr const T* begin() const noexcept { return items_; }
+    constexpr const T* end() const noexcept { return items_ + size_; }
+    constexpr T& operator[](std::size_t i) noexcept { return items_[i]; }
+    constexpr const T& operator[](std::size_t i) const noexcept { return items_[i]; }
+    constexpr T& back() noexcept { return items_[size_ - 1]; }
+    constexpr const T& back() const noexcept { return items_[size_ - 1]; }
+
+    constexpr void push_back(const T& item) noexcept { items_[size_++] = item; }
+    constexpr void truncate(std::size_t size) noexcept { size_ = size; }
+
+    constexpr void insert(std::size_t at, T item) noexcept
+    {
+        for (std::size_t i = size_++; i > at; --i) items_[i] = items_[i - 1];
+        items_[at] = item;
+    }
+
+    /// Removes an entry and returns it.
+    constexpr T take(std::size_t at) noexcept
+    {
+        const T item = items_[at];
+        for (--size_; at < size_; ++at) items_[at] = items_[at + 1];
+        return item;
+    }
+
+private:
+    std::size_t size_ = 0;
+    T items_[Capacity];
+};
+}  // namespace weft::detail
+
+#pragma GCC diagnostic pop

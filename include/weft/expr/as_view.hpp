@@ -1,0 +1,102 @@
+// Making views: of foreign memory, of xtensor's expressions, and of other views by a layout rule.
+#pragma once
+
+#include "weft/expr/assign.hpp"
+
+namespace weft
+{
+namespace detail::inline WEFT_ISA
+{
+template <class X>
+layout layout_of(checker& check, const X& x)
+{
+    if constexpr (weft_view<X>) return {x.extents(), x.strides()};
+    else
+    {
+        check.rank(x.dimension());
+        return {detail::list_of(x.shape()), detail::list_of(x.strides())};
+    }
+}
+
+template <class X>
+auto view_of(X&& x)
+{
+    using plain = std::remove_cvref_t<X>;
+    using result = view<typename viewed<X>::type>;
+    checker check{"as_view"};
+    if constexpr (weft_view<X>) return result(std::forward<X>(x));
+    else if constexpr (addressable<X> && std::is_lvalue_reference_v<X>)
+        return result(detail::origin_of(x), detail::layout_of(check, x), nullptr);
+    else if constexpr (addressable<X>)
+    {
+        // A temporary may own its elements, even if it is an xtensor view.
+        const std::shared_ptr<std::remove_reference_t<X>> kept = std::make_shared<plain>(std::forward<X>(x));
+        return result(detail::origin_of(*kept), detail::layout_of(check, *kept), kept);
+    }
+    else if constexpr (broadcast_node<X>)
+    {
+        const auto values = detail::view_of(detail::evaluated(x.expression()));
+        const layout wide = broadcast_to(check, detail::layout_of(check, values), detail::list_of(x.shape()));
+        check.shape(wide.shape, width_of<element_of<X>>);
+        return result(values.origin(), wide, values.owner());
+    }
+    else return result(detail::view_of(detail::evaluated(x)));
+}
+
+/// The view of `x` that `rule(check, layout, arguments...)` lays out.
+template <class X, class Rule, class... Arguments>
+view<typename viewed<X>::type> rearranged(const char* op, X&& x, Rule rule, const Arguments&... arguments)
+{
+    checker check{op};
+    if constexpr (weft_view<X>) return {x.origin(), rule(check, detail::layout_of(check, x), arguments...), x.owner()};
+    else if constexpr (addressable<X> && std::is_lvalue_reference_v<X>)
+        return {detail::origin_of(x), rule(check, detail::layout_of(check, x), arguments...), nullptr};
+    else return detail::rearranged(op, detail::view_of(std::forward<X>(x)), rule, arguments...);
+}
+
+/// The same for a rule that shows elements more than once: the view is read-only, and may be too large.
+template <class X, class Rule, class... Arguments>
+view<const element_of<X>> multiplied(const char* op, X&& x, Rule rule, const Arguments&... arguments)
+{
+    const auto bounded = [&](checker& check, const layout& source) {
+        layout wide = rule(check, source, arguments...);
+        check.shape(wide.shape, width_of<element_of<X>>);
+        return wide;
+    };
+    return detail::rearranged(op, std::forward<X>(x), bounded);
+}
+}  // namespace detail::inline WEFT_ISA
+
+inline namespace WEFT_ISA
+{
+/// A view of any tensor: in place if it has strides, or else of its values, evaluated once. The view keeps a temporary
+/// alive; a named container must outlive it.
+template <tensor X>
+auto as_view(X&& x)
+{
+    return detail::view_of(std::forward<X>(x));
+}
+
+/// A view of memory that weft does not own, with `strides` in elements. It and the views made from it keep `owner`
+/// alive.
+///
+///     auto frame = weft::wrap(pixels, {height, width, 3}, {pitch, 3, 1});
+template <class T>
+view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner = nullptr)
+{
+    detail::checker check{"wrap"};
+    detail::layout place = wrapped(check, shape, strides, detail::width_of<T>);
+    if (origin == nullptr && detail::element_count(shape) > 0)
+        check.fail(error_kind::invalid_argument, "the pointer is null, but shape {} has elements", {shape});
+    return {origin, std::move(place), std::move(owner)};
+}
+
+/// A view of row-major memory without gaps.
+template <class T>
+view<T> wrap(T* origin, const dims& shape)
+{
+    detail::checker{"wrap"}.shape(shape);
+    return weft::wrap(origin, shape, detail::row_major_strides(shape));
+}
+}  // namespace WEFT_ISA
+}  // namespace weft

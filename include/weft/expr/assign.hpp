@@ -1,0 +1,154 @@
+// weft::assign and weft::eval, and the same for xtensor's own assignments when a weft view is among the leaves.
+#pragma once
+
+#include "weft/expr/evaluator.hpp"
+
+namespace weft
+{
+namespace detail
+{
+/// Counts this thread's assignments, so that tests can see which route one took.
+inline thread_local std::size_t assignments_made = 0;
+}  // namespace detail
+
+namespace detail::inline WEFT_ISA
+{
+/// Copies `boxes[1]` to `boxes[0]`, which it must broadcast to.
+[[gnu::noinline]] inline void assign_box(checker& check, std::array<strided, 2>& boxes)
+{
+    auto& [target, source] = boxes;
+    bool same_shape = source.rank() == target.rank();
+    for (std::size_t axis = 0; same_shape && axis < target.rank(); ++axis)
+        same_shape = source.axes[axis].extent == target.axes[axis].extent;
+    if (!same_shape)
+    {
+        check.broadcasts("the source", shape_of(source), shape_of(target));
+        broadcast_box(source, shape_of(target));
+    }
+    if (target.count() == 0) return;
+    kernel::simplify(boxes);
+    check_distinct(check, target);
+    kernel::copy_overlapping(boxes);
+}
+
+template <class Target, class Source>
+void assign_addressable(Target& target, const Source& source)
+{
+    using T = element_of<Target>;
+    checker check{"assign"};
+    std::array<strided, 2> boxes;
+    check.rank(target.dimension());
+    detail::describe_in(boxes[0], target);
+    if constexpr (!tensor<Source>)
+    {
+        const auto value = static_cast<T>(source);
+        boxes[1] = strided(&value, width_of<T>);
+        assign_box(check, boxes);
+    }
+    else if constexpr (function_node<Source> || !std::same_as<T, element_of<Source>>)
+    {
+        check.broadcasts("the source", detail::shape_of(check, source), shape_of(boxes[0]));
+        if (boxes[0].count() > 0) detail::evaluate<T>(check, boxes[0], source);
+    }
+    else if constexpr (addressable<Source>)
+    {
+        check.rank(source.dimension());
+        detail::describe_in(boxes[1], source);
+        assign_box(check, boxes);
+    }
+    else
+    {
+        const input values(check, source);
+        boxes[1] = values.box();
+        assign_box(check, boxes);
+    }
+}
+
+template <class X>
+xt::xarray<element_of<X>> evaluated(const X& x)
+{
+    checker check{"eval"};
+    xt::xarray<element_of<X>> values = detail::allocate<element_of<X>>(check, detail::shape_of(check, x));
+    detail::assign_in_shape(values, x);
+    return values;
+}
+
+/// Writes `source` to a target that keeps its shape.
+template <class Target, class Source>
+void assign_in_shape(Target& target, const Source& source)
+{
+    ++assignments_made;
+    if constexpr (addressable<Target>)
+    {
+        require_writable<Target&>();
+        if constexpr (!std::is_const_v<typename viewed<Target&>::type>) detail::assign_addressable(target, source);
+    }
+    else if constexpr (!xt::is_assignable<Target>::value) require_writable<Target&>();
+    else if constexpr (!tensor<Source>) detail::assign_in_shape(target, xt::xscalar<Source>(source));
+    else  // only xtensor can reach the elements, as in an index view
+    {
+        checker check{"assign"};
+        const auto values = detail::evaluated(source);
+        check.broadcasts("the source", detail::list_of(values.shape()), detail::list_of(target.shape()));
+        if (target.size() > 0) xt::assign_data(target, values, false);
+    }
+}
+
+/// `container = source`. A container that owns its elements takes the source's shape; any other must have it already.
+template <class Target, class Source>
+void assign_to_container(Target& target, const Source& source)
+{
+    checker check{"assign"};
+    if constexpr (weft_view<Source>)
+        if (std::equal(target.shape().begin(), target.shape().end(), source.shape().begin(), source.shape().end())
+            && target.size() == source.size())
+            return detail::assign_in_shape(target, source);
+    const dims shape = detail::shape_of(check, source);
+    if constexpr (resizable<Target>)
+        if (shape != detail::list_of(target.shape()) || target.size() != at(element_count(shape)))
+        {
+            if constexpr (xt::detail::is_array<typename Target::shape_type>::value)
+                if (shape.size() != target.dimension())
+                    check.same_shape("the destination", detail::list_of(target.shape()), shape);
+            check.shape(shape, width_of<element_of<Target>>);
+
+            // The source may be a view of the target, whose old elements must outlive the assignment.
+            Target resized;
+            auto extents = xtl::make_sequence<typename Target::shape_type>(shape.size());
+            for (std::size_t axis = 0; axis < shape.size(); ++axis) extents[axis] = at(shape[axis]);
+            if constexpr (Target::static_layout == xt::layout_type::dynamic)
+                resized.resize(extents, target.layout() == xt::layout_type::column_major ? target.layout()
+                                                                                         : xt::layout_type::row_major);
+            else resized.resize(extents, true);
+            if constexpr (addressable<Target>)
+                kernel::expect_to_fill(resized.data(), element_count(shape) * width_of<element_of<Target>>);
+            detail::assign_in_shape(resized, source);
+            std::destroy_at(&target);  // xtensor's move assignment can allocate, and then terminates if that fails
+            std::construct_at(&target, std::move(resized));
+            return;
+        }
+    check.same_shape("the destination", detail::list_of(target.shape()), shape);
+    detail::assign_in_shape(target, source);
+}
+}  // namespace detail::inline WEFT_ISA
+
+inline namespace WEFT_ISA
+{
+/// Writes `source`, an expression or a single value, to `destination` in one pass. The source broadcasts to the
+/// destination's shape and converts to its element type. If they overlap, the result is as if it had been read first.
+///
+///     weft::assign(out, xt::cast<float>(weft::transpose(image, {2, 0, 1})) * scale);
+template <tensor Destination, class Source>
+void assign(Destination&& destination, const Source& source)
+{
+    detail::assign_in_shape(destination, source);
+}
+
+/// The values of `x`, in a new row-major array.
+template <tensor X>
+xt::xarray<detail::element_of<X>> eval(const X& x)
+{
+    return detail::evaluated(x);
+}
+}  // namespace WEFT_ISA
+}  // namespace weft

@@ -1,0 +1,102 @@
+// What weft accepts as a tensor, and which tensors it can address in place.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include <xtensor/containers/xarray.hpp>
+
+namespace weft
+{
+template <class T>
+class view;
+
+/// Any xtensor expression: a container, an adaptor, a view or something lazy.
+template <class X>
+concept tensor = xt::is_xexpression<std::remove_cvref_t<X>>::value;
+
+namespace detail
+{
+template <class X>
+using element_of = std::remove_cv_t<typename std::remove_cvref_t<X>::value_type>;
+
+template <class X>
+inline constexpr bool is_view = false;
+template <class T>
+inline constexpr bool is_view<view<T>> = true;
+
+template <class X>
+inline constexpr bool is_function = false;
+template <class F, class... Arguments>
+inline constexpr bool is_function<xt::xfunction<F, Arguments...>> = true;
+
+template <class X>
+inline constexpr bool is_broadcast = false;
+template <class Inner, class Shape>
+inline constexpr bool is_broadcast<xt::xbroadcast<Inner, Shape>> = true;
+
+template <class X>
+concept weft_view = is_view<std::remove_cvref_t<X>>;
+
+template <class X>
+concept function_node = is_function<std::remove_cvref_t<X>>;
+
+template <class X>
+concept broadcast_node = is_broadcast<std::remove_cvref_t<X>>;
+
+/// A plain value, or xtensor's wrapper for one.
+template <class X>
+concept scalar = !tensor<X> || xt::is_xscalar<std::remove_cvref_t<X>>::value;
+
+/// A container that owns its elements and can take any extents.
+template <class X>
+concept resizable = requires(X& x) {
+    []<class S, auto L, class C, class Tag>(xt::xarray_container<S, L, C, Tag>&) {}(x);
+} || requires(X& x) { []<class S, auto N, auto L, class Tag>(xt::xtensor_container<S, N, L, Tag>&) {}(x); };
+
+/// An xtensor container, adaptor or view whose elements are at `data() + data_offset()` plus their strides.
+/// Functor views such as xt::real have those members too, but they point to another element type.
+template <class X>
+concept strided_in_memory = !scalar<X> && requires(std::remove_cvref_t<X>& x) {
+    requires std::same_as<std::remove_cvref_t<decltype(*x.data())>, element_of<X>>;
+    requires std::is_pointer_v<decltype(x.data())>;
+    requires std::is_lvalue_reference_v<typename std::remove_cvref_t<X>::const_reference>;
+    x.data_offset();
+    x.strides();
+} && !requires(std::remove_cvref_t<X>& x) { typename std::remove_cvref_t<X>::functor_type; };
+
+template <class X>
+concept addressable = weft_view<X> || strided_in_memory<X>;
+
+/// The expression that an xtensor view or broadcast is of.
+template <class X>
+using inner_of = std::remove_cvref_t<decltype(std::declval<const std::remove_cvref_t<X>&>().expression())>;
+
+/// Whether a weft view is among the leaves of a tree of element-wise functions.
+template <class X>
+inline constexpr bool has_view_leaf = is_view<X>;
+template <class F, class... Arguments>
+inline constexpr bool has_view_leaf<xt::xfunction<F, Arguments...>> =
+    (has_view_leaf<std::remove_cvref_t<Arguments>> || ...);
+
+/// Whether a weft view is anywhere beneath an expression.
+template <class X>
+constexpr bool contains_view() noexcept
+{
+    if constexpr (function_node<X>)
+        return []<class F, class... Arguments>(const xt::xfunction<F, Arguments...>*) {
+            return (contains_view<std::remove_cvref_t<Arguments>>() || ...);
+        }(static_cast<const X*>(nullptr));
+    else if constexpr (!scalar<X> && requires { typename inner_of<X>; }) return contains_view<inner_of<X>>();
+    else return is_view<X>;
+}
+
+/// An xtensor view or broadcast of something that has a weft view beneath it.
+template <class X>
+concept wraps_view = !is_view<X> && !is_function<X> && contains_view<X>();
+
+/// An expression whose assignment weft takes over from xtensor.
+template <class X>
+concept routed = has_view_leaf<X> && std::is_trivially_copyable_v<typename X::value_type>;
+}  // namespace detail
+}  // namespace weft

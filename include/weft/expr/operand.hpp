@@ -1,0 +1,256 @@
+// From xtensor expressions to the boxes that kernels take, and to fresh arrays for their results.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "weft/expr/view.hpp"
+#include "weft/infer/broadcast.hpp"
+#include "weft/kernel/overlap.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+using kernel::strided;
+
+/// One of xtensor's shapes or lists of strides. Some of their types convert to anything, so this names the way.
+template <class List>
+dims list_of(const List& list)
+{
+    return dims(list.begin(), list.end());
+}
+
+/// The shape of any expression. For a tree of functions it is worked out here, so that a mismatch is a weft::error.
+template <class X>
+decltype(auto) shape_of(checker& check, const X& x)
+{
+    if constexpr (scalar<X>) return dims{};
+    else if constexpr (weft_view<X>) return x.extents();
+    else if constexpr (function_node<X>)
+    {
+        dims shape;
+        std::apply([&](const auto&... each) { (broadcast_together(check, shape, detail::shape_of(check, each)), ...); },
+                   x.arguments());
+        return check.valid(std::move(shape));
+    }
+    else return check.valid(detail::list_of(x.shape()));
+}
+
+inline dims shape_of(const strided& box)
+{
+    dims shape;
+    for (const kernel::dimension& axis : box.axes) shape.push_back(axis.extent);
+    return shape;
+}
+
+/// Describes an addressable tensor of rank 64 or less.
+template <addressable X>
+void describe_in(strided& box, X& x)
+{
+    box.origin = reinterpret_cast<std::byte*>(const_cast<element_of<X>*>(detail::origin_of(x)));
+    box.width = width_of<element_of<X>>;
+    const auto& shape = x.shape();
+    const auto& strides = x.strides();
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    {
+        const auto extent = static_cast<index>(shape[axis]);
+        box.axes.push_back({extent, extent > 1 ? static_cast<index>(strides[axis]) * box.width : 0});
+    }
+}
+
+/// An uninitialised row-major array.
+template <class T>
+xt::xarray<T> allocate(checker& check, const dims& shape)
+{
+    check.shape(shape, width_of<T>);
+    typename xt::xarray<T>::shape_type extents(shape.size());
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) extents[axis] = at(shape[axis]);
+    xt::xarray<T> fresh(extents);
+    kernel::expect_to_fill(fresh.data(), element_count(shape) * width_of<T>);
+    return fresh;
+}
+
+/// Widens a box to a shape that it broadcasts to.
+[[gnu::noinline]] inline void broadcast_box(strided& box, const dims& shape) noexcept
+{
+    while (box.rank() < shape.size()) box.axes.insert(0, {1, 0});
+    for (std::size_t axis = 0; axis < box.rank(); ++axis) box.axes[axis].extent = shape[axis];
+}
+
+class input;
+
+/// Any tensor, borrowed, with its type hidden. Operations take these so that each is compiled once for all types.
+class argument
+{
+public:
+    template <tensor X>
+    argument(const X& x) noexcept : object_(std::addressof(x)), read_(read_as<X>)
+    {
+    }
+
+protected:
+    /// A 1-D list of elements that is no xtensor expression.
+    argument(const void* first, std::size_t count, index width) noexcept
+        : object_(first), count_(static_cast<index>(count)), width_(width)
+    {
+    }
+
+private:
+    friend class input;
+
+    template <class X, class Input = input>
+    static void read_as(Input& into, checker& check, const void* object)
+    {
+        into.read(check, *static_cast<const X*>(object));
+    }
+
+    const void* object_;
+    void (*read_)(input&, checker&, const void*) = nullptr;
+    index count_ = 0;
+    index width_ = 0;
+};
+
+/// A tensor as an operation reads it: in place if it can be addressed, or else evaluated once.
+class input
+{
+public:
+    template <tensor X>
+    input(checker& check, const X& x)
+    {
+        read(check, x);
+    }
+
+    input(checker& check, const argument& x) : box_(x.object_, x.width_)
+    {
+        if (x.read_ != nullptr) x.read_(*this, check, x.object_);
+        else box_.axes.push_back({x.count_, x.count_ > 1 ? x.width_ : 0});
+    }
+
+    const strided& box() const noexcept { return box_; }
+    dims shape() const { return shape_of(box_); }
+
+    /// What holds the elements of a lazy expression, or null.
+    const std::shared_ptr<const void>& evaluated() const noexcept { return evaluated_; }
+
+    /// The box, moved to a copy first if writing to `target` could change it.
+    [[gnu::noinline]] const strided& apart_from(const strided& target)
+    {
+        if (kernel::may_overlap(target, box_)) copy_ = kernel::detach(box_);
+        return box_;
+    }
+
+private:
+    friend class argument;
+
+    template <class X>
+    void read(checker& check, const X& x)
+    {
+        static_assert(std::is_trivially_copyable_v<element_of<X>>, "weft: elements must be trivially copyable");
+        if constexpr (addressable<X>)
+        {
+            check.rank(x.dimension());
+            detail::describe_in(box_, x);
+        }
+        else if constexpr (broadcast_node<X>)
+        {
+            const dims shape = detail::shape_of(check, x);
+            check.shape(shape, width_of<element_of<X>>);
+            read(check, x.expression());
+            broadcast_box(box_, shape);
+        }
+        else if constexpr (scalar<X>) box_ = strided(std::addressof(x()), width_of<element_of<X>>);
+        else
+        {
+            auto values = std::make_shared<xt::xarray<element_of<X>>>(
+                detail::allocate<element_of<X>>(check, detail::shape_of(check, x)));
+            if constexpr (function_node<X>) detail::assign_in_shape(*values, x);
+            else if (values->size() > 0) xt::assign_data(*values, x, false);
+            detail::describe_in(box_, *values);
+            evaluated_ = std::move(values);
+        }
+    }
+
+    strided box_;
+    std::shared_ptr<const void> evaluated_;
+    kernel::scratch copy_;
+};
+
+/// Compiles only for a tensor whose elements can be written in place.
+template <class Out>
+constexpr void require_writable() noexcept
+{
+    static_assert(addressable<Out>, "weft: a destination must be a container, an adaptor or a strided view");
+    static_assert(!std::is_const_v<typename viewed<Out>::type> || !addressable<Out>,
+                  "weft: the destination is read-only: it is const, or a broadcast or sliding-window view");
+}
+
+template <class First, class... Others>
+constexpr void require_same_elements() noexcept
+{
+    static_assert((std::same_as<element_of<First>, element_of<Others>> && ...),
+                  "weft: these tensors must have the same element type; convert one with xt::cast");
+}
+
+/// Refuses a destination two of whose elements share an address. `simplified` is its box after kernel::simplify.
+inline void check_distinct(checker& check, const strided& simplified)
+{
+    if (kernel::overlaps_itself(simplified))
+        check.fail(invalid_argument, "the destination overlaps itself: some of its {} elements share an address",
+                   {simplified.count()});
+}
+
+[[gnu::noinline]] inline void check_destination(checker& check, strided box)
+{
+    if (box.count() == 0) return;
+    kernel::simplify({&box, 1});
+    check_distinct(check, box);
+}
+
+/// A tensor as an operation writes it.
+template <class Out>
+strided output(checker& check, Out& out)
+{
+    require_writable<Out&>();
+    strided box;
+    if constexpr (addressable<Out>)
+    {
+        check.rank(out.dimension());
+        detail::describe_in(box, out);
+        check_destination(check, box);
+    }
+    return box;
+}
+
+/// Where an operation's result goes, once its shape is known. With this, one function serves `NAME` and `NAME_into`.
+using destination = function_ref<strided(checker&, const dims& shape)>;
+
+/// The destination that an `_into` call was given.
+template <class Out>
+auto into(Out& out)
+{
+    return [&out](checker& check, const dims& shape) {
+        strided box = detail::output(check, out);
+        check.same_shape("the destination", shape_of(box), shape);
+        return box;
+    };
+}
+
+/// A destination that is allocated on demand, in `slot`.
+template <class T>
+auto fresh(std::optional<xt::xarray<T>>& slot)
+{
+    return [&slot](checker& check, const dims& shape) {
+        strided box;
+        detail::describe_in(box, slot.emplace(detail::allocate<T>(check, shape)));
+        return box;
+    };
+}
+
+/// Calls `operation(destination, arguments...)` with a fresh array, and returns that.
+template <class T, class Operation, class... Arguments>
+xt::xarray<T> returned(Operation operation, Arguments&&... arguments)
+{
+    std::optional<xt::xarray<T>> slot;
+    operation(detail::fresh(slot), std::forward<Arguments>(arguments)...);
+    return std::move(*slot);
+}
+}  // namespace weft::detail::inline WEFT_ISA

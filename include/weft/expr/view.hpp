@@ -1,0 +1,278 @@
+// weft::view<T>: a pointer, a shape and strides, and a full xtensor expression.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "weft/expr/xtensor_hooks.hpp"
+#include "weft/infer/layout.hpp"
+
+namespace weft
+{
+namespace detail::inline WEFT_ISA
+{
+// Defined in as_view.hpp.
+template <class X>
+auto view_of(X&& x);
+}  // namespace detail::inline WEFT_ISA
+
+namespace detail
+{
+template <class X>
+constexpr auto origin_of(X& x) noexcept
+{
+    if constexpr (weft_view<X>) return x.origin();
+    else return x.data() + x.data_offset();
+}
+
+/// The element type of the view that `X&&` gives: const unless writing through it reaches memory that can change.
+template <class X>
+struct viewed
+{
+    using type = std::conditional_t<broadcast_node<X>, const element_of<X>, element_of<X>>;
+};
+
+template <addressable X>
+struct viewed<X>
+{
+    using type = std::remove_pointer_t<decltype(detail::origin_of(std::declval<X&>()))>;
+};
+
+/// Whether a `view<T>` can be made of an `X&&`. A mutable one needs memory to write to, not an evaluated copy.
+template <class X, class T>
+concept viewable_as = tensor<X> && std::same_as<element_of<X>, std::remove_const_t<T>>
+                      && (std::is_const_v<T> || (addressable<X> && !std::is_const_v<typename viewed<X>::type>));
+}  // namespace detail
+
+/// A strided window on elements that live elsewhere. Like `std::span`, it is cheap to copy, and its own constness says
+/// nothing of the elements': a read-only view is a `view<const T>`.
+template <class T>
+class view : public xt::xview_semantic<view<T>>, public xt::xiterable<view<T>>, public xt::xaccessible<view<T>>
+{
+    static_assert(std::is_trivially_copyable_v<T>, "weft: elements must be trivially copyable");
+    using accessible = xt::xaccessible<view>;
+
+public:
+    using value_type = std::remove_const_t<T>;
+    using reference = T&;
+    using const_reference = const T&;
+    using pointer = T*;
+    using const_pointer = const T*;
+    using size_type = std::size_t;
+    using difference_type = std::ptrdiff_t;
+    using shape_type = xt::xiterable_inner_types<view>::inner_shape_type;
+    using inner_shape_type = shape_type;
+    using strides_type = xt::get_strides_t<shape_type>;
+    using inner_strides_type = strides_type;
+    using backstrides_type = strides_type;
+    using inner_backstrides_type = strides_type;
+    using stepper = xt::xiterable_inner_types<view>::stepper;
+    using const_stepper = xt::xiterable_inner_types<view>::const_stepper;
+    using temporary_type = xt::xarray<value_type>;
+    using expression_tag = xt::xtensor_expression_tag;
+    using bool_load_type = xt::bool_load_type<value_type>;
+
+    static constexpr xt::layout_type static_layout = xt::layout_type::dynamic;
+    static constexpr bool contiguous_layout = false;
+
+    /// An empty view, of shape [0].
+    view() : view(nullptr, {{0}, {0}}, nullptr) {}
+
+    /// Views a container, adaptor or other view in place. It shares ownership of a temporary, and of the elements of a
+    /// lazy expression, which it evaluates.
+    template <detail::viewable_as<T> X, class Isa = detail::this_isa>
+        requires(!std::same_as<std::remove_cvref_t<X>, view>)
+    view(X&& x) : view(detail::view_of(std::forward<X>(x)), from_view{})
+    {
+    }
+
+    /// For weft's own use: `place` has been checked. Programs call `weft::wrap`.
+    view(T* base, detail::layout place, std::shared_ptr<const void> owner)
+        : origin_(base), layout_(std::move(place)), owner_(std::move(owner))
+    {
+        shape_.resize(layout_.rank());
+        const bool is_empty = detail::element_count(layout_.shape) == 0;
+        for (size_type axis = 0; axis < layout_.rank(); ++axis)
+        {
+            shape_[axis] = static_cast<size_type>(layout_.shape[axis]);
+            if (is_empty || shape_[axis] == 1) layout_.strides[axis] = 0;
+        }
+        if (!is_empty) origin_ += layout_.offset;
+        layout_.offset = 0;
+    }
+
+    view(const view&) = default;
+    view(view&&) noexcept = default;
+    ~view() = default;
+
+    /// `named = other` rebinds, and writes nothing.
+    view& operator=(view other) & noexcept
+    {
+        origin_ = other.origin_;
+        layout_ = std::move(other.layout_);
+        shape_.swap(other.shape_);
+        owner_ = std::move(other.owner_);
+        return *this;
+    }
+
+    /// It would be unclear whether this writes or rebinds.
+    template <class Source>
+        requires(!detail::weft_view<Source>)
+    view& operator=(const Source&) & =
+        delete;  // write with weft::assign(named, source); rebind with named = weft::as_view(x)
+
+    /// `weft::slice(a, ...) = source` writes.
+    template <class Source, class Isa = detail::this_isa>
+    view&& operator=(const Source& source) &&
+    {
+        detail::assign_in_shape(*this, source);
+        return std::move(*this);
+    }
+
+#define WEFT_COMPOUND_ASSIGNMENT(op)                                                                                   \
+    template <class Source, class Isa = detail::this_isa>                                                              \
+    const view& operator op##=(const Source & source) const                                                            \
+    {                                                                                                                  \
+        detail::assign_in_shape(*this, *this op source);                                                               \
+        return *this;                                                                                                  \
+    }
+    WEFT_COMPOUND_ASSIGNMENT(+)
+    WEFT_COMPOUND_ASSIGNMENT(-)
+    WEFT_COMPOUND_ASSIGNMENT(*)
+    WEFT_COMPOUND_ASSIGNMENT(/)
+    WEFT_COMPOUND_ASSIGNMENT(%)
+    WEFT_COMPOUND_ASSIGNMENT(&)
+    WEFT_COMPOUND_ASSIGNMENT(|)
+    WEFT_COMPOUND_ASSIGNMENT(^)
+#undef WEFT_COMPOUND_ASSIGNMENT
+
+    /// The element at index 0 of every axis. With negative strides, others lie before it.
+    T* origin() const noexcept { return origin_; }
+
+    const dims& extents() const noexcept { return layout_.shape; }
+
+    /// In elements. They are 0 on axes of extent 1, and on all axes of an empty view.
+    const dims& strides() const noexcept { return layout_.strides; }
+
+    /// What keeps the elements alive, or null if the caller does.
+    const std::shared_ptr<const void>& owner() const noexcept { return owner_; }
+
+    const shape_type& shape() const noexcept { return shape_; }
+    using accessible::shape;
+    size_type dimension() const noexcept { return layout_.rank(); }
+
+    /// Unchecked, as in xtensor: indices belong to the last axes. `at` checks them.
+    template <std::integral... Index>
+    T& operator()(Index... indices) const noexcept
+    {
+        const std::array<detail::index, sizeof...(Index)> list{static_cast<detail::index>(indices)...};
+        return element(list.begin(), list.end());
+    }
+
+    template <std::integral... Index>
+    T& unchecked(Index... indices) const noexcept
+    {
+        return (*this)(indices...);
+    }
+
+    template <class Iterator>
+    T& element(Iterator first, Iterator last) const noexcept
+    {
+        detail::index offset = 0;
+        for (size_type axis = dimension(); axis > 0 && last != first;)
+            offset += static_cast<detail::index>(*--last) * strides()[--axis];
+        return origin_[offset];
+    }
+
+    // The rest is what xtensor asks of an expression.
+
+    /// The order in which xtensor should traverse the view, whatever its strides. xt::sort refuses to go without one.
+    xt::layout_type layout() const noexcept { return xt::layout_type::row_major; }
+    bool is_contiguous() const noexcept { return false; }
+
+    template <class Strides>
+    bool has_linear_assign(const Strides& /*strides*/) const noexcept
+    {
+        return false;
+    }
+
+    template <class Shape>
+    bool broadcast_shape(Shape& wider, bool /*reuse_cache*/ = false) const
+    {
+        return xt::broadcast_shape(shape_, wider);
+    }
+
+    template <class Shape>
+    stepper stepper_begin(const Shape& wider) noexcept
+    {
+        return {*this, wider.size()};
+    }
+
+    template <class Shape>
+    const_stepper stepper_begin(const Shape& wider) const noexcept
+    {
+        return {*this, wider.size()};
+    }
+
+    template <class Shape>
+    stepper stepper_end(const Shape& wider, xt::layout_type traversal) noexcept
+    {
+        return at_end(stepper_begin(wider), traversal);
+    }
+
+    template <class Shape>
+    const_stepper stepper_end(const Shape& wider, xt::layout_type traversal) const noexcept
+    {
+        return at_end(stepper_begin(wider), traversal);
+    }
+
+    template <class Target, class Isa = detail::this_isa>
+    void assign_to(xt::xexpression<Target>& target) const
+    {
+        detail::assign_to_container(target.derived_cast(), *this);
+    }
+
+    template <class Source, class Isa = detail::this_isa>
+    view& assign_xexpression(const xt::xexpression<Source>& source)
+    {
+        detail::assign_in_shape(*this, source.derived_cast());
+        return *this;
+    }
+
+    template <class Source, class Isa = detail::this_isa>
+    view& computed_assign(const xt::xexpression<Source>& source)
+    {
+        return assign_xexpression(source);
+    }
+
+    template <class Value, class F, class Isa = detail::this_isa>
+    view& scalar_computed_assign(const Value& value, F f)
+    {
+        return assign_xexpression(
+            xt::make_lambda_xfunction([=](const value_type& old) { return f(old, value); }, *this));
+    }
+
+private:
+    struct from_view
+    {
+    };
+
+    template <class U>
+    view(const view<U>& other, from_view /*tag*/)
+        : view(other.origin(), {other.extents(), other.strides()}, other.owner())
+    {
+    }
+
+    template <class Stepper>
+    static Stepper at_end(Stepper cursor, xt::layout_type traversal) noexcept
+    {
+        cursor.to_end(traversal);
+        return cursor;
+    }
+
+    T* origin_;
+    detail::layout layout_;
+    shape_type shape_;
+    std::shared_ptr<const void> owner_;
+};
+}  // namespace weft

@@ -1,0 +1,162 @@
+// Every specialisation that weft makes in xtensor's and xtl's namespaces. Each applies only to weft's own types.
+//
+// They lean on xtensor's internals, so the tests assert that each route is taken.
+#pragma once
+
+#include "weft/core/half.hpp"
+#include "weft/core/isa.hpp"
+#include "weft/expr/concepts.hpp"
+#include "weft/expr/stepper.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+// Defined in assign.hpp.
+template <class Target, class Source>
+void assign_to_container(Target& target, const Source& source);
+template <class Target, class Source>
+void assign_in_shape(Target& target, const Source& source);
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::detail
+{
+/// The base of every xt::xfunction with a weft leaf. Containers look for `assign_to` before they do the work
+/// themselves.
+template <class Function>
+struct function_base
+{
+    using expression_tag = xt::xtensor_expression_tag;
+
+    template <class Target, class Self = Function, class Isa = this_isa>
+        requires routed<Self>
+    void assign_to(xt::xexpression<Target>& target) const
+    {
+        detail::assign_to_container(target.derived_cast(), static_cast<const Self&>(*this));
+    }
+};
+}  // namespace weft::detail
+
+template <class T>
+struct xt::xcontainer_inner_types<weft::view<T>>
+{
+    using value_type = std::remove_const_t<T>;
+    using reference = T&;
+    using const_reference = const T&;
+    using size_type = std::size_t;
+    using temporary_type = xt::xarray<value_type>;
+};
+
+template <class T>
+struct xt::xiterable_inner_types<weft::view<T>>
+{
+    using inner_shape_type =
+        xt::svector<std::size_t, 4>;  // with any other capacity, xt::pad and xt::repeat do not compile
+    using stepper = weft::detail::view_stepper<T, weft::view<T>>;
+    using const_stepper = weft::detail::view_stepper<const T, weft::view<T>>;
+};
+
+template <class F, class... Arguments>
+    requires(weft::detail::has_view_leaf<std::remove_cvref_t<Arguments>> || ...)
+struct xt::extension::xfunction_base_impl<xt::xtensor_expression_tag, F, Arguments...>
+{
+    using type = weft::detail::function_base<xt::xfunction<F, Arguments...>>;
+};
+
+/// Where every other assignment ends, such as one to an xt::view, since a weft view offers xtensor no faster way.
+template <class Target, weft::detail::routed Source, xt::layout_type Layout>
+class xt::stepper_assigner<Target, Source, Layout>
+{
+public:
+    stepper_assigner(Target& target, const Source& source) noexcept : target_(target), source_(source) {}
+
+    template <class Isa = weft::detail::this_isa>
+    void run()
+    {
+        weft::detail::assign_in_shape(target_, source_);
+    }
+
+private:
+    Target& target_;
+    const Source& source_;
+};
+
+// xtensor tests for overlap by an expression's first and last elements, which mixed-sign strides defeat. So a routed
+// expression reports none, as weft sees to it, and any other with a weft view beneath it always reports one.
+// Each specialisation repeats the condition of the one in xtensor that it refines.
+namespace weft::detail
+{
+template <class Source>
+struct overlap_report
+{
+    static bool check_overlap(const Source& /*source*/, const xt::memory_range& /*target*/) noexcept
+    {
+        return !routed<Source>;
+    }
+};
+}  // namespace weft::detail
+
+template <class E>
+    requires(weft::detail::contains_view<E>())
+struct xt::overlapping_memory_checker_traits<E, std::enable_if_t<xt::has_memory_address<E>::value>>
+    : weft::detail::overlap_report<E>
+{
+};
+
+template <class E>
+    requires(weft::detail::contains_view<E>())
+struct xt::overlapping_memory_checker_traits<
+    E, std::enable_if_t<!xt::has_memory_address<E>::value && xt::is_specialization_of<xt::xfunction, E>::value>>
+    : weft::detail::overlap_report<E>
+{
+};
+
+template <class E>
+    requires(weft::detail::contains_view<E>())
+struct xt::overlapping_memory_checker_traits<
+    E, std::enable_if_t<!xt::has_memory_address<E>::value && xt::is_crtp_base_of<xt::xview_semantic, E>::value>>
+    : weft::detail::overlap_report<E>
+{
+};
+
+template <xt::xbroadcast_concept E>
+    requires(xt::without_memory_address_concept<E> && weft::detail::contains_view<E>())
+struct xt::overlapping_memory_checker_traits<E> : weft::detail::overlap_report<E>
+{
+};
+
+/// An xtensor view of a weft view, as a destination, is taken to cover all memory.
+template <weft::detail::wraps_view Target>
+struct xt::overlapping_memory_checker<Target, std::enable_if_t<xt::has_memory_address<Target>::value>>
+{
+    explicit overlapping_memory_checker(const Target& /*target*/) noexcept {}
+
+    template <class Source>
+    bool check_overlap(const Source& /*source*/) const noexcept
+    {
+        return !weft::detail::routed<Source>;
+    }
+};
+
+// xt::where, xt::minimum and xt::maximum choose with xtl::select. It takes only built-in types, and its `?:` cannot
+// decide between a 16-bit float and a number that each convert to the other.
+template <class First, class Second>
+    requires weft::detail::half<First> || weft::detail::half<Second>
+struct xtl::all_scalar<bool, First, Second> : std::true_type
+{
+};
+#define WEFT_SELECT(First, Second)                                                                                     \
+    template <>                                                                                                        \
+    inline std::common_type_t<First, Second> xtl::select(const bool& cond, const First& v1, const Second& v2) noexcept \
+    {                                                                                                                  \
+        using common = std::common_type_t<First, Second>;                                                              \
+        return cond ? static_cast<common>(v1) : static_cast<common>(v2);                                               \
+    }
+#define WEFT_SELECT_WITH(Number)                                                                                       \
+    WEFT_SELECT(weft::float16, Number)                                                                                 \
+    WEFT_SELECT(Number, weft::float16)                                                                                 \
+    WEFT_SELECT(weft::bfloat16, Number)                                                                                \
+    WEFT_SELECT(Number, weft::bfloat16)
+WEFT_SELECT_WITH(int)
+WEFT_SELECT_WITH(float)
+WEFT_SELECT_WITH(double)
+#undef WEFT_SELECT_WITH
+#undef WEFT_SELECT

@@ -1,0 +1,175 @@
+// Rules for the operations that build a tensor from whole pieces: concatenate, stack, tile, repeat and roll.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include "weft/infer/broadcast.hpp"
+
+namespace weft::detail
+{
+/// Where concatenated or stacked parts go.
+struct joint
+{
+    dims shape;
+    std::size_t axis = 0;
+};
+
+/// With `new_axis` the parts are stacked along it; without, they are concatenated.
+constexpr joint joined(checker& check, std::span<const dims> parts, index given_axis, bool new_axis)
+{
+    if (parts.empty()) return check.fail(invalid_argument, "there are no inputs");
+    const dims& first = parts.front();
+    const std::size_t axis = check.axis(given_axis, first.size() + (new_axis ? 1 : 0));
+    checked total;
+    for (std::size_t i = 0; i < parts.size(); ++i)
+    {
+        dims part = parts[i];
+        if (!check.shape(part)) return {};
+        if (part.size() != first.size())
+            return check.fail(rank_mismatch, "input {} has shape {}, but input 0 has {}; ranks must agree",
+                              {i, part, first});
+        total = total + (new_axis ? 1 : std::exchange(part[axis], first[axis]));
+        if (part == first) continue;
+        if (new_axis) return check.fail(shape_mismatch, "input {} has shape {}, but input 0 has {}", {i, part, first});
+        return check.fail(shape_mismatch, "input {} has shape {}, but input 0 has {}; only axis {} may differ",
+                          {i, parts[i], first, axis});
+    }
+    if (total.overflowed)
+        return check.fail(too_large, "the extents of axis {} add up to more than {}", {axis, max_size});
+    dims shape = new_axis ? expanded(check, {first, first}, {axis}).shape : first;
+    if (check.failed()) return {};
+    shape[axis] = total.value;
+    return {check.valid(shape), axis};
+}
+
+constexpr dims with_leading_ones(const dims& list, std::size_t rank)
+{
+    dims longer = dims::filled(rank > list.size() ? rank - list.size() : 0, 1);
+    for (const index entry : list) longer.push_back(entry);
+    return longer;
+}
+
+constexpr dims tiled(checker& check, const dims& x, const dims& given_reps)
+{
+    if (!check.at_least("reps", given_reps, 0)) return {};
+    const dims reps = with_leading_ones(given_reps, x.size());
+    dims shape = with_leading_ones(x, reps.size());
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    {
+        const checked extent = checked(shape[axis]) * reps[axis];
+        if (extent.overflowed) return check.fail(too_large, "shape {} times reps {} overflows", {x, given_reps});
+        shape[axis] = extent.value;
+    }
+    return check.valid(shape);
+}
+
+/// `counts` has one entry for all elements of the axis, or one for each.
+constexpr joint repeated(checker& check, const dims& x, const dims& counts, index given_axis)
+{
+    const std::size_t axis = check.axis(given_axis, x.size());
+    if (check.failed()) return {};
+    if (counts.size() != 1 && counts.size() != at(x[axis]))
+        return check.fail(shape_mismatch, "there are {} counts for axis {} of shape {}", {counts.size(), axis, x});
+    checked total;
+    for (const index count : counts)
+    {
+        if (count < 0) return check.fail(invalid_argument, "count {} is negative", {count});
+        total = total + count;
+    }
+    if (counts.size() == 1) total = total * x[axis];
+    if (total.overflowed) return check.fail(too_large, "repeating axis {} of shape {} overflows", {axis, x});
+    dims shape = x;
+    shape[axis] = total.value;
+    return {check.valid(shape), axis};
+}
+
+/// How far each axis turns, from 0 to below its extent. One shift serves all the axes.
+constexpr dims roll_offsets(checker& check, const dims& x, const dims& shifts, const dims& axes)
+{
+    if (shifts.size() != 1 && !check.length("shifts", shifts, axes.size())) return {};
+    dims offsets = dims::filled(x.size(), 0);
+    for (std::size_t i = 0; i < axes.size(); ++i)
+    {
+        const std::size_t axis = check.axis(axes[i], x.size());
+        if (check.failed()) return {};
+        if (x[axis] == 0) continue;
+        const index shift = floor_mod(shifts[shifts.size() == 1 ? 0 : i], x[axis]);
+        offsets[axis] = floor_mod(offsets[axis] - x[axis] + shift, x[axis]);
+    }
+    return offsets;
+}
+
+/// A shape in a braced list. g++ 12 cannot destroy a list of `dims` themselves in a constant expression.
+struct listed_shape
+{
+    std::initializer_list<integer> braced;
+    std::span<const index> named;
+
+    constexpr listed_shape(std::initializer_list<integer> extents = {}) : braced(extents) {}
+    constexpr listed_shape(const dims& shape) : named(shape.data(), shape.size()) {}
+};
+
+constexpr std::vector<dims> shapes_in(std::initializer_list<listed_shape> parts)
+{
+    std::vector<dims> shapes;
+    shapes.reserve(parts.size());
+    for (const listed_shape& part : parts) shapes.push_back(part.named.empty() ? dims(part.braced) : dims(part.named));
+    return shapes;
+}
+
+constexpr result<dims> inferred_joint(const char* op, std::span<const dims> parts, index axis, bool new_axis)
+{
+    return inferred(op, {}, [&](checker& check) { return joined(check, parts, axis, new_axis).shape; });
+}
+}  // namespace weft::detail
+
+namespace weft::infer
+{
+constexpr result<dims> concatenate(std::span<const dims> parts, detail::integer axis)
+{
+    return detail::inferred_joint("concatenate", parts, axis, false);
+}
+
+constexpr result<dims> concatenate(std::initializer_list<detail::listed_shape> parts, detail::integer axis)
+{
+    return detail::inferred_joint("concatenate", detail::shapes_in(parts), axis, false);
+}
+
+constexpr result<dims> stack(std::span<const dims> parts, detail::integer axis)
+{
+    return detail::inferred_joint("stack", parts, axis, true);
+}
+
+constexpr result<dims> stack(std::initializer_list<detail::listed_shape> parts, detail::integer axis)
+{
+    return detail::inferred_joint("stack", detail::shapes_in(parts), axis, true);
+}
+
+constexpr result<dims> tile(const dims& x, const dims& reps)
+{
+    return detail::inferred("tile", {&x}, [&](detail::checker& check) { return tiled(check, x, reps); });
+}
+
+constexpr result<dims> repeat(const dims& x, const dims& counts, detail::integer axis)
+{
+    return detail::inferred("repeat", {&x},
+                            [&](detail::checker& check) { return repeated(check, x, counts, axis).shape; });
+}
+
+template <std::integral Count>
+constexpr result<dims> repeat(const dims& x, Count count, detail::integer axis)
+{
+    return infer::repeat(x, dims{count}, axis);
+}
+
+constexpr result<dims> roll(const dims& x, const dims& shifts, const dims& axes)
+{
+    const auto rule = [&](detail::checker& check) {
+        roll_offsets(check, x, shifts, axes);
+        return x;
+    };
+    return detail::inferred("roll", {&x}, rule);
+}
+}  // namespace weft::infer

@@ -1,0 +1,183 @@
+// The checks that shape rules share, and the two ways in which a rule's refusal comes out.
+//
+// A rule is a constexpr function that takes a checker. An operation hands it one that raises at once; weft::infer
+// hands it one that records, and returns a weft::result. So the two cannot disagree.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+#include "weft/core/arithmetic.hpp"
+#include "weft/core/result.hpp"
+
+namespace weft::detail
+{
+using enum error_kind;
+
+/// What a rule returns after refusing: an empty value of whatever type it promised.
+struct no_value
+{
+    template <class T>
+    constexpr operator T() const
+    {
+        return T{};
+    }
+};
+
+/// A set of axes.
+class axis_set
+{
+public:
+    constexpr axis_set() = default;
+
+    constexpr explicit axis_set(const dims& axes)
+    {
+        for (const index axis : axes) add(static_cast<std::size_t>(axis));
+    }
+
+    constexpr bool has(std::size_t axis) const noexcept { return ((bits_ >> axis) & 1U) != 0; }
+    constexpr void add(std::size_t axis) noexcept { bits_ |= std::uint64_t{1} << axis; }
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+/// An axis that a `dims` holds, as a subscript.
+constexpr std::size_t at(index axis) noexcept { return static_cast<std::size_t>(axis); }
+
+class checker
+{
+public:
+    /// Raises the first refusal, or keeps it in `record` when there is one.
+    constexpr explicit checker(const char* op, refusal* record = nullptr) noexcept : op_(op), record_(record) {}
+
+    constexpr const char* op() const noexcept { return op_; }
+    constexpr bool failed() const noexcept { return failed_; }
+
+    [[gnu::cold, gnu::noinline]] constexpr no_value fail(error_kind kind, const char* format,
+                                                         std::initializer_list<quoted> values = {})
+    {
+        if (record_ == nullptr) refuse(kind, op_, format, values);
+        if (!failed_) *record_ = refusal(kind, op_, format, values);
+        failed_ = true;
+        return {};
+    }
+
+    /// Whether a tensor can have this rank.
+    constexpr bool rank(std::size_t count)
+    {
+        if (count > max_rank) fail(too_large, "rank {} is above the limit of {}", {count, max_rank});
+        return !failed_;
+    }
+
+    /// Whether a tensor of `width`-byte elements can have this shape. As in NumPy, a zero extent does not excuse the
+    /// others, so that every partial product of a valid shape fits.
+    constexpr bool shape(const dims& extents, index width = 1)
+    {
+        checked size = width;
+        for (const index extent : extents)
+        {
+            if (extent < 0) return fail(invalid_argument, "shape {} has a negative extent", {extents});
+            size = size * larger(extent, 1);
+        }
+        if (rank(extents.size()) && !size.at_most(max_size))
+            fail(too_large, "shape {} holds more than {} {}", {extents, max_size, width == 1 ? "elements" : "bytes"});
+        return !failed_;
+    }
+
+    /// `extents`, once it has proved to be a valid shape.
+    constexpr dims valid(dims extents)
+    {
+        shape(extents);
+        return extents;
+    }
+
+    /// Whether `list` has one entry for each of `count` things.
+    constexpr bool length(const char* name, const dims& list, std::size_t count)
+    {
+        if (list.size() != count)
+            fail(rank_mismatch, "{} {} has {} entries, but needs {}", {name, list, list.size(), count});
+        return !failed_;
+    }
+
+    constexpr bool at_least(const char* name, const dims& list, index least)
+    {
+        for (const index value : list)
+            if (value < least) return fail(invalid_argument, "{} {} has an entry below {}", {name, list, least});
+        return !failed_;
+    }
+
+    /// `list`, or `count` times `fallback` if it is empty.
+    constexpr dims or_default(const char* name, const dims& list, std::size_t count, index fallback, index least)
+    {
+        if (!list.empty() && length(name, list, count) && at_least(name, list, least)) return list;
+        return dims::filled(count, fallback);
+    }
+
+    /// `given`, counted from the front.
+    constexpr std::size_t axis(index given, std::size_t count)
+    {
+        const auto limit = static_cast<index>(count);
+        if (given < -limit || given >= limit)
+            return fail(axis_out_of_range, "axis {} is out of range for rank {}", {given, count});
+        return at(given < 0 ? given + limit : given);
+    }
+
+    /// Distinct axes, counted from the front.
+    constexpr dims axes(const char* name, const dims& given, std::size_t count)
+    {
+        if (!rank(count)) return {};
+        dims found;
+        axis_set seen;
+        for (const index entry : given)
+        {
+            const std::size_t next = axis(entry, count);
+            if (failed_) return {};
+            if (seen.has(next)) return fail(invalid_argument, "{} {} names axis {} twice", {name, given, next});
+            seen.add(next);
+            found.push_back(static_cast<index>(next));
+        }
+        return found;
+    }
+
+    /// Whether `from` broadcasts to `to`, by NumPy's rule.
+    constexpr bool broadcasts(const char* name, const dims& from, const dims& to)
+    {
+        if (from.size() > to.size())
+            return fail(rank_mismatch, "{} of shape {} has more axes than shape {}", {name, from, to});
+        for (std::size_t i = 0; i < from.size(); ++i)
+            if (from[i] != 1 && from[i] != to[to.size() - from.size() + i])
+                return fail(shape_mismatch, "{} of shape {} does not broadcast to {}", {name, from, to});
+        return !failed_;
+    }
+
+    /// Whether `got` is exactly `wanted`.
+    constexpr bool same_shape(const char* name, const dims& got, const dims& wanted)
+    {
+        if (got != wanted)
+            fail(got.size() == wanted.size() ? shape_mismatch : rank_mismatch, "{} has shape {}, but needs {}",
+                 {name, got, wanted});
+        return !failed_;
+    }
+
+private:
+    const char* op_;
+    refusal* record_;
+    bool failed_ = false;
+};
+
+/// Runs `rule(check)` on tensors of the given shapes, and returns its value or its refusal.
+template <class T = dims, class Rule>
+constexpr result<T> inferred(const char* op, std::initializer_list<const dims*> shapes, const Rule& rule)
+{
+    refusal why;
+    checker check{op, &why};
+    for (const dims* shape : shapes)
+        if (!check.shape(*shape)) return why;
+    T value = rule(check);
+    if (check.failed()) return why;
+    return result<T>(std::move(value));
+}
+}  // namespace weft::detail

@@ -1,0 +1,118 @@
+// The work in a pool, in closed form, and pools made to order for synthetic workloads.
+#pragma once
+
+#include "weft/infer/pool.hpp"
+
+namespace weft
+{
+/// What a pool costs when each window is visited on its own. Padding is free.
+struct pool_work
+{
+    std::int64_t compares = 0;          ///< for each window that reads any element, its elements less one
+    std::int64_t elements_read = 0;     ///< summed over the windows, so an element counts once for each that reads it
+    std::int64_t elements_written = 0;  ///< one for each window
+
+    /// `compares / compares_per_cycle`, rounded up. Refuses a rate that is not positive.
+    constexpr std::int64_t cycles(double compares_per_cycle) const
+    {
+        if (!(compares_per_cycle > 0))
+            detail::refuse(error_kind::invalid_argument, "pool_cost", "compares_per_cycle must be positive");
+
+        // Dividing as doubles gives what a rate such as 0.3 means, where wider arithmetic would see its binary error.
+        const long double exact = compares < (std::int64_t{1} << 53)
+                                      ? static_cast<long double>(static_cast<double>(compares) / compares_per_cycle)
+                                      : static_cast<long double>(compares) / compares_per_cycle;
+        if (exact > static_cast<long double>(detail::max_size))
+            detail::refuse(error_kind::too_large, "pool_cost", "the cycles for {} compares overflow", {compares});
+        const auto whole = static_cast<std::int64_t>(exact);
+        return static_cast<long double>(whole) < exact ? whole + 1 : whole;
+    }
+
+    friend constexpr bool operator==(const pool_work&, const pool_work&) = default;
+};
+
+namespace detail
+{
+/// The sum of `(base + i * slope) / divisor`, rounded down, over `i` below `count`. It counts the lattice points under
+/// a line, and swaps the two axes at each step as Euclid's algorithm does.
+constexpr wide_index floor_sum(wide_index count, wide_index divisor, wide_index slope, wide_index base)
+{
+    if (count == 0) return 0;
+    const wide_index whole = count * (count - 1) / 2 * (slope / divisor) + count * (base / divisor);
+    const wide_index top = slope % divisor * count + base % divisor;
+    return whole + floor_sum(top / divisor, slope % divisor, divisor, top % divisor);
+}
+
+/// How many pairs of a window and a tap fall on one of the first `limit` places of the padded axis.
+constexpr wide_index taps_below(const window_axis& axis, index limit)
+{
+    const index taps = clamped(ceil_div(limit, axis.dilation), 0, axis.kernel);
+    if (taps == 0) return 0;
+    const index in_every_window = clamped(ceil_div(limit - (axis.outputs - 1) * axis.stride, axis.dilation), 0, taps);
+    const index others = taps - in_every_window;
+    return wide_index{in_every_window} * axis.outputs + others
+           + floor_sum(others, axis.stride, axis.dilation, limit - 1 - (taps - 1) * axis.dilation);
+}
+
+constexpr pool_work work_of(checker& check, const dims& x, const pool_options& options)
+{
+    const pooling pool = pooled(check, x, options);
+    if (check.failed() || x[0] * x[1] == 0) return {};
+    checked reads = x[0] * x[1];
+    index busy_windows = reads.value;
+    for (const window_axis& axis : pool.windows)
+    {
+        const wide_index taps = taps_below(axis, axis.before + axis.extent) - taps_below(axis, axis.before);
+        if (taps == 0) return {0, 0, element_count(pool.shape)};
+        reads = reads * checked(static_cast<index>(taps), taps > max_size);
+
+        // Taps further apart than the extent hit it once at most; closer ones cannot straddle it.
+        const index first = clamped(ceil_div(axis.before - axis.span() + 1, axis.stride), 0, axis.outputs);
+        const index end = smaller(ceil_div(axis.before + axis.extent, axis.stride), axis.outputs);
+        busy_windows *= axis.dilation > axis.extent ? static_cast<index>(taps) : end - first;
+    }
+    if (reads.overflowed)
+        return check.fail(too_large, "the cost of kernel_shape {} on shape {} overflows", {options.kernel_shape, x});
+    return {reads.value - busy_windows, reads.value, element_count(pool.shape)};
+}
+
+constexpr pool_options options_for_ratio(checker& check, const dims& shape, direction way, double ratio)
+{
+    const std::size_t rank = shape.size() < 2 ? 0 : shape.size() - 2;
+    pool_options options{.kernel_shape = dims::filled(rank, 1), .pads = dims::filled(2 * rank, 0)};
+    pool_windows(check, shape, options);
+    if (!(ratio > 0)) check.fail(invalid_argument, "the ratio must be positive");
+    for (std::size_t i = 0; i < rank && !check.failed(); ++i)
+    {
+        const double scaled = static_cast<double>(shape[i + 2]) * ratio;
+        if (scaled >= 0x1p63)
+            return check.fail(too_large, "axis {} of shape {} times the ratio overflows", {i + 2, shape});
+        const auto whole = static_cast<index>(scaled);
+        const index other = larger(scaled - static_cast<double>(whole) < 0.5 ? whole : whole + 1, 1);
+        const index growth = way == direction::forward ? other - shape[i + 2] : shape[i + 2] - other;
+        options.kernel_shape[i] = 1 + larger(-growth, 0);
+        options.pads[i] = larger(growth, 0) / 2;
+        options.pads[rank + i] = larger(growth, 0) - options.pads[i];
+    }
+    return options;
+}
+}  // namespace detail
+
+namespace infer
+{
+/// The work in pooling a tensor of shape `x`. It takes as long for a huge shape as for a small one.
+constexpr result<pool_work> pool_cost(const dims& x, const pool_options& options)
+{
+    return detail::inferred<pool_work>("pool_cost", {&x},
+                                       [&](detail::checker& check) { return work_of(check, x, options); });
+}
+
+/// Stride-1 options that take each spatial extent `n` of `shape` to `max(round(n * ratio), 1)`.
+constexpr result<pool_options> pool_for_ratio(const dims& shape, direction way, double ratio)
+{
+    return detail::inferred<pool_options>("pool_for_ratio", {&shape}, [&](detail::checker& check) {
+        return options_for_ratio(check, shape, way, ratio);
+    });
+}
+}  // namespace infer
+}  // namespace weft

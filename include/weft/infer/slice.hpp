@@ -1,0 +1,206 @@
+// Rules for the views that keep part of a tensor.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "weft/infer/layout.hpp"
+
+namespace weft::detail
+{
+constexpr layout sliced(checker& check, const layout& x, const dims& starts, const dims& limits, const dims& strides)
+{
+    if (!check.length("starts", starts, x.rank()) || !check.length("limits", limits, x.rank())) return {};
+    const dims steps = check.or_default("strides", strides, x.rank(), 1, 1);
+    layout part = x;
+    for (std::size_t axis = 0; axis < x.rank(); ++axis)
+    {
+        if (starts[axis] < 0 || starts[axis] > limits[axis] || limits[axis] > x.shape[axis])
+            return check.fail(index_out_of_range,
+                              "starts {} and limits {} break 0 <= start <= limit <= extent on axis {} of shape {}",
+                              {starts, limits, axis, x.shape});
+        part.narrow(axis, starts[axis], ceil_div(limits[axis] - starts[axis], steps[axis]), steps[axis]);
+    }
+    return part;
+}
+
+constexpr layout sliced_axis(checker& check, const layout& x, index given_axis, std::optional<integer> start,
+                             std::optional<integer> stop, index step)
+{
+    const std::size_t axis = check.axis(given_axis, x.rank());
+    if (step == 0) check.fail(invalid_argument, "step is 0");
+    if (check.failed()) return {};
+
+    // Going backwards, both ends range from the last element to one place before the first.
+    const index extent = x.shape[axis];
+    const index low = step > 0 ? 0 : -1;
+    const index high = extent + low;
+    const auto place = [&](index end) { return clamped(end < 0 ? end + extent : end, low, high); };
+    const index first = start ? place(*start) : step > 0 ? low : high;
+    const index last = stop ? place(*stop) : step > 0 ? high : low;
+    const index distance = larger(step > 0 ? last - first : first - last, 0);
+    layout part = x;
+    part.narrow(axis, first, ceil_div(distance, magnitude(larger(step, -max_size))), step);
+    return part;
+}
+
+constexpr layout without_axis(const layout& x, std::size_t axis)
+{
+    layout rest{.offset = x.offset};
+    for (std::size_t kept = 0; kept < x.rank(); ++kept)
+        if (kept != axis) rest.add_axis_of(x, kept);
+    return rest;
+}
+
+constexpr layout selected(checker& check, const layout& x, index given_axis, index position)
+{
+    const std::size_t axis = check.axis(given_axis, x.rank());
+    if (check.failed()) return {};
+    const index extent = x.shape[axis];
+    if (position < -extent || position >= extent)
+        return check.fail(index_out_of_range, "index {} is outside axis {} of shape {}", {position, axis, x.shape});
+    layout rest = without_axis(x, axis);
+    rest.offset += (position < 0 ? position + extent : position) * x.strides[axis];
+    return rest;
+}
+
+/// Whether a tensor of this shape holds one start per axis.
+constexpr bool holds_starts(checker& check, const dims& shape, std::size_t rank)
+{
+    if (shape != dims{rank})
+        check.fail(rank_mismatch, "starts has shape {}, but needs [{}]: one entry per axis", {shape, rank});
+    return !check.failed();
+}
+
+/// The window of `sizes` at `starts`, moved as little as it takes to fit, starts here.
+constexpr dims clamped_starts(checker& check, const dims& x, dims starts, const dims& sizes)
+{
+    if (!check.length("window", sizes, x.size()) || !check.at_least("window", sizes, 0)) return {};
+    for (std::size_t axis = 0; axis < x.size(); ++axis)
+    {
+        if (sizes[axis] > x[axis]) return check.fail(shape_mismatch, "window {} does not fit in shape {}", {sizes, x});
+        starts[axis] = clamped(starts[axis], 0, x[axis] - sizes[axis]);
+    }
+    return starts;
+}
+
+constexpr layout clamped_window(checker& check, const layout& x, const dims& given_starts, const dims& sizes)
+{
+    const dims starts = clamped_starts(check, x.shape, given_starts, sizes);
+    layout part = x;
+    for (std::size_t axis = 0; axis < starts.size(); ++axis) part.narrow(axis, starts[axis], sizes[axis]);
+    return part;
+}
+
+constexpr result<dims> inferred_window(const char* op, const dims& x, const dims& starts, const dims& sizes)
+{
+    const auto rule = [&](checker& check, const layout& source) {
+        holds_starts(check, starts, x.size());
+        return clamped_window(check, source, dims::filled(x.size(), 0), sizes);
+    };
+    return inferred_view(op, x, rule);
+}
+
+/// The axis that `sizes` cut exactly.
+constexpr std::size_t split_axis(checker& check, const dims& x, const dims& sizes, index given_axis)
+{
+    const std::size_t axis = check.axis(given_axis, x.size());
+    if (!check.at_least("sizes", sizes, 0)) return 0;
+    checked total;
+    for (const index size : sizes) total = total + size;
+    if (total.overflowed || total.value != x[axis])
+        check.fail(shape_mismatch, "sizes {} do not add up to the extent of axis {} of shape {}", {sizes, axis, x});
+    return axis;
+}
+
+/// Each piece costs memory even when it has no elements, so their number has a limit of its own.
+inline constexpr index max_pieces = index{1} << 24;
+
+constexpr std::size_t unstack_axis(checker& check, const dims& x, index given_axis)
+{
+    const std::size_t axis = check.axis(given_axis, x.size());
+    if (!check.failed() && x[axis] > max_pieces)
+        check.fail(too_large, "axis {} of shape {} would give more than {} views", {axis, x, max_pieces});
+    return axis;
+}
+
+constexpr layout windowed(checker& check, const layout& x, const dims& given_axes, const dims& sizes,
+                          const dims& given_steps)
+{
+    const dims axes = check.axes("axes", given_axes, x.rank());
+    const dims steps = check.or_default("steps", given_steps, axes.size(), 1, 1);
+    if (!check.length("sizes", sizes, axes.size()) || !check.at_least("sizes", sizes, 0)) return {};
+    layout windows = x;
+    for (std::size_t i = 0; i < axes.size(); ++i)
+    {
+        const std::size_t axis = at(axes[i]);
+        if (sizes[i] > x.shape[axis])
+            return check.fail(shape_mismatch, "a window of {} does not fit axis {} of shape {}",
+                              {sizes[i], axis, x.shape});
+        const checked count = checked((x.shape[axis] - sizes[i]) / steps[i]) + 1;
+        if (count.overflowed) return check.fail(too_large, "axis {} of shape {} has too many windows", {axis, x.shape});
+        if (sizes[i] == 0) windows.strides[axis] = 0;
+        windows.narrow(axis, 0, count.value, steps[i]);
+        windows.add_axis(sizes[i], x.strides[axis]);
+    }
+    return windows;
+}
+}  // namespace weft::detail
+
+namespace weft::infer
+{
+constexpr result<dims> slice(const dims& x, const dims& starts, const dims& limits, const dims& strides = {})
+{
+    return detail::inferred_view("slice", x, detail::sliced, starts, limits, strides);
+}
+
+constexpr result<dims> slice_axis(const dims& x, detail::integer axis, std::optional<detail::integer> start,
+                                  std::optional<detail::integer> stop, detail::integer step = 1)
+{
+    return detail::inferred_view("slice_axis", x, detail::sliced_axis, axis, start, stop, step);
+}
+
+constexpr result<dims> select(const dims& x, detail::integer axis, detail::integer index)
+{
+    return detail::inferred_view("select", x, detail::selected, axis, index);
+}
+
+/// `starts` is the shape of the tensor of starts.
+constexpr result<dims> dynamic_slice(const dims& x, const dims& starts, const dims& sizes)
+{
+    return detail::inferred_window("dynamic_slice", x, starts, sizes);
+}
+
+constexpr result<dims> dynamic_update_slice(const dims& x, const dims& update, const dims& starts)
+{
+    result<dims> window = detail::inferred_window("dynamic_update_slice", x, starts, update);
+    if (!window) return window;
+    return x;
+}
+
+constexpr result<std::vector<dims>> split(const dims& x, const dims& sizes, detail::integer axis)
+{
+    const auto rule = [&](detail::checker& check) {
+        const std::size_t cut = split_axis(check, x, sizes, axis);
+        std::vector<dims> shapes(check.failed() ? 0 : sizes.size(), x);
+        for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i][cut] = sizes[i];
+        return shapes;
+    };
+    return detail::inferred<std::vector<dims>>("split", {&x}, rule);
+}
+
+constexpr result<std::vector<dims>> unstack(const dims& x, detail::integer axis)
+{
+    const auto rule = [&](detail::checker& check) {
+        const std::size_t cut = unstack_axis(check, x, axis);
+        if (check.failed()) return std::vector<dims>{};
+        return std::vector<dims>(detail::at(x[cut]), detail::without_axis({x, x}, cut).shape);
+    };
+    return detail::inferred<std::vector<dims>>("unstack", {&x}, rule);
+}
+
+constexpr result<dims> sliding_windows(const dims& x, const dims& axes, const dims& sizes, const dims& steps = {})
+{
+    return detail::inferred_view("sliding_windows", x, detail::windowed, axes, sizes, steps);
+}
+}  // namespace weft::infer

@@ -1,0 +1,213 @@
+// Summing columns back into an image. Each tile of the image is summed in a cached buffer and written once.
+//
+// A tap's columns land a stride apart in the image's rows. The buffer keeps each row split into the phases of that
+// stride, so that they land side by side; the copy engine interleaves the phases on the way out.
+#pragma once
+
+#include "weft/core/dtype.hpp"
+#include "weft/kernel/im2col.hpp"
+#include "weft/kernel/plane_tiles.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// Adds rows of `inner.extent` elements of `width` bytes to the buffer's, which have a vector of room after them.
+template <class T>
+void add_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    const loop<2> rows = loops.rows;
+    const index bytes = loops.inner.extent * loops.width;
+    const index whole = bytes - bytes % vector_bytes;
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        byte* const sums = to + row * rows.step[0];
+        const byte* const terms = from + row * rows.step[1];
+        for (index at = 0; at < whole; at += vector_bytes)
+            store_at(sums + at, load<batch<T>>(sums + at) + load<batch<T>>(terms + at));
+        if constexpr (has_masked_moves)
+        {
+            if (whole < bytes)
+                store_at(sums + whole,
+                         load<batch<T>>(sums + whole) + load_first<batch<T>>(terms + whole, bytes - whole));
+        }
+        else
+            for (index at = whole; at < bytes; at += width_of<T>)
+                store_at(sums + at, static_cast<T>(load<T>(sums + at) + load<T>(terms + at)));
+    }
+}
+
+/// All that depends on the element type.
+struct summation
+{
+    index width;  ///< of an element in the buffer
+    copy_kernel add;
+    converter to_working;
+    converter from_working;
+};
+
+class col2im_tile
+{
+public:
+    static constexpr index buffers = 3;
+
+    col2im_tile(const tap_columns& columns, const window_geometry& windows, const summation& op, byte* memory,
+                index pitch) noexcept
+        : columns_(columns), windows_(windows), op_(op), sums_(memory), pitch_(pitch)
+    {
+    }
+
+    /// How a row of `length` elements is kept: as this many phases, each with room for that many elements.
+    static std::pair<index, index> phases_of(index length, index stride, index width) noexcept
+    {
+        const index phases = smaller(stride, length);
+        return {phases, ceil_div(length, phases) + (has_masked_moves ? vector_bytes / width : 0)};
+    }
+
+    [[gnu::noinline]] void run(const plane_tile& tile, const strided& image) noexcept
+    {
+        strided buffer = image;
+        const auto [phases, room] = phases_of(tile.box.back().count, windows_.back().stride, op_.width);
+        buffer.axes.back().extent = phases;
+        buffer.axes.push_back({room, 0});
+        buffer = buffer.packed(sums_, op_.width);
+        std::memset(sums_, 0, static_cast<std::size_t>(buffer.bytes()));
+
+        // Only the taps that can reach this tile are tried, in row-major order.
+        strided taps = columns_.taps;
+        extent_list first_tap;
+        extent_list position;
+        for (std::size_t i = 0; i < windows_.size(); ++i)
+        {
+            const window_axis& axis = windows_[i];
+            const index spread = (axis.outputs - 1) * axis.stride;
+            const interval near = detail::steps_inside(spread - axis.before - tile.box[i].first, axis.dilation,
+                                                       axis.kernel, spread + tile.box[i].count);
+            taps.narrow(i, near.first, near.count);
+            first_tap.push_back(near.first);
+            position.push_back(0);
+        }
+        if (taps.count() > 0) do
+                add_tap(tile, buffer, first_tap, position);
+            while (advance(position, taps));
+
+        if (op_.from_working != nullptr)
+        {
+            op_.from_working(staged(), sums_, buffer.count());
+            buffer = buffer.packed(staged(), image.width);
+        }
+        write(image, buffer);
+    }
+
+private:
+    byte* staged() const noexcept { return sums_ + pitch_; }
+    byte* widened() const noexcept { return sums_ + 2 * pitch_; }
+
+    void add_tap(const plane_tile& tile, const strided& buffer, const extent_list& first_tap,
+                 const extent_list& position) noexcept
+    {
+        const std::size_t last = windows_.size();
+        std::array<strided, 2> boxes{buffer, columns_.first};
+        auto& [sums, terms] = boxes;
+        terms.origin += tile.entry * terms.axes.take(0).stride;
+        terms.narrow(0, tile.planes.first, tile.planes.count);
+        const dimension phases = sums.axes.take(last);
+        for (std::size_t i = 0; i < last; ++i)
+        {
+            const window_axis& axis = windows_[i];
+            const index tap = first_tap[i] + position[i];
+            const index start = axis.position(0, tap) - tile.box[i].first;
+            const interval blocks = detail::steps_inside(start, axis.stride, axis.outputs, tile.box[i].count);
+            if (blocks.count == 0) return;
+            const index place = start + blocks.first * axis.stride;
+            terms.origin += tap * columns_.taps.axes[i].stride;
+            terms.narrow(i + 1, blocks.first, blocks.count);
+            if (i + 1 < last) sums.narrow(i + 1, place, blocks.count, axis.stride);
+            else
+            {
+                sums.origin += place % phases.extent * phases.stride;
+                sums.narrow(last, place / phases.extent, blocks.count);
+            }
+        }
+        if (op_.to_working != nullptr || (terms.axes[last].extent > 1 && terms.axes[last].stride != terms.width))
+        {
+            copy_here(terms.packed(staged(), terms.width), terms);
+            if (op_.to_working != nullptr) op_.to_working(widened(), staged(), terms.count());
+            terms = terms.packed(op_.to_working != nullptr ? widened() : staged(), op_.width);
+        }
+        const loop<2> inner{sums.axes[last].extent, {}};
+        for (strided& box : boxes) box.axes.truncate(last);
+        fuse_axes(boxes);
+        nest<2> outer = loops_of(sums, terms);
+        const copy_loops loops{take_inner(outer), inner, op_.width};
+        walk(outer, {sums.origin, terms.origin}, [&](std::array<byte*, 2> at) { op_.add(loops, at[0], at[1]); });
+    }
+
+    /// The rounds in which every phase has an element, and then the phases that have one more.
+    static void write(const strided& image, const strided& buffer) noexcept
+    {
+        const std::size_t last = image.rank() - 1;
+        const auto [length, stride] = image.axes[last];
+        const index phases = buffer.axes[last].extent;
+        const index rounds = length / phases;
+        strided target = image.part(last, 0, phases);
+        target.axes.push_back({rounds, rounds > 1 ? phases * stride : 0});
+        copy_here(target, buffer.part(last + 1, 0, rounds));
+        if (length % phases == 0) return;
+        target = image.part(last, rounds * phases, length % phases);
+        target.axes.push_back({1, 0});
+        copy_here(target, buffer.part(last + 1, rounds, 1).part(last, 0, length % phases));
+    }
+
+    const tap_columns& columns_;
+    const window_geometry& windows_;
+    const summation& op_;
+    byte* sums_;
+    index pitch_;
+};
+
+[[gnu::noinline]] inline void sum_columns(const strided& image, const strided& columns, const window_geometry& windows,
+                                          const summation& op)
+{
+    if (columns.count() == 0) return zero(image);
+    tap_columns parts(columns, image.axes[1].extent, windows);
+    std::array boxes{image, parts.first};
+    join_planes(boxes);
+    parts.first = boxes[1];
+
+    // A tap reaches one element of the tile in every stride, so the tile grows with the strides to keep taps long.
+    double target = 18 << 10;
+    for (const window_axis& axis : windows) target *= static_cast<double>(ceil_div(axis.stride, 2));
+    const auto plane_bytes = [&](const extent_list& tile) {
+        const auto [phases, room] =
+            col2im_tile::phases_of(smaller(tile.back(), index{1} << 40), windows.back().stride, op.width);
+        auto bytes = static_cast<double>(phases * room * op.width);
+        for (std::size_t i = 0; i + 1 < tile.size(); ++i) bytes *= static_cast<double>(tile[i]);
+        return bytes;
+    };
+    const auto slack = [&](std::size_t axis, index extent) {
+        return 4 + static_cast<double>(extent) / (axis + 1 == windows.size() ? 512 : 1);
+    };
+    const tile_shape shape =
+        fit_tile(boxes[0], 1, target < largest_buffer ? target : largest_buffer, plane_bytes, slack);
+    const index pitch = buffer_pitch(shape.bytes);
+    const auto work = [&](tile_cursor& tiles, byte* memory) {
+        col2im_tile summer(parts, windows, op, memory, pitch);
+        while (tiles.next()) summer.run(tiles.tile(), tiles.tile().of(boxes[0]));
+    };
+    const bool stages =
+        op.to_working != nullptr || (columns.axes[2].extent > 1 && columns.axes[2].stride != columns.width);
+    share_tiles(boxes[0], shape, larger(columns.bytes(), image.bytes()), (stages ? col2im_tile::buffers : 1) * pitch,
+                work);
+}
+
+/// `image` is not empty and does not overlap `columns`. Integers wrap, and complex numbers are pairs of reals.
+template <class T>
+void col2im(const strided& image, const strided& columns, const window_geometry& windows)
+{
+    summation how{width_of<T>, nullptr, nullptr, nullptr};
+    if constexpr (detail::half<T>) how = {width_of<float>, add_rows<float>, convert<float, T>, convert<T, float>};
+    else if constexpr (detail::complex<T>) how.add = add_rows<typename T::value_type>;
+    else if constexpr (std::is_integral_v<T>) how.add = add_rows<unsigned_of<width_of<T>>>;
+    else how.add = add_rows<T>;
+    sum_columns(image, columns, windows, how);
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,160 @@
+// Moving a run of bytes whose length is known before the loop starts, but not at compile time.
+#pragma once
+
+#include "weft/kernel/intrinsics.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+template <index Bytes>
+struct move_exactly
+{
+    static constexpr bool is_short = Bytes <= lane_bytes;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index /*bytes*/) noexcept
+    {
+        if constexpr (Bytes == vector_bytes) store_at(to, load<byte_batch<>>(from));
+        else std::memcpy(to, from, Bytes);
+    }
+};
+
+/// From `Bytes` to twice as many, as two moves that overlap.
+template <index Bytes>
+struct move_both_ends
+{
+    static constexpr bool is_short = Bytes < lane_bytes;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
+    {
+        move_exactly<Bytes>::move(to, from, Bytes);
+        move_exactly<Bytes>::move(to + bytes - Bytes, from + bytes - Bytes, Bytes);
+    }
+};
+
+/// Less than a vector.
+struct move_masked
+{
+    static constexpr bool is_short = false;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
+    {
+        store_first(to, load_first<byte_batch<>>(from, bytes), bytes);
+    }
+};
+
+/// At least a vector.
+struct move_vectors
+{
+    static constexpr bool is_short = false;
+
+    /// From here on, memcpy repays its call and its choice of method.
+    static constexpr index long_run = 32 * vector_bytes;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
+    {
+        if (bytes > long_run) return static_cast<void>(std::memcpy(to, from, static_cast<std::size_t>(bytes)));
+
+        // The last vector overlaps the one before it: rewriting a few bytes is cheaper than a scalar tail.
+        const index last = bytes - vector_bytes;
+        for (index at = 0; at < last; at += vector_bytes) store_at(to + at, load<byte_batch<>>(from + at));
+        store_at(to + last, load<byte_batch<>>(from + last));
+    }
+};
+
+/// `Kernel<Mover>::run`, for the quickest mover of `bytes` bytes.
+template <template <class> class Kernel>
+auto kernel_for_width(index bytes) noexcept
+{
+    switch (bytes)
+    {
+    case 1: return Kernel<move_exactly<1>>::run;
+    case 2: return Kernel<move_exactly<2>>::run;
+    case 4: return Kernel<move_exactly<4>>::run;
+    case 8: return Kernel<move_exactly<8>>::run;
+    case 16: return Kernel<move_exactly<16>>::run;
+    default: break;
+    }
+    if (bytes >= vector_bytes) return Kernel<move_vectors>::run;
+    if constexpr (has_masked_moves) return Kernel<move_masked>::run;
+    else
+    {
+        if constexpr (vector_bytes > 16)
+            if (bytes > 16) return Kernel<move_both_ends<16>>::run;
+        if (bytes > 8) return Kernel<move_both_ends<8>>::run;
+        return bytes > 4 ? Kernel<move_both_ends<4>>::run : Kernel<move_both_ends<2>>::run;
+    }
+}
+
+/// The two innermost loops of a copy. Step 0 is the target's, step 1 the source's.
+struct copy_loops
+{
+    loop<2> rows;
+    loop<2> inner;
+    index width;
+};
+
+using copy_kernel = void (*)(const copy_loops&, byte* to, const byte* from);
+
+/// Any layout, one element at a time.
+template <class Mover>
+struct copy_elements
+{
+    static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
+    {
+        const auto [rows, inner, width] = loops;
+
+        // When rows share cache lines, a strip of each is done in turn, so that a line is used up while it is at hand.
+        const bool rows_share_lines = smaller(magnitude(rows.step[0]), magnitude(rows.step[1])) < 4 * cache_line;
+        const index strip = rows_share_lines && rows.extent > 1 ? 32 : inner.extent;
+        for (index first = 0; first < inner.extent; first += strip)
+        {
+            const index last = smaller(first + strip, inner.extent);
+            for (index row = 0; row < rows.extent; ++row)
+            {
+                byte* const target = to + row * rows.step[0];
+                const byte* const source = from + row * rows.step[1];
+                for (index i = first; i < last; ++i)
+                    Mover::move(target + i * inner.step[0], source + i * inner.step[1], width);
+            }
+        }
+    }
+};
+
+/// Each row is one element of 1, 2, 4 or 8 bytes, repeated over at least a vector.
+inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    const auto [rows, inner, width] = loops;
+    const index last = inner.extent * width - vector_bytes;
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        const byte* const source = from + row * rows.step[1];
+        const batch<std::uint64_t> value(width == 1   ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
+                                         : width == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
+                                         : width == 4 ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
+                                                      : load<std::uint64_t>(source));
+        byte* const target = to + row * rows.step[0];
+        const auto misalignment = static_cast<index>(reinterpret_cast<std::uintptr_t>(target) % vector_bytes);
+        store_at(target, value);
+        for (index at = vector_bytes - (misalignment & -width); at < last; at += vector_bytes)
+            store_at(target + at, value);
+        store_at(target + last, value);
+    }
+}
+
+/// Each row is one element of any width, repeated many times. What has been written is copied again, doubling.
+inline void replicate_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    const auto [rows, inner, width] = loops;
+    const index bytes = inner.extent * width;
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        byte* const target = to + row * rows.step[0];
+        std::memcpy(target, from + row * rows.step[1], static_cast<std::size_t>(width));
+        for (index done = width, piece = width; done < bytes; done += piece)
+        {
+            if (done <= 8192) piece = done;  // no further, so that the source stays in the first-level cache
+            piece = smaller(piece, bytes - done);
+            std::memcpy(target + done, target, static_cast<std::size_t>(piece));
+        }
+    }
+}
+}  // namespace weft::kernel::inline WEFT_ISA

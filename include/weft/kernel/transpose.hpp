@@ -1,0 +1,104 @@
+// Copying between a target that is contiguous along the inner loop and a source that is contiguous along the rows.
+#pragma once
+
+#include "weft/kernel/move.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// One perfect shuffle of the batches, taken as one list: the element at `i` goes to `2 * i` modulo the length less
+/// one.
+template <index Width, class Batch, std::size_t Count>
+[[gnu::always_inline]] inline void riffle(Batch (&v)[Count]) noexcept
+{
+    Batch mixed[Count];
+    unrolled<Count / 2>([&](std::size_t i) __attribute__((always_inline)) {
+        mixed[2 * i] = zip<Width, 0>(v[i], v[i + Count / 2]);
+        mixed[2 * i + 1] = zip<Width, 1>(v[i], v[i + Count / 2]);
+    });
+    unrolled<Count>([&](std::size_t i) { v[i] = mixed[i]; });
+}
+
+/// A block writes one batch to each of `side` target rows. The loads already put each 16-byte lane in its place, so
+/// only the cheap shuffles within lanes remain.
+template <index Width, class Arch>
+struct transposer
+{
+    static constexpr index side = lane_bytes / Width;
+    static constexpr index length = width_of<byte_batch<Arch>> / Width;
+
+    [[gnu::always_inline]] static void block(byte* to, index to_step, const byte* from, index from_step) noexcept
+    {
+        byte_batch<Arch> v[static_cast<std::size_t>(side)];
+        unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
+            v[i] = load_lanes<Arch>(from + static_cast<index>(i) * from_step, side * from_step);
+        });
+        unrolled<std::countr_zero(static_cast<unsigned>(side))>(
+            [&](std::size_t) __attribute__((always_inline)) { riffle<Width>(v); });
+        unrolled<side>([&](std::size_t i) { store_at(to + static_cast<index>(i) * to_step, v[i]); });
+    }
+
+    /// At least one block each way. The last blocks overlap their neighbours.
+    static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
+    {
+        const index rows = loops.rows.extent;
+        const index count = loops.inner.extent;
+        const index to_step = loops.rows.step[0];
+        const index from_step = loops.inner.step[1];
+        for (index next = 0; next < count; next += length)
+        {
+            const index i = smaller(next, count - length);
+            for (index next_row = 0; next_row < rows; next_row += side)
+            {
+                const index row = smaller(next_row, rows - side);
+                block(to + row * to_step + i * Width, to_step, from + i * from_step + row * Width, from_step);
+            }
+        }
+    }
+};
+
+template <class Arch>
+copy_kernel transposer_for(index width) noexcept
+{
+    return width == 1   ? transposer<1, Arch>::run
+           : width == 2 ? transposer<2, Arch>::run
+           : width == 4 ? transposer<4, Arch>::run
+                        : transposer<8, Arch>::run;
+}
+
+/// Elements are 1, 2, 4 or 8 bytes wide, and both loops cover at least 16 bytes.
+inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    const auto [rows, inner, width] = loops;
+    const index least = inner.extent * width >= vector_bytes ? vector_bytes : lane_bytes;
+    const copy_kernel kernel = least == vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
+
+    constexpr index tile_side = 64;
+    const index tile_rows = tile_side;
+    const index tile_length = width == 1 ? 4 * tile_side : width == 2 ? 2 * tile_side : tile_side;
+
+    // Source rows a multiple of 1 KiB apart fall into so few cache sets that they evict each other between the blocks
+    // that share their lines. Such a tile is first gathered into a buffer.
+    alignas(cache_line) byte buffer[tile_side * tile_side * 8];
+    const bool buffered = inner.step[1] % 1024 == 0;
+    for (index next_row = 0; next_row < rows.extent; next_row += tile_rows)
+    {
+        const index row = smaller(next_row, rows.extent - lane_bytes / width);
+        const index height = smaller(tile_rows, rows.extent - row);
+        for (index next = 0; next < inner.extent; next += tile_length)
+        {
+            const index i = smaller(next, inner.extent - least / width);
+            copy_loops tile{{height, rows.step}, {smaller(tile_length, inner.extent - i), inner.step}, width};
+            const byte* source = from + i * inner.step[1] + row * width;
+            if (buffered)
+            {
+                const index pitch = height * width;
+                kernel_for_width<copy_elements>(pitch)({{1, {}}, {tile.inner.extent, {pitch, inner.step[1]}}, pitch},
+                                                       buffer, source);
+                tile.inner.step[1] = pitch;
+                source = buffer;
+            }
+            kernel(tile, to + row * rows.step[0] + i * width, source);
+        }
+    }
+}
+}  // namespace weft::kernel::inline WEFT_ISA

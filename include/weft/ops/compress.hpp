@@ -1,0 +1,70 @@
+// Keeping the slices, or the elements, for which a condition holds.
+#pragma once
+
+#include <optional>
+
+#include "weft/expr/as_view.hpp"
+#include "weft/infer/take.hpp"
+#include "weft/kernel/select.hpp"
+#include "weft/ops/slice.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+template <class Condition>
+argument as_condition(const Condition& condition) noexcept
+{
+    static_assert(std::same_as<element_of<Condition>, bool>,
+                  "weft: the condition must be a tensor of bool; compare it with something first");
+    return condition;
+}
+
+/// Without an axis, `x` is read as one row.
+[[gnu::noinline]] inline void run_compress(destination out, argument x, argument condition, std::optional<integer> axis)
+{
+    checker check{"compress"};
+    input source(check, x);
+    input entries(check, condition);
+    dims shape = axis ? source.shape() : dims{source.box().count()};
+    const selection chosen = selection_of(check, shape, entries.shape(), axis.value_or(0));
+    const auto bits_of = [&](const strided& box) {
+        return kernel::condition_bits{box.origin, box.axes[0].stride, chosen.length};
+    };
+    shape[chosen.axis] = bits_of(entries.box()).count(0, chosen.length);
+    const strided target = out(check, shape);
+    if (target.count() == 0) return;
+    if (axis) kernel::compress(target, source.apart_from(target), chosen.axis, bits_of(entries.apart_from(target)));
+    else kernel::compress_flat(target, source.apart_from(target), bits_of(entries.apart_from(target)));
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// The slices along `axis` whose entry in the 1-D `condition` is true. A short condition drops the rest.
+///
+///     weft::compress(detections, scores > 0.5F, 0)
+template <tensor X, tensor Condition>
+xt::xarray<detail::element_of<X>> compress(const X& x, const Condition& condition,
+                                           std::optional<detail::integer> axis = {})
+{
+    return detail::returned<detail::element_of<X>>(detail::run_compress, x, detail::as_condition(condition), axis);
+}
+
+/// `out` may be longer than the result along its axis. Returns the part that was filled.
+template <tensor Out, tensor X, tensor Condition>
+auto compress_into(Out&& out, const X& x, const Condition& condition, std::optional<detail::integer> axis = {})
+{
+    detail::require_same_elements<Out, X>();
+    detail::require_writable<Out>();
+    auto filled = weft::as_view(std::forward<Out>(out));
+    const auto front = [&](detail::checker& check, const dims& shape) {
+        const std::size_t along = check.axis(axis.value_or(0), shape.size());
+        dims wanted = shape;
+        if (filled.dimension() == shape.size()) wanted[along] = detail::larger(shape[along], filled.extents()[along]);
+        detail::into(filled)(check, wanted);
+        filled = weft::slice_axis(filled, along, 0, shape[along]);
+        return detail::output(check, filled);
+    };
+    detail::run_compress(front, x, detail::as_condition(condition), axis);
+    return filled;
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,208 @@
+// Joining tensors along an axis that they have, or along a new one.
+#pragma once
+
+#include <initializer_list>
+#include <vector>
+
+#include "weft/core/dtype.hpp"
+#include "weft/expr/as_view.hpp"
+#include "weft/infer/assemble.hpp"
+#include "weft/kernel/assemble.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// A member of a braced list: any tensor of `T`, borrowed.
+template <class T>
+struct braced_part : argument
+{
+    using value_type = T;
+
+    template <tensor X>
+        requires std::same_as<element_of<X>, T>
+    braced_part(const X& x) noexcept : argument(x)
+    {
+    }
+};
+
+template <class T>
+using braced_parts = std::initializer_list<braced_part<std::type_identity_t<T>>>;
+
+template <class Parts>
+using part_of = decltype(*std::begin(std::declval<const Parts&>()));
+
+template <class Parts>
+using part_element = element_of<part_of<Parts>>;
+
+template <class Parts>
+concept tensor_range = std::convertible_to<part_of<Parts>, argument>;
+
+/// The parts of a join. Only their layouts are kept, which is little even for very many.
+class part_boxes
+{
+public:
+    void add(checker& check, const argument& part)
+    {
+        input read(check, part);
+        const strided& box = read.box();
+        shapes_.push_back(read.shape());
+        parts_.push_back({box.origin, box.width, {}, read.evaluated(), {}});
+        for (const kernel::dimension& axis : box.axes) parts_.back().strides.push_back(axis.stride);
+    }
+
+    void keep(std::shared_ptr<const void> memory) { parts_.back().made = std::move(memory); }
+
+    std::span<const dims> shapes() const noexcept { return shapes_; }
+
+    strided operator[](std::size_t i) const noexcept
+    {
+        strided box{parts_[i].origin, parts_[i].width};
+        for (std::size_t axis = 0; axis < shapes_[i].size(); ++axis)
+            box.axes.push_back({shapes_[i][axis], parts_[i].strides[axis]});
+        return box;
+    }
+
+    /// Moves to copies those parts that writing to `target` could change.
+    void part_from(const strided& target)
+    {
+        for (std::size_t i = 0; i < parts_.size(); ++i)
+        {
+            strided box = (*this)[i];
+            parts_[i].copy = kernel::detach_from(target, box);
+            parts_[i].origin = box.origin;
+            for (std::size_t axis = 0; axis < box.rank(); ++axis) parts_[i].strides[axis] = box.axes[axis].stride;
+        }
+    }
+
+private:
+    struct stored
+    {
+        std::byte* origin;
+        index width;
+        dims strides;
+        std::shared_ptr<const void> made;
+        kernel::scratch copy;
+    };
+
+    std::vector<dims> shapes_;
+    std::vector<stored> parts_;
+};
+
+using part_reader = function_ref<void(checker&, part_boxes&)>;
+
+template <class Parts>
+auto part_source(const Parts& parts)
+{
+    return [&parts](checker& check, part_boxes& boxes) {
+        for (auto&& part : parts)
+        {
+            if constexpr (std::is_lvalue_reference_v<part_of<Parts>>) boxes.add(check, part);
+            else  // the range makes its parts on the way, and each may own its elements
+            {
+                const auto kept = detail::view_of(std::forward<decltype(part)>(part));
+                boxes.add(check, kept);
+                boxes.keep(kept.owner());
+            }
+        }
+    };
+}
+
+[[gnu::noinline]] inline void run_join(checker check, destination out, part_reader read, index axis, bool new_axis)
+{
+    part_boxes parts;
+    read(check, parts);
+    const joint whole = joined(check, parts.shapes(), axis, new_axis);
+    const strided target = out(check, whole.shape);
+    if (target.count() == 0) return;
+    parts.part_from(target);
+    const auto part_at = [&](std::size_t i) {
+        strided box = parts[i];
+        if (new_axis) box.axes.insert(whole.axis, {1, 0});
+        return box;
+    };
+    kernel::concatenate(target, part_at, parts.shapes().size(), whole.axis);
+}
+
+inline void run_concatenate(destination out, part_reader read, index axis)
+{
+    run_join(checker{"concatenate"}, out, read, axis, false);
+}
+inline void run_stack(destination out, part_reader read, index axis)
+{
+    run_join(checker{"stack"}, out, read, axis, true);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// `parts`, one after another along `axis`. They are a range or a braced list, and may differ in extent on that axis
+/// only.
+///
+///     weft::concatenate({a, weft::transpose(b)}, 0)
+template <detail::tensor_range Parts>
+xt::xarray<detail::part_element<Parts>> concatenate(const Parts& parts, detail::integer axis)
+{
+    return detail::returned<detail::part_element<Parts>>(detail::run_concatenate, detail::part_source(parts), axis);
+}
+
+template <tensor Out, detail::tensor_range Parts>
+void concatenate_into(Out&& out, const Parts& parts, detail::integer axis)
+{
+    detail::require_same_elements<Out, detail::part_of<Parts>>();
+    detail::run_concatenate(detail::into(out), detail::part_source(parts), axis);
+}
+
+template <tensor Out>
+void concatenate_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, detail::integer axis)
+{
+    detail::run_concatenate(detail::into(out), detail::part_source(parts), axis);
+}
+
+/// `parts`, which have one shape, side by side along a new `axis`.
+template <detail::tensor_range Parts>
+xt::xarray<detail::part_element<Parts>> stack(const Parts& parts, detail::integer axis)
+{
+    return detail::returned<detail::part_element<Parts>>(detail::run_stack, detail::part_source(parts), axis);
+}
+
+template <tensor Out, detail::tensor_range Parts>
+void stack_into(Out&& out, const Parts& parts, detail::integer axis)
+{
+    detail::require_same_elements<Out, detail::part_of<Parts>>();
+    detail::run_stack(detail::into(out), detail::part_source(parts), axis);
+}
+
+template <tensor Out>
+void stack_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, detail::integer axis)
+{
+    detail::run_stack(detail::into(out), detail::part_source(parts), axis);
+}
+
+// Nothing can be deduced from a braced list whose members differ in type, so each element type has its own overloads.
+#define WEFT_JOIN_BRACED(name, Element)                                                                                \
+    template <std::same_as<Element> T = Element>                                                                       \
+    xt::xarray<T> name(detail::braced_parts<T> parts, detail::integer axis)                                            \
+    {                                                                                                                  \
+        return weft::name<detail::braced_parts<T>>(parts, axis);                                                       \
+    }
+#define WEFT_JOINS_OF(Element) WEFT_JOIN_BRACED(concatenate, Element) WEFT_JOIN_BRACED(stack, Element)
+WEFT_JOINS_OF(bool)
+WEFT_JOINS_OF(char)
+WEFT_JOINS_OF(signed char)
+WEFT_JOINS_OF(unsigned char)
+WEFT_JOINS_OF(short)
+WEFT_JOINS_OF(unsigned short)
+WEFT_JOINS_OF(int)
+WEFT_JOINS_OF(unsigned)
+WEFT_JOINS_OF(long)
+WEFT_JOINS_OF(unsigned long)
+WEFT_JOINS_OF(long long)
+WEFT_JOINS_OF(unsigned long long)
+WEFT_JOINS_OF(float16)
+WEFT_JOINS_OF(bfloat16)
+WEFT_JOINS_OF(float)
+WEFT_JOINS_OF(double)
+WEFT_JOINS_OF(std::complex<float>)
+WEFT_JOINS_OF(std::complex<double>)
+#undef WEFT_JOINS_OF
+#undef WEFT_JOIN_BRACED
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,65 @@
+// Reading and writing a window whose start is data. Each start is clamped so that the window fits.
+#pragma once
+
+#include "weft/expr/as_view.hpp"
+#include "weft/infer/slice.hpp"
+#include "weft/ops/index_argument.hpp"
+#include "weft/ops/update.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+[[gnu::noinline]] inline dims read_starts(checker& check, const index_argument& given, std::size_t rank)
+{
+    const input list(check, given);
+    holds_starts(check, list.shape(), rank);
+    index buffer[max_rank];
+    const index* const values =
+        given.read(buffer, list.box().origin, list.box().axes[0].stride, static_cast<index>(rank));
+    dims starts(values, values + rank);
+    for (const index start : starts)
+        if (given.is_floating && start == kernel::not_a_number) refuse_nan(check);
+    return starts;
+}
+
+[[gnu::noinline]] inline void run_dynamic_update_slice(operand x, argument values, const index_argument& given)
+{
+    checker check{"dynamic_update_slice"};
+    const dims shape = x.shape(check);
+    const input update(check, values);
+    const dims sizes = update.shape();
+    const dims starts = clamped_starts(check, shape, read_starts(check, given, shape.size()), sizes);
+    std::array boxes{x.box(check, shape), update.box()};
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) boxes[0].narrow(axis, starts[axis], sizes[axis]);
+    assign_box(check, boxes);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// The window of `sizes` at `starts`, a 1-D tensor or a list with one entry per axis.
+template <tensor X>
+auto dynamic_slice(X&& x, detail::index_argument starts, const dims& sizes)
+{
+    const auto rule = [&](detail::checker& check, const detail::layout& source) {
+        return clamped_window(check, source, detail::read_starts(check, starts, source.rank()), sizes);
+    };
+    return detail::rearranged("dynamic_slice", std::forward<X>(x), rule);
+}
+
+/// `x` with the window at `starts` replaced by `update`.
+template <tensor X, tensor Update>
+xt::xarray<detail::element_of<X>> dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts)
+{
+    return detail::updated_copy(std::forward<X>(x), detail::run_dynamic_update_slice, detail::updates_for<X>(update),
+                                starts);
+}
+
+/// The same in place, at a cost in proportion to `update`.
+///
+///     weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0});
+template <tensor X, tensor Update>
+void dynamic_update_slice_inplace(X&& x, const Update& update, detail::index_argument starts)
+{
+    detail::run_dynamic_update_slice(detail::in_place(x), detail::updates_for<X>(update), starts);
+}
+}  // namespace weft::inline WEFT_ISA

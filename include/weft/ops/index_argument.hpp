@@ -1,0 +1,87 @@
+// Indices as operations take them, and the checks that come before any is used.
+#pragma once
+
+#include <initializer_list>
+
+#include "weft/expr/assign.hpp"
+#include "weft/kernel/indexing.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// Indices of any integer type, float or double: a tensor, a contiguous range such as `dims`, or a braced list.
+class index_argument : public argument
+{
+public:
+    template <tensor X>
+    index_argument(const X& x) noexcept
+        : argument(x), read(reader_for<element_of<X>>()), is_floating(!std::integral<element_of<X>>)
+    {
+    }
+
+    template <integer_range Range>
+        requires(!tensor<Range>)
+    index_argument(const Range& list) noexcept
+        : argument(std::data(list), std::size(list), sizeof *std::data(list)),
+          read(reader_for<std::remove_cvref_t<decltype(*std::data(list))>>())
+    {
+    }
+
+    index_argument(std::initializer_list<integer> list) noexcept
+        : argument(list.begin(), list.size(), width_of<integer>), read(reader_for<index>())
+    {
+    }
+
+    kernel::index_reader read;
+    bool is_floating = false;
+
+private:
+    template <class I>
+    static kernel::index_reader reader_for() noexcept
+    {
+        constexpr bool allowed =
+            (std::integral<I> && !std::same_as<I, bool>) || std::same_as<I, float> || std::same_as<I, double>;
+        static_assert(allowed, "weft: indices must be integers, float or double");
+        if constexpr (allowed) return kernel::read_indices<I>;
+        else return nullptr;
+    }
+};
+
+[[noreturn]] inline void refuse_nan(const checker& check) { refuse(invalid_argument, check.op(), "an index is NaN"); }
+
+/// What to do about indices outside the operand.
+struct index_policy
+{
+    bounds outside;
+    bool wraps;  ///< a negative index counts from the end
+};
+
+/// Refuses any index that the policy does not allow, and returns whether all can be used as they are.
+[[gnu::noinline]] inline bool check_indices(checker& check, const index_map& map, const dims& x, const input& indices,
+                                            const index_argument& kind, index_policy policy)
+{
+    if (policy.outside > bounds::trim)
+        check.fail(invalid_argument, "{} is not a bounds mode", {static_cast<int>(policy.outside)});
+    const bool strict = policy.outside == bounds::error;
+    if (element_count(x) == 0 && element_count(map.shape) > 0 && (strict || policy.outside == bounds::clamp))
+        check.fail(index_out_of_range, "no index is inside an operand of shape {}", {x});
+    if (!strict && !kind.is_floating) return false;
+
+    bool all_plain = true;
+    for (std::size_t k = 0; k < map.start_axes.size(); ++k)
+    {
+        const index extent = x[at(map.start_axes[k])];
+        const index last = extent - map.window_extent(map.start_axes[k]);
+        const index low = !strict ? -INT64_MAX : policy.wraps ? -extent : 0;
+        const strided entries = map.vector_axis == index_map::none
+                                    ? indices.box()
+                                    : indices.box().part(at(map.vector_axis), static_cast<index>(k), 1);
+        const kernel::index_survey found = kernel::survey(entries, kind.read, low, strict ? last : INT64_MAX, last);
+        if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
+        if (found.offender)
+            check.fail(index_out_of_range, "index {} is outside {} to {}, the range for axis {} of shape {}",
+                       {*found.offender, low, last, map.start_axes[k], x});
+        all_plain = all_plain && found.all_plain;
+    }
+    return all_plain;
+}
+}  // namespace weft::detail::inline WEFT_ISA

@@ -1,0 +1,36 @@
+// Adding to, cropping and spreading out the axes of a tensor.
+#pragma once
+
+#include "weft/expr/assign.hpp"
+#include "weft/kernel/pad.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+[[gnu::noinline]] inline void run_pad(destination out, argument x, const pad_options& options, const void* value)
+{
+    checker check{"pad"};
+    input source(check, x);
+    const padding plan = padded(check, source.shape(), options);
+    const strided target = out(check, plan.shape);
+    if (target.count() > 0) kernel::pad(target, source.apart_from(target), plan, options.mode, value);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// `x` with borders of `value`, or of its own elements as the mode says.
+///
+///     weft::pad(xt::xarray<int>{1, 2}, {.low = {1}, .interior = {1}}, 9)   // {9, 1, 9, 2}
+template <tensor X>
+xt::xarray<detail::element_of<X>> pad(const X& x, const pad_options& options, detail::element_of<X> value = {})
+{
+    return detail::returned<detail::element_of<X>>(detail::run_pad, x, options, &value);
+}
+
+template <tensor Out, tensor X>
+void pad_into(Out&& out, const X& x, const pad_options& options, detail::element_of<X> value = {})
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_pad(detail::into(out), x, options, &value);
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,121 @@
+// ONNX's pools, over [N, C, spatial...] with any strides.
+#pragma once
+
+#include "weft/expr/assign.hpp"
+#include "weft/infer/pool_partition.hpp"
+#include "weft/kernel/pool.hpp"
+
+namespace weft
+{
+/// What `max_pool_with_indices` returns.
+template <class T>
+struct maxima
+{
+    xt::xarray<T> values;
+    xt::xarray<std::int64_t> indices;  ///< -1 for a window without elements
+};
+}  // namespace weft
+
+namespace weft::detail::inline WEFT_ISA
+{
+template <class T>
+constexpr bool require_order() noexcept
+{
+    static_assert(real<T>, "weft: max pooling needs real elements; complex numbers have no order");
+    return real<T>;
+}
+
+template <class T>
+void run_max_pool(destination out, argument x, const pool_options& options)
+{
+    checker check{"max_pool"};
+    input source(check, x);
+    const pooling pool = pooled(check, source.shape(), options);
+    const strided target = out(check, pool.shape);
+    if constexpr (require_order<T>())
+        if (target.count() > 0) kernel::max_pool<kernel::plain<T>>(target, source.apart_from(target), pool.windows);
+}
+
+template <class T>
+void run_max_pool_with_indices(destination values_out, destination indices_out, argument x, const pool_options& options)
+{
+    checker check{"max_pool_with_indices"};
+    input source(check, x);
+    const pooling pool = pooled(check, source.shape(), options);
+    check.shape(pool.shape, width_of<index>);
+    const strided values = values_out(check, pool.shape);
+    const strided indices = indices_out(check, pool.shape);
+    if (values.count() == 0) return;
+    if (kernel::share_memory(values, indices))
+        check.fail(invalid_argument, "the two destinations, of shape {}, overlap", {pool.shape});
+    source.apart_from(values);
+    if constexpr (require_order<T>())
+        kernel::max_pool_with_indices<kernel::plain<T>>(values, indices, source.apart_from(indices), pool.windows,
+                                                        index_strides(source.shape(), options.storage_order));
+}
+
+template <class T>
+void run_average_pool(destination out, argument x, const pool_options& options)
+{
+    static_assert(floating<T>, "weft: average pooling needs real floating-point elements; convert them with xt::cast");
+    checker check{"average_pool"};
+    input source(check, x);
+    const pooling pool = pooled(check, source.shape(), options);
+    const strided target = out(check, pool.shape);
+    if constexpr (floating<T>)
+        if (target.count() > 0)
+            kernel::average_pool<T>(target, source.apart_from(target), pool.windows, options.count_include_pad);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// The greatest element of each window. NaN propagates.
+///
+///     weft::max_pool(x, {.kernel_shape = {3, 3}, .strides = {2, 2}, .pads = {1, 1, 1, 1}})
+template <tensor X>
+xt::xarray<detail::element_of<X>> max_pool(const X& x, const pool_options& options)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_max_pool<detail::element_of<X>>, x, options);
+}
+
+template <tensor Out, tensor X>
+void max_pool_into(Out&& out, const X& x, const pool_options& options)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_max_pool<detail::element_of<X>>(detail::into(out), x, options);
+}
+
+/// The mean of each window. 16-bit floats are summed in float and rounded once.
+template <tensor X>
+xt::xarray<detail::element_of<X>> average_pool(const X& x, const pool_options& options)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_average_pool<detail::element_of<X>>, x, options);
+}
+
+template <tensor Out, tensor X>
+void average_pool_into(Out&& out, const X& x, const pool_options& options)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_average_pool<detail::element_of<X>>(detail::into(out), x, options);
+}
+
+/// The greatest element of each window, and its offset in `x` counted in row-major order. Ties go to the first.
+template <tensor X>
+maxima<detail::element_of<X>> max_pool_with_indices(const X& x, const pool_options& options)
+{
+    std::optional<xt::xarray<detail::element_of<X>>> values;
+    std::optional<xt::xarray<std::int64_t>> indices;
+    detail::run_max_pool_with_indices<detail::element_of<X>>(detail::fresh(values), detail::fresh(indices), x, options);
+    return {std::move(*values), std::move(*indices)};
+}
+
+template <tensor Values, tensor Indices, tensor X>
+void max_pool_with_indices_into(Values&& values, Indices&& indices, const X& x, const pool_options& options)
+{
+    detail::require_same_elements<Values, X>();
+    static_assert(std::signed_integral<detail::element_of<Indices>> && sizeof(detail::element_of<Indices>) == 8,
+                  "weft: a pool's indices are std::int64_t");
+    detail::run_max_pool_with_indices<detail::element_of<X>>(detail::into(values), detail::into(indices), x, options);
+}
+}  // namespace weft::inline WEFT_ISA

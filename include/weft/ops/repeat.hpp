@@ -1,0 +1,81 @@
+// Tensors made of copies of another: whole, or element by element.
+#pragma once
+
+#include "weft/expr/assign.hpp"
+#include "weft/infer/assemble.hpp"
+#include "weft/kernel/assemble.hpp"
+#include "weft/kernel/select.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+[[gnu::noinline]] inline void run_tile(destination out, argument x, const dims& reps)
+{
+    checker check{"tile"};
+    input source(check, x);
+    const strided target = out(check, tiled(check, source.shape(), reps));
+    if (target.count() == 0) return;
+    strided box = source.apart_from(target);
+    while (box.rank() < target.rank()) box.axes.insert(0, {1, 0});
+    kernel::replicate(target, box, false);
+}
+
+[[gnu::noinline]] inline void run_repeat(destination out, argument x, const dims& counts, index axis)
+{
+    checker check{"repeat"};
+    input source(check, x);
+    const joint whole = repeated(check, source.shape(), counts, axis);
+    const strided target = out(check, whole.shape);
+    if (target.count() == 0) return;
+    if (counts.size() == 1) kernel::replicate(target, source.apart_from(target), true);
+    else kernel::repeat_each(target, source.apart_from(target), whole.axis, counts);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// `x`, `reps[axis]` times along each axis. The shorter of its shape and `reps` gets leading ones.
+///
+///     weft::tile(xt::xarray<int>{1, 2}, {2})   // {1, 2, 1, 2}
+template <tensor X>
+xt::xarray<detail::element_of<X>> tile(const X& x, const dims& reps)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_tile, x, reps);
+}
+
+template <tensor Out, tensor X>
+void tile_into(Out&& out, const X& x, const dims& reps)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_tile(detail::into(out), x, reps);
+}
+
+/// Slice `i` along `axis`, `counts[i]` times in a row.
+///
+///     weft::repeat(xt::xarray<int>{1, 2}, {3, 1}, 0)   // {1, 1, 1, 2}
+template <tensor X>
+xt::xarray<detail::element_of<X>> repeat(const X& x, const dims& counts, detail::integer axis)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_repeat, x, counts, axis);
+}
+
+template <tensor Out, tensor X>
+void repeat_into(Out&& out, const X& x, const dims& counts, detail::integer axis)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_repeat(detail::into(out), x, counts, axis);
+}
+
+/// Every slice along `axis`, `count` times in a row.
+template <tensor X, std::integral Count>
+xt::xarray<detail::element_of<X>> repeat(const X& x, Count count, detail::integer axis)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_repeat, x, dims{count}, axis);
+}
+
+template <tensor Out, tensor X, std::integral Count>
+void repeat_into(Out&& out, const X& x, Count count, detail::integer axis)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_repeat(detail::into(out), x, dims{count}, axis);
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,159 @@
+// Writing at indices. Each operation is a rule for one `index_map`; all run on the same core.
+//
+// Updates apply in row-major order of the index positions. The plain forms return an updated copy of `x`.
+#pragma once
+
+#include "weft/core/combine.hpp"
+#include "weft/infer/gather.hpp"
+#include "weft/infer/take.hpp"
+#include "weft/ops/index_argument.hpp"
+#include "weft/ops/update.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+template <class X, class Combine>
+auto kernel_for([[maybe_unused]] Combine& combine) noexcept
+{
+    using T = element_of<X>;
+    static_assert(std::is_invocable_v<Combine&, const T&, const T&>,
+                  "weft: combine must be callable as T(T, T), as weft::combine::add is");
+    if constexpr (std::same_as<Combine, replacer>) return &kernel::replace_windows;
+    else
+        return [&combine](const kernel::window_list& list, const kernel::window_rows& shape) {
+            kernel::combine_windows<T>(list, shape, combine);
+        };
+}
+
+/// Works out an operation's map from the shapes of its tensors.
+using scatter_rule = function_ref<index_map(checker&, const dims& x, const dims& indices, const dims& updates)>;
+
+[[gnu::noinline]] inline void scatter_by(checker check, scatter_rule rule, operand x, const index_argument& given,
+                                         argument values, kernel::window_kernel combine, index_policy policy)
+{
+    const dims shape = x.shape(check);
+    input indices(check, given);
+    input updates(check, values);
+    const index_map map = rule(check, shape, indices.shape(), updates.shape());
+    check.broadcasts("updates", updates.shape(), map.shape);
+    check.shape(map.shape, updates.box().width);
+    const bool all_plain = check_indices(check, map, shape, indices, given, policy);
+    const strided target = x.box(check, shape);
+    if (target.count() == 0 || element_count(map.shape) == 0) return;
+    strided windows = updates.apart_from(target);
+    broadcast_box(windows, map.shape);
+    const kernel::indexing job(map, windows, target, indices.apart_from(target),
+                               {given.read, policy.outside, policy.wraps, all_plain, false});
+    kernel::run_indexing(job, combine);
+}
+
+inline void run_scatter(operand x, const index_argument& indices, argument updates, const scatter_dims& numbers,
+                        kernel::window_kernel combine, bounds outside)
+{
+    const auto rule = [&](checker& check, const dims& shape, const dims& of_indices, const dims& of_updates) {
+        return scatter_map(check, shape, of_indices, of_updates, numbers);
+    };
+    scatter_by(checker{"scatter"}, rule, x, indices, updates, combine, {outside, false});
+}
+
+inline void run_put(operand x, const index_argument& indices, argument updates, index axis,
+                    kernel::window_kernel combine, bounds outside)
+{
+    const auto rule = [=](checker& check, const dims& shape, const dims& of_indices, const dims& /*of_updates*/) {
+        return take_map(check, shape, of_indices, axis);
+    };
+    scatter_by(checker{"put"}, rule, x, indices, updates, combine, {outside, true});
+}
+
+inline void run_put_along_axis(operand x, const index_argument& indices, argument updates, index axis,
+                               kernel::window_kernel combine, bounds outside)
+{
+    const auto rule = [=](checker& check, const dims& shape, const dims& of_indices, const dims& /*of_updates*/) {
+        return along_axis_map(check, shape, of_indices, axis, false);
+    };
+    scatter_by(checker{"put_along_axis"}, rule, x, indices, updates, combine, {outside, true});
+}
+
+inline void run_scatter_nd(operand x, const index_argument& indices, argument updates, kernel::window_kernel combine,
+                           bounds outside)
+{
+    const auto rule = [](checker& check, const dims& shape, const dims& of_indices, const dims& of_updates) {
+        index_map map = nd_map(check, shape, of_indices, 0);
+        check.same_shape("updates", of_updates, map.shape);
+        return map;
+    };
+    scatter_by(checker{"scatter_nd"}, rule, x, indices, updates, combine, {outside, true});
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// StableHLO's scatter: combines each window of `updates` into `x` at its index vector. Negative indices do not wrap.
+template <tensor X, class Updates, class Combine>
+xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
+                                          const scatter_dims& numbers, Combine combine, bounds outside = bounds::drop)
+{
+    return detail::updated_copy(std::forward<X>(x), detail::run_scatter, indices, detail::updates_for<X>(updates),
+                                numbers, detail::kernel_for<X>(combine), outside);
+}
+
+template <tensor X, class Updates, class Combine>
+void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
+                     Combine combine, bounds outside = bounds::drop)
+{
+    detail::run_scatter(detail::in_place(x), indices, detail::updates_for<X>(updates), numbers,
+                        detail::kernel_for<X>(combine), outside);
+}
+
+/// The inverse of `take`. `updates` broadcasts to the shape that `take` would give.
+///
+///     weft::put_inplace(totals, receivers, messages, 0, weft::combine::add);
+template <tensor X, class Updates, class Combine>
+xt::xarray<detail::element_of<X>> put(X&& x, detail::index_argument indices, const Updates& updates,
+                                      detail::integer axis, Combine combine, bounds outside = bounds::error)
+{
+    return detail::updated_copy(std::forward<X>(x), detail::run_put, indices, detail::updates_for<X>(updates), axis,
+                                detail::kernel_for<X>(combine), outside);
+}
+
+template <tensor X, class Updates, class Combine>
+void put_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis, Combine combine,
+                 bounds outside = bounds::error)
+{
+    detail::run_put(detail::in_place(x), indices, detail::updates_for<X>(updates), axis, detail::kernel_for<X>(combine),
+                    outside);
+}
+
+/// The inverse of `take_along_axis`. `updates` broadcasts to the shape that it would give.
+template <tensor X, class Updates, class Combine>
+xt::xarray<detail::element_of<X>> put_along_axis(X&& x, detail::index_argument indices, const Updates& updates,
+                                                 detail::integer axis, Combine combine, bounds outside = bounds::error)
+{
+    return detail::updated_copy(std::forward<X>(x), detail::run_put_along_axis, indices,
+                                detail::updates_for<X>(updates), axis, detail::kernel_for<X>(combine), outside);
+}
+
+template <tensor X, class Updates, class Combine>
+void put_along_axis_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis,
+                            Combine combine, bounds outside = bounds::error)
+{
+    detail::run_put_along_axis(detail::in_place(x), indices, detail::updates_for<X>(updates), axis,
+                               detail::kernel_for<X>(combine), outside);
+}
+
+/// ONNX's ScatterND, the inverse of `gather_nd`.
+template <tensor X, class Updates, class Combine>
+xt::xarray<detail::element_of<X>> scatter_nd(X&& x, detail::index_argument indices, const Updates& updates,
+                                             Combine combine, bounds outside = bounds::error)
+{
+    return detail::updated_copy(std::forward<X>(x), detail::run_scatter_nd, indices, detail::updates_for<X>(updates),
+                                detail::kernel_for<X>(combine), outside);
+}
+
+template <tensor X, class Updates, class Combine>
+void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& updates, Combine combine,
+                        bounds outside = bounds::error)
+{
+    detail::run_scatter_nd(detail::in_place(x), indices, detail::updates_for<X>(updates),
+                           detail::kernel_for<X>(combine), outside);
+}
+}  // namespace weft::inline WEFT_ISA

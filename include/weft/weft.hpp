@@ -1,0 +1,23 @@
+// All of weft but the optional headers in interop/.
+#pragma once
+
+#include "weft/core/dtype.hpp"
+#include "weft/core/executor.hpp"
+#include "weft/core/version.hpp"
+#include "weft/infer/pool_cost.hpp"
+#include "weft/infer/pool_partition.hpp"
+#include "weft/ops/broadcast.hpp"
+#include "weft/ops/compress.hpp"
+#include "weft/ops/concatenate.hpp"
+#include "weft/ops/dynamic_slice.hpp"
+#include "weft/ops/gather.hpp"
+#include "weft/ops/pad.hpp"
+#include "weft/ops/patches.hpp"
+#include "weft/ops/permute.hpp"
+#include "weft/ops/pool.hpp"
+#include "weft/ops/repeat.hpp"
+#include "weft/ops/reshape.hpp"
+#include "weft/ops/roll.hpp"
+#include "weft/ops/scatter.hpp"
+#include "weft/ops/slice.hpp"
+#include "weft/ops/unpool.hpp"
