@@ -164,10 +164,11 @@ def draw(rows: Rows, path: Path) -> None:
         ratios = [speedup(row) for row in members.values()]
         label = f"{family}: {geometric_mean(ratios):.1f} times"
         bars = axes.barh(list(members), [r - 1 for r in ratios], left=1, label=label)
-        axes.bar_label(bars, [f"{speedup(row):.1f} {PEERS[best_peer(row)]}" for row in members.values()], padding=3)
+        for bar, r, row in zip(bars, ratios, members.values(), strict=True):
+            axes.text(max(r, 1) * 1.05, bar.get_center()[1], f"{r:.1f} {PEERS[best_peer(row)]}", va="center")
     ratios = [speedup(row) for row in rows.values()]
     axes.set_xscale("log", base=2)
-    axes.set_xlim(min(1, *ratios) / 2, max(1, *ratios) * 4)
+    axes.set_xlim(min(1, *ratios) / 1.2, max(1, *ratios) * 4)
     axes.set_ylim(len(rows), -1)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.axvline(1, color="black", linewidth=0.8)

@@ -41,7 +41,7 @@ Job evaluating(std::size_t bytes_read, Expression expression)
 }
 
 template <class T>
-Job transpose(const weft::view<const T>& x, const weft::dims& permutation)
+Job transposing(const weft::view<const T>& x, const weft::dims& permutation)
 {
     return evaluating(bytes(x), [=] { return weft::transpose(x, permutation); });
 }
@@ -104,13 +104,13 @@ weft::pool_options square_window(int64_t side, int64_t stride)
     return {.kernel_shape = {side, side}, .strides = {stride, stride}, .pads = weft::dims::filled(4, side / 2)};
 }
 
-Job max_pool(const weft::view<const float>& x, const weft::pool_options& options)
+Job max_pooling(const weft::view<const float>& x, const weft::pool_options& options)
 {
     return job(
         bytes(x), [=] { return weft::max_pool(x, options); }, [=](auto out) { weft::max_pool_into(out, x, options); });
 }
 
-Job average_pool(const weft::view<const float>& x, const weft::pool_options& options)
+Job averaging(const weft::view<const float>& x, const weft::pool_options& options)
 {
     return job(
         bytes(x), [=] { return weft::average_pool(x, options); },
@@ -130,18 +130,19 @@ Job col2im(int64_t scale)
 std::vector<Workload> workloads()
 {
     return {
-        {"view/transpose 1000x1000", [](int64_t n) { return transpose(input({1000 * n, 1000}), {1, 0}); }},
+        {"view/transpose 1000x1000", [](int64_t n) { return transposing(input({1000 * n, 1000}), {1, 0}); }},
         {"view/interleaved to planar 1080p u8",
-         [](int64_t n) { return transpose(input<std::uint8_t>({1080 * n, 1920, 3}, 0, 256), {2, 0, 1}); }},
+         [](int64_t n) { return transposing(input<std::uint8_t>({1080 * n, 1920, 3}, 0, 256), {2, 0, 1}); }},
         {"fused/normalize 640x640 u8", normalize},
         {"assemble/pad constant", pad},
         {"assemble/concatenate channels", concatenate},
         {"index/take rows", take},
         {"index/scatter-max rows", scatter_max},
         {"index/compress half", compress},
-        {"window/max 3x3 stride 2", [](int64_t n) { return max_pool(input({n, 64, 112, 112}), square_window(3, 2)); }},
-        {"window/max 13x13", [](int64_t n) { return max_pool(input({4 * n, 128, 38, 38}), square_window(13, 1)); }},
-        {"window/average 7x7", [](int64_t n) { return average_pool(input({n, 256, 56, 56}), square_window(7, 1)); }},
+        {"window/max 3x3 stride 2",
+         [](int64_t n) { return max_pooling(input({n, 64, 112, 112}), square_window(3, 2)); }},
+        {"window/max 13x13", [](int64_t n) { return max_pooling(input({4 * n, 128, 38, 38}), square_window(13, 1)); }},
+        {"window/average 7x7", [](int64_t n) { return averaging(input({n, 256, 56, 56}), square_window(7, 1)); }},
         {"window/col2im 3x3", col2im},
     };
 }

@@ -105,14 +105,14 @@ bool compute(std::string_view op, std::span<const Tensor> t, const Ints* a)
 }
 }  // namespace
 
-bool run(const char* op, const Tensor* tensors, std::size_t count, const Ints* attrs)
+bool run(const char* name, const Tensor* t, std::size_t count, const Ints* a)
 {
-    const std::span<const Tensor> t(tensors, count);
+    const std::span<const Tensor> tensors(t, count);
     const std::string_view dtype = t[0].dtype;
-    if (dtype == "f32") return compute(op, t, attrs);
-    if (dtype == "u8") return max_pool<std::uint8_t>(op, t, attrs);
-    if (dtype == "f16") return max_pool<weft::float16>(op, t, attrs);
-    if (dtype == "bf16") return max_pool<weft::bfloat16>(op, t, attrs);
-    if (dtype == "f64") return max_pool<double>(op, t, attrs);
-    return dtype == "c128" && rearrange<std::complex<double>>(op, t, attrs);
+    if (dtype == "f32") return compute(name, tensors, a);
+    if (dtype == "u8") return max_pool<std::uint8_t>(name, tensors, a);
+    if (dtype == "f16") return max_pool<weft::float16>(name, tensors, a);
+    if (dtype == "bf16") return max_pool<weft::bfloat16>(name, tensors, a);
+    if (dtype == "f64") return max_pool<double>(name, tensors, a);
+    return dtype == "c128" && rearrange<std::complex<double>>(name, tensors, a);
 }
