@@ -3,10 +3,16 @@ if(NOT WEFT_BUILD_FUZZER)
     return()
 endif()
 
-file(GLOB drivers CONFIGURE_DEPENDS ../support/drive_*.cpp ../support/view_chain.cpp)
-weft_add_program(weft_fuzz fuzz.cpp ${drivers})
+# Files that call the same kernels are built as one.
+set(moving ../support/view_chain.cpp ../support/drive_views.cpp ../support/drive_assembly.cpp ../support/drive_gathers.cpp
+           ../support/drive_scatters.cpp)
+set(pooling ../support/drive_windows.cpp ../support/drive_planning.cpp fuzz.cpp)
+set_source_files_properties(${moving} PROPERTIES UNITY_GROUP moving)
+set_source_files_properties(${pooling} PROPERTIES UNITY_GROUP pooling)
+
+weft_add_program(weft_fuzz ${moving} ${pooling} ../support/drive_expressions.cpp)
 target_link_libraries(weft_fuzz PRIVATE weft_test_support nlohmann_json::nlohmann_json)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(weft_fuzz PRIVATE ${sanitizers})
 target_link_options(weft_fuzz PRIVATE ${sanitizers})
-set_target_properties(weft_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(weft_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -79,7 +79,9 @@ void pool_partition(trial& t)
     const auto tiles = weft::infer::pool_partition(image, options, parts);
     const weft::result<dims> shape = weft::infer::max_pool(image, options);
     if (!shape || parts < 1) return t.check_refused(tiles.error(), [&] { tiles.value(); });
-    if (count_of(*shape) > 1 << 16 || (!tiles && tiles.error().kind() == weft::error_kind::too_large)) return;
+    if (count_of(*shape) > 1 << 16 || !is_countable(*shape)
+        || (!tiles && tiles.error().kind() == weft::error_kind::too_large))
+        return;
     t.check_that(tiles.has_value(), "a valid partition is refused");
 
     const auto stitched = [&](const element& of) {

@@ -94,7 +94,7 @@ void max_unpool(trial& t)
     const dims image = random_image(t, type);
     const weft::pool_options options = random_pool(t, image);
     const weft::result<dims> pooled = weft::infer::max_pool(image, options);
-    const bool small = pooled && count_of(*pooled) <= 8 * count_of(image) + 100;
+    const bool small = pooled && is_countable(*pooled) && count_of(*pooled) <= 8 * count_of(image) + 100;
     const placed values = t.input("values", type, small ? *pooled : image);
     const dims output_shape = t.argument("output_shape", t.one_in(2) ? image : dims{});
     const weft::result<dims> rule = weft::infer::max_unpool(values.shape, values.shape, options, output_shape);
@@ -140,7 +140,8 @@ void col2im(trial& t)
     const dims image = random_image(t, type, 4);
     const weft::patch_options options = random_patches(t, image, t.is_large() ? 9 : 30);
     const weft::result<dims> unfolded = weft::infer::im2col(image, options);
-    const dims shape = unfolded && count_of(*unfolded) <= most_elements / 4 ? *unfolded : dims{1, 4, 4};
+    const dims shape =
+        unfolded && is_countable(*unfolded) && count_of(*unfolded) <= most_elements / 4 ? *unfolded : dims{1, 4, 4};
     const bool exact = t.option("exact", {true, true, false});
     const content kind = exact ? content::whole : content::fractions;
     const placed columns = t.input("columns", type, t.spoiled_shape(shape), type.is_integer ? content::bits : kind);

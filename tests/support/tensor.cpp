@@ -13,6 +13,13 @@ wide count_of(const dims& shape)
     return count;
 }
 
+bool is_countable(const dims& shape)
+{
+    dims filled;
+    for (const i64 extent : shape) filled.push_back(std::max<i64>(extent, 1));
+    return count_of(filled) <= INT64_MAX / 16;
+}
+
 i64 extent_of(wide value)
 {
     require(value >= 0 && value <= INT64_MAX);
@@ -79,7 +86,7 @@ tensor::tensor(const element& element_type, const dims& extents) : type(&element
     require(shape.size() <= 64);
     for (const i64 extent : shape) require(extent >= 0);
     require(count_of(shape) <= INT64_MAX);
-    if (count_of(shape) > most_elements) throw too_big();
+    if (count_of(shape) > most_elements || !is_countable(shape)) throw too_big();
     bytes.resize(static_cast<std::size_t>(count_of(shape)) * type->width);
 }
 

@@ -43,6 +43,9 @@ inline i64 to_i64(std::size_t value) { return static_cast<i64>(value); }
 /// The product of the extents, or 2^63 if it is at least that.
 wide count_of(const dims& shape);
 
+/// Whether the bytes of any element type can be counted for this shape. As in NumPy, zero extents do not help.
+bool is_countable(const dims& shape);
+
 /// An extent worked out in wide arithmetic, which must be one that a tensor can have.
 i64 extent_of(wide value);
 

@@ -132,7 +132,8 @@ void trial::check(const expectation& expected, const element& type, callback<ten
     if (limits_.large && one_in(3)) return check_result(expected, returning);
     if (!limits_.large) check_result(expected, returning);
 
-    const bool fits = expected.rule && count_of(*expected.rule) <= most_elements && !expected.too_big;
+    const bool fits =
+        expected.rule && count_of(*expected.rule) <= most_elements && is_countable(*expected.rule) && !expected.too_big;
     dims shape = fits ? *expected.rule : dims{2};
     const bool wrong = expected.too_big || (expected.want && spoils());
     if (wrong && count_of(shape) > 0 && !shape.empty() && one_in(2)) --shape[below(shape.size())];

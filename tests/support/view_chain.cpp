@@ -41,8 +41,7 @@ private:
     void apply(callback<tensor()> reference, const weft::result<dims>& rule, callback<lazy()> call)
     {
         expectation expected = t.expect(reference, rule);
-        // A view of more bytes than can be counted is refused, which a rule on shapes alone cannot know.
-        if (rule && count_of(*rule) > most_elements) return;
+        if (expected.too_big) return;
         if (!expected.want) return t.check_refused(rule, [&] { call(); });
         const lazy next = call();
         t.check_equal(elements_of(next).read(), *expected.want);

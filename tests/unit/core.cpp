@@ -90,9 +90,9 @@ TEST_CASE("setting an error handler returns the one before")
 TEST_CASE("dispatch turns each tag into its type")
 {
     std::string listed;
-    for (int number = 0; number <= static_cast<int>(weft::dtype::complex128); ++number)
+    for (int code = 0; code <= static_cast<int>(weft::dtype::complex128); ++code)
     {
-        const auto tag = static_cast<weft::dtype>(number);
+        const auto tag = static_cast<weft::dtype>(code);
         CHECK(weft::dispatch(tag, []<class T>(std::type_identity<T>) { return weft::dtype_of<const T>; }) == tag);
         listed += std::string(to_string(tag)) + ':' + std::to_string(weft::size_of(tag)) + ' ';
     }

@@ -131,6 +131,14 @@ TEST_CASE("reshape copies only when strides cannot express it")
              "use reshape");
 }
 
+TEST_CASE("moveaxis moves several axes at once")
+{
+    const auto x = counting({2, 3, 4, 5});
+    CHECK(weft::moveaxis(x, {0, -1}, {2, 0}).extents() == dims{5, 3, 2, 4});
+    CHECK(weft::moveaxis(x, {0, -1}, {2, 0}).strides() == dims{1, 20, 60, 5});
+    CHECK(*weft::infer::moveaxis(x.extents(), {0, -1}, {2, 0}) == dims{5, 3, 2, 4});
+}
+
 TEST_CASE("a tensor may have 64 axes")
 {
     const dims shape = joined(joined({2}, dims::filled(62, 1)), {3});

@@ -19,8 +19,8 @@ TEST_CASE("col2im is the adjoint of im2col")
     const driver adjoint = [](trial& t) {
         const placed x = t.input("x", element_of<float>, random_image(t, element_of<float>), content::whole);
         const weft::patch_options options = random_patches(t, x.shape, 30);
+        const placed y = t.input("y", element_of<float>, *weft::infer::im2col(x.shape, options), content::whole);
         const tensor unfolded = copy_of(weft::im2col(readable<float>(x), options));
-        const placed y = t.input("y", element_of<float>, unfolded.shape, content::whole);
         const tensor folded = copy_of(weft::col2im(readable<float>(y), part(x.shape, 2, x.rank()), options));
         t.check_equal(inner_product(unfolded, y.read()), inner_product(x.read(), folded), match::values);
     };
