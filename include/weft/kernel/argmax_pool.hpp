@@ -2,7 +2,6 @@
 #pragma once
 
 #include "weft/kernel/pool_tile.hpp"
-#include "weft/kernel/reduce_loops.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {

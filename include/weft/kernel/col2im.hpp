@@ -79,10 +79,10 @@ public:
         {
             const window_axis& axis = windows_[i];
             const index spread = (axis.outputs - 1) * axis.stride;
-            const interval near = detail::steps_inside(spread - axis.before - tile.box[i].first, axis.dilation,
-                                                       axis.kernel, spread + tile.box[i].count);
-            taps.narrow(i, near.first, near.count);
-            first_tap.push_back(near.first);
+            const interval reaching = detail::steps_inside(spread - axis.before - tile.box[i].first, axis.dilation,
+                                                           axis.kernel, spread + tile.box[i].count);
+            taps.narrow(i, reaching.first, reaching.count);
+            first_tap.push_back(reaching.first);
             position.push_back(0);
         }
         if (taps.count() > 0) do

@@ -102,10 +102,7 @@ public:
             for (strided& box : others) box.axes[axis].extent = 1;
         }
         fuse_axes(places);
-        nest<3> loops;
-        for (std::size_t axis = 0; axis < places[0].rank(); ++axis)
-            loops.push_back({places[0].axes[axis].extent,
-                             {places[0].axes[axis].stride, places[1].axes[axis].stride, places[2].axes[axis].stride}});
+        nest<3> loops = loops_of(places);
 
         // A short last axis would make for tiny chunks. A longer one can take its place where the order of the
         // positions does not matter: in a gather, and along a batching axis.

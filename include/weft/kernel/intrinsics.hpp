@@ -33,6 +33,34 @@ template <class Batch>
 {
     _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
 }
+
+/// The bytes of a vector from `begin` to before `end`, of which there is at least one.
+class vector_part
+{
+public:
+    vector_part(index begin, index end) noexcept
+        : bits_((~std::uint64_t{0} << begin) & (~std::uint64_t{0} >> (64 - end)))
+    {
+    }
+
+    /// Loads these bytes. The others may be loaded too, if they are `readable`.
+    template <class Batch>
+    [[gnu::always_inline]] Batch read(const byte* from, address_range /*readable*/) const noexcept
+    {
+        return std::bit_cast<typename Batch::register_type>(_mm512_maskz_loadu_epi8(bits_, from));
+    }
+
+    /// These bytes of `inside`, and the others of `outside`.
+    template <class Batch>
+    [[gnu::always_inline]] Batch keep(const Batch& inside, const Batch& outside) const noexcept
+    {
+        return std::bit_cast<typename Batch::register_type>(
+            _mm512_mask_mov_epi8(std::bit_cast<__m512i>(outside.data), bits_, std::bit_cast<__m512i>(inside.data)));
+    }
+
+private:
+    std::uint64_t bits_;
+};
 #else
 inline constexpr bool has_masked_moves = false;
 
@@ -65,6 +93,35 @@ void store_first(void* to, const Batch& value, index bytes) noexcept
     store_at(whole, value);
     move_few(static_cast<byte*>(to), whole, bytes);
 }
+
+class vector_part
+{
+public:
+    vector_part(index begin, index end) noexcept : begin_(begin), end_(end) {}
+
+    template <class Batch>
+    [[gnu::always_inline]] Batch read(const byte* from, address_range readable) const noexcept
+    {
+        const auto address = reinterpret_cast<std::uintptr_t>(from);
+        if (address >= readable.first && address + sizeof(Batch) <= readable.end) return load<Batch>(from);
+        byte whole[sizeof(Batch)] = {};
+        move_few(whole + begin_, from + begin_, end_ - begin_);
+        return load<Batch>(whole);
+    }
+
+    template <class Batch>
+    [[gnu::always_inline]] Batch keep(const Batch& inside, const Batch& outside) const noexcept
+    {
+        static constexpr std::int64_t ramp[] = {0, 0, 0, 0, -1, -1, -1, -1};
+        const auto from_on = [](index at) { return load<Batch>(reinterpret_cast<const byte*>(ramp + 4) - at); };
+        const Batch wanted = from_on(begin_) ^ from_on(end_);
+        return outside ^ ((inside ^ outside) & wanted);
+    }
+
+private:
+    index begin_;
+    index end_;
+};
 #endif
 
 /// A batch whose 16-byte lanes come from places `step` bytes apart.

@@ -10,12 +10,6 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-struct address_range
-{
-    std::uintptr_t first;
-    std::uintptr_t end;
-};
-
 inline address_range addresses_of(const strided& box) noexcept
 {
     const auto origin = reinterpret_cast<std::uintptr_t>(box.origin);

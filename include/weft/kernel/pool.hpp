@@ -74,7 +74,7 @@ struct window_contents
 template <class T>
 std::pair<T, index> first_maximum(const window_contents& window) noexcept
 {
-    std::pair<T, index> best{least<T>(), -1};
+    std::pair<T, index> best{least<T>, -1};
     window.for_each([&](const byte* place, index number) {
         const auto value = load<T>(place);
         const bool holds_nan = best.first != best.first;
@@ -82,33 +82,6 @@ std::pair<T, index> first_maximum(const window_contents& window) noexcept
     });
     return best;
 }
-
-/// A 16-bit float's bits as an integer of the same rank among them. The negative NaNs would come first, so all are
-/// moved down until those wrap round to the top, and minus infinity is the least.
-template <class Half>
-struct half_order
-{
-    static constexpr int negative_nans = (1 << (std::numeric_limits<Half>::digits - 1)) - 1;
-
-    static std::int16_t mirrored(std::int16_t bits) noexcept
-    {
-        return static_cast<std::int16_t>(bits ^ ((bits >> 15) & 0x7fff));
-    }
-
-    static void to_keys(byte* to, const byte* from, index count) noexcept
-    {
-        generate<lanes_of<Half>>(reinterpret_cast<std::int16_t*>(to), count, [=](index i) {
-            return static_cast<std::int16_t>(mirrored(load<std::int16_t>(from + 2 * i)) - negative_nans);
-        });
-    }
-
-    static void from_keys(byte* to, const byte* from, index count) noexcept
-    {
-        generate<lanes_of<Half>>(reinterpret_cast<std::int16_t*>(to), count, [=](index i) {
-            return mirrored(static_cast<std::int16_t>(load<std::int16_t>(from + 2 * i) + negative_nans));
-        });
-    }
-};
 
 /// The type that xsimd knows `T` as, which is the same for `long` and `long long`, or `bool` and `std::uint8_t`.
 template <class T>
@@ -127,14 +100,7 @@ constexpr converter conversion() noexcept
 template <class T>
 void max_pool(const strided& out, const strided& x, const window_geometry& windows)
 {
-    using op = maximum<std::conditional_t<detail::half<T>, std::int16_t, T>>;
-    reduction how{width_of<T>, &op::identity, &maximum<T>::identity, reduce_loops<op>::across, reduce_loops<op>::along};
-    if constexpr (detail::half<T>)
-    {
-        how.to_working = half_order<T>::to_keys;
-        how.from_working = half_order<T>::from_keys;
-    }
-    if (pool_separably(out, x, windows, how)) return;
+    if (pool_separably(out, x, windows, {width_of<T>, &least<T>, reduce_loops<maximum<T>>::kernel_for})) return;
     for_each_window(out, x, windows, dims::filled(x.rank(), 0),
                     [&](const plane_tile& place, const window_contents& window) {
                         store_at(place.origin_in(out), first_maximum<T>(window).first);
@@ -146,10 +112,10 @@ void max_pool_with_indices(const strided& values, const strided& indices, const 
                            const window_geometry& windows, const dims& index_steps)
 {
     using working = std::conditional_t<sizeof(T) < 4, float, T>;
-    static constexpr auto lowest = static_cast<working>(least<T>());
+    static constexpr auto lowest = static_cast<working>(least<T>);
     const argmax_reduction how{width_of<working>,
                                &lowest,
-                               &maximum<T>::identity,
+                               &least<T>,
                                argmax_loops<working>::run,
                                argmax_loops<working>::resolve,
                                conversion<working, T>(),
@@ -175,22 +141,17 @@ void count_windows(const strided& divisors, const window_geometry& windows, std:
 }
 
 template <class T>
-void divide_sums(byte* sums, const byte* divisors, index count) noexcept
-{
-    auto* const values = reinterpret_cast<T*>(sums);
-    generate<lanes_of<T>>(values, count, [=](index i) { return values[i] / reinterpret_cast<const T*>(divisors)[i]; });
-}
-
-template <class T>
 void average_pool(const strided& out, const strided& x, const window_geometry& windows, bool counts_padding)
 {
     using working = std::conditional_t<detail::half<T>, float, T>;
-    using op = sum<working>;
-    const reduction how{width_of<working>,        &op::identity,
-                        &sum<T>::identity,        reduce_loops<op>::across,
-                        reduce_loops<op>::along,  conversion<working, T>(),
-                        conversion<T, working>(), count_windows<working>,
-                        divide_sums<working>,     counts_padding};
+    static constexpr working nothing = 0;
+    const reduction how{width_of<working>,
+                        &nothing,
+                        reduce_loops<sum<working>>::kernel_for,
+                        conversion<working, T>(),
+                        conversion<T, working>(),
+                        count_windows<working>,
+                        counts_padding};
     if (pool_separably(out, x, windows, how)) return;
     for_each_window(
         out, x, windows, dims::filled(x.rank(), 0), [&](const plane_tile& place, const window_contents& window) {

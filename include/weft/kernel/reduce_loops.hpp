@@ -1,175 +1,156 @@
-// The vector loops of max and average pooling. Each reduces the taps of one axis.
+// The vector loops of max and average pooling. Input rows are joined as they are loaded, and the common short windows
+// then slide along the result in registers.
 #pragma once
 
-#include <limits>
-
-#include "weft/infer/window.hpp"
-#include "weft/kernel/intrinsics.hpp"
+#include "weft/kernel/reductions.hpp"
+#include "weft/kernel/sweep.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// What nothing is less than.
-template <class T>
-constexpr T least() noexcept
+/// A window that slides along a row in registers.
+struct slide
 {
-    if constexpr (std::numeric_limits<T>::has_infinity) return -std::numeric_limits<float>::infinity();
-    else return std::numeric_limits<T>::lowest();
+    index kernel;
+    index stride;  ///< 0, with a kernel of 0, for one window over the whole row
+
+    friend constexpr bool operator==(const slide&, const slide&) = default;
+};
+
+/// Results are divided by the elements of `divisors`, unless that is null.
+using sweep_kernel = void (*)(const sweep&, byte* to, const byte* from, const byte* divisors);
+
+template <index First, index Step>
+constexpr int stepping_pick(int i, int count) noexcept
+{
+    return static_cast<int>(First + i * Step) % (2 * count);
 }
 
-template <class T>
-struct maximum
+/// Keeps the first operand where `stepping_pick` found its element, and goes on stepping through the second.
+template <index First, index Step>
+constexpr int stepping_on_pick(int i, int count) noexcept
 {
-    using value_type = T;
-    static constexpr T identity = least<T>();
-    [[gnu::always_inline]] static batch<T> join(const batch<T>& a, const batch<T>& b) noexcept
-    {
-        return greatest(a, b);
-    }
-};
+    const auto place = static_cast<int>(First + i * Step);
+    return place < 2 * count ? i : place - count;
+}
 
-template <class T>
-struct sum
+template <int Distance>
+constexpr int exchanging_pick(int i, int /*count*/) noexcept
 {
-    using value_type = T;
-    static constexpr T identity = 0;
-    [[gnu::always_inline]] static batch<T> join(const batch<T>& a, const batch<T>& b) noexcept { return a + b; }
-};
-
-/// An axis with contiguous runs inside it: each output run is the element-wise reduction of some input runs.
-struct across_runs
-{
-    loop<2> outer;
-    index outputs;
-    index output_step;
-    const detail::interval* taps;  ///< for each output, the byte offset of its first run, and how many it has
-    index tap_step;
-    index bytes;  ///< in a run
-};
-
-/// The contiguous axis itself, in rows that `sliding_rows` has padded and that may be read past their end.
-struct along_rows
-{
-    loop<2> rows;
-    index bytes;  ///< in an output row
-    const index* offsets;
-    index taps;
-    bool every_second;
-};
-
-/// Stores `value_at(offset)` over `bytes` bytes. The last vector overlaps the one before it.
-template <class Value>
-[[gnu::always_inline]] inline void store_row(byte* to, index bytes, const Value& value_at) noexcept
-{
-    const index last = bytes - vector_bytes;
-    for (index at = 0; at < last; at += vector_bytes) store_at(to + at, value_at(at));
-    store_at(to + last, value_at(last));
+    return i ^ Distance;
 }
 
 template <class Op>
-struct reduce_loops
+class reduce_loops
 {
-    using values = batch<typename Op::value_type>;
-
-    static void across(const across_runs& given, byte* to, const byte* from) noexcept
+public:
+    /// The kernel for a window, or null if it has none.
+    static sweep_kernel kernel_for(slide window) noexcept
     {
-        const across_runs pass = given;
-        const index step = pass.tap_step;
-        for (index outer = 0; outer < pass.outer.extent; ++outer)
-            for (index output = 0; output < pass.outputs; ++output)
-            {
-                byte* const target = to + outer * pass.outer.step[0] + output * pass.output_step;
-                const byte* const source = from + outer * pass.outer.step[1] + pass.taps[output].first;
-                const index count = pass.taps[output].count;
-                const auto tap = [=](index t, index at) { return load<values>(source + t * step + at); };
-                if (pass.bytes < vector_bytes || count == 0) short_run(target, source, count, step, pass.bytes);
-                else if (count == 2)
-                    store_row(target, pass.bytes, [&](index at) { return Op::join(tap(0, at), tap(1, at)); });
-                else if (count == 3)
-                    store_row(target, pass.bytes,
-                              [&](index at) { return Op::join(Op::join(tap(0, at), tap(1, at)), tap(2, at)); });
-                else in_pairs(target, pass.bytes, count, tap);
-            }
-    }
-
-    static void along(const along_rows& pass, byte* to, const byte* from) noexcept
-    {
-        if (pass.every_second)
-            (pass.taps == 2 ? slide<2, 2> : pass.taps == 3 ? slide<2, 3> : slide<2, 0>)(pass, to, from);
-        else (pass.taps == 3 ? slide<1, 3> : slide<1, 0>)(pass, to, from);
+        if (window.stride == 0) return run<0, 0>;
+        if (window == slide{1, 1}) return run<1, 1>;
+        if (window == slide{3, 1}) return run<3, 1>;
+        if (window == slide{1, 2}) return run<1, 2>;
+        if (window == slide{2, 2}) return run<2, 2>;
+        if (window == slide{3, 2}) return run<3, 2>;
+        if (window == slide{4, 4}) return run<4, 4>;
+        if constexpr (lanes >= 4)
+            if (window == slide{5, 1}) return run<5, 1>;
+        if constexpr (width >= 4 || byte_shuffle::moves_bytes)
+            if (window == slide{3, 3}) return run<3, 3>;
+        return nullptr;
     }
 
 private:
-    [[gnu::noinline]] static void short_run(byte* to, const byte* from, index taps, index step, index bytes) noexcept
-    {
-        for (index at = 0; at < bytes; at += vector_bytes)
-        {
-            const index length = smaller(bytes - at, vector_bytes);
-            values value(Op::identity);
-            for (index t = 0; t < taps; ++t) value = Op::join(value, load_first<values>(from + t * step + at, length));
-            store_first(to + at, value, length);
-        }
-    }
+    using values = Op::values;
+    static constexpr index width = width_of<typename values::value_type>;
+    static constexpr int lanes = values::size;
 
-    /// Reduces `tap(t, offset)` over the taps for two vectors at a time, which hides the latency of each join.
-    template <class Tap>
-    [[gnu::always_inline]] static std::array<values, 2> two_vectors(index taps, const Tap& tap, index first,
-                                                                    index second) noexcept
+    template <index Kernel, index Stride>
+    [[gnu::flatten]] static void run(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
     {
-        values a = tap(0, first);
-        values b = tap(0, second);
-        for (index t = 1; t < taps; ++t)
-        {
-            a = Op::join(a, tap(t, first));
-            b = Op::join(b, tap(t, second));
-        }
-        return {a, b};
-    }
-
-    template <class Tap>
-    [[gnu::always_inline]] static void in_pairs(byte* to, index bytes, index taps, const Tap& tap) noexcept
-    {
-        const index last = bytes - vector_bytes;
-        for (index next = 0; next < bytes; next += 2 * vector_bytes)
-        {
-            const index first = smaller(next, last);
-            const index second = smaller(next + vector_bytes, last);
-            const auto [a, b] = two_vectors(taps, tap, first, second);
-            store_at(to + first, a);
-            store_at(to + second, b);
-        }
-    }
-
-    /// `Taps` is their number, or 0 for any. With a stride of 2, every window is reduced and the even ones are kept:
-    /// one shuffle for each vector, not one for each tap.
-    template <index Stride, index Taps>
-    static void slide(const along_rows& given, byte* to, const byte* from) noexcept
-    {
-        const along_rows pass = given;
-        const index dilation = pass.taps > 1 ? pass.offsets[1] : 0;
-        const index third = pass.taps > 2 ? pass.offsets[2] : 0;
-        for (index row = 0; row < pass.rows.extent; ++row)
-        {
-            byte* const target = to + row * pass.rows.step[0];
-            const byte* const source = from + row * pass.rows.step[1];
-            const auto tap = [&](index t, index at) { return load<values>(source + pass.offsets[t] + at); };
-            const auto fixed = [&](index at) __attribute__((always_inline)) {
-                const values two = Op::join(load<values>(source + at), load<values>(source + dilation + at));
-                return Taps == 2 ? two : Op::join(two, load<values>(source + third + at));
-            };
-            const auto value_at = [&](index at) __attribute__((always_inline)) {
-                constexpr index width = width_of<typename Op::value_type>;
-                if constexpr (Taps != 0 && Stride == 1) return fixed(at);
-                else if constexpr (Taps != 0) return unzip<width, 0>(fixed(2 * at), fixed(2 * at + vector_bytes));
-                else
+        const sweep pass = given;
+        pass.for_each_row(to, from, [&](byte* target, const tap_rows& rows, index divisor) {
+            index at = pass.start;
+            const auto next = [&] { return rows.column<Op>(std::exchange(at, at + vector_bytes)); };
+            values carried = Op::identity();
+            if constexpr (Kernel > 1 && Stride == 1) carried = next();
+            else if constexpr (Kernel == 3 && Stride == 2)
+            {
+                at += width - vector_bytes;
+                carried = next();
+            }
+            for (index done = 0; done < pass.bytes; done += vector_bytes)
+            {
+                values value = carried;
+                if constexpr (Kernel == 0)
                 {
-                    const auto [a, b] = two_vectors(pass.taps, tap, Stride * at, Stride * at + vector_bytes);
-                    return Stride == 1 ? a : unzip<width, 0>(a, b);
+                    while (at < rows.bytes) value = Op::join(next(), value);
+                    value = folded<lanes / 2>(value);
                 }
-            };
-            if (pass.bytes < vector_bytes) store_first(target, value_at(0), pass.bytes);
-            else if constexpr (Taps == 0 && Stride == 1) in_pairs(target, pass.bytes, pass.taps, tap);
-            else store_row(target, pass.bytes, value_at);
+                else value = windows<Kernel, Stride>(next, carried);
+                if constexpr (Op::divides)
+                    if (divisors != nullptr) value /= load<values>(divisors + divisor + done);
+                store_within(target + done, Op::leave(value), pass.bytes - done);
+            }
+        });
+    }
+
+    /// Elements `First`, `First + Step` and so on, of `a` followed by `b`.
+    template <index First, index Step>
+    static values every(const values& a, const values& b) noexcept
+    {
+        return shuffled<width, stepping_pick<First, Step>>(a, b);
+    }
+
+    template <index First>
+    static values every_third(const values& a, const values& b, const values& c) noexcept
+    {
+        return shuffled<width, stepping_on_pick<First, 3>>(every<First, 3>(a, b), c);
+    }
+
+    /// One vector of results, from the `next()` few of input and the one `carried` over from the results before.
+    template <index Kernel, index Stride, class Next>
+    static values windows(const Next& next, values& carried) noexcept
+    {
+        if constexpr (Stride == 4)
+        {
+            const values low = windows<2, 2>(next, carried);
+            const values high = windows<2, 2>(next, carried);
+            return Op::join(every<1, 2>(low, high), every<0, 2>(low, high));
         }
+        else if constexpr (Stride == 3)
+        {
+            const values a = next();
+            const values b = next();
+            const values c = next();
+            return Op::join(every_third<2>(a, b, c), Op::join(every_third<1>(a, b, c), every_third<0>(a, b, c)));
+        }
+        else if constexpr (Stride == 2)
+        {
+            const values a = next();
+            const values b = next();
+            if constexpr (Kernel == 1) return every<0, 2>(a, b);
+            const values odd = every<1, 2>(a, b);
+            const values pairs = Op::join(odd, every<0, 2>(a, b));
+            if constexpr (Kernel == 2) return pairs;
+            else return Op::join(every<lanes - 1, 1>(std::exchange(carried, odd), odd), pairs);
+        }
+        else if constexpr (Kernel == 1) return next();
+        else
+        {
+            const values a = std::exchange(carried, next());
+            const values three = Op::join(every<2, 1>(a, carried), Op::join(every<1, 1>(a, carried), a));
+            if constexpr (Kernel == 3) return three;
+            else return Op::join(every<4, 1>(a, carried), Op::join(every<3, 1>(a, carried), three));
+        }
+    }
+
+    /// Joins all the lanes.
+    template <int Distance>
+    static values folded(const values& value) noexcept
+    {
+        if constexpr (Distance == 0) return value;
+        else return folded<Distance / 2>(Op::join(shuffled<width, exchanging_pick<Distance>>(value, value), value));
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA

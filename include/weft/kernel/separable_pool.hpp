@@ -1,4 +1,5 @@
-// Max and average pooling, one axis at a time: a k-by-k window costs 2k operations instead of k squared.
+// Max and average pooling, in as few sweeps as pay. Small windows take one. Large ones are reduced an axis at a time,
+// so that a k-by-k window costs 2k operations instead of k squared.
 //
 // Vectors run along the rows of a plane when those are long enough. Otherwise, and for channels-last data, they run
 // across planes, where every stride and border costs the same.
@@ -12,17 +13,15 @@ namespace weft::kernel::inline WEFT_ISA
 /// All that depends on the element type. Pools are reduced in a working type, which may be another.
 struct reduction
 {
-    index width;  ///< of the working type
-    const void* identity;
-    const void* empty;  ///< the result of a window without elements, in the element type
-    void (*across)(const across_runs&, byte* to, const byte* from);
-    void (*along)(const along_rows&, byte* to, const byte* from);
+    index width;        ///< of the working type
+    const void* empty;  ///< the result of a window without elements. Padding holds it, in the working type too.
+    sweep_kernel (*kernel_for)(slide);
     converter to_working = nullptr;
     converter from_working = nullptr;
 
     // For averages: `count` fills a packed box with each window's divisor, given the axis that holds the planes.
     void (*count)(const strided& divisors, const window_geometry&, std::size_t plane_axis, bool with_padding) = nullptr;
-    void (*divide)(byte* sums, const byte* divisors, index count) = nullptr;
+
     bool counts_padding = false;
 };
 
@@ -33,6 +32,7 @@ struct separable_job
     window_geometry windows;
     const reduction& op;
     bool across_planes = false;
+    sweep_kernel slider = nullptr;  ///< what slides the last axis's window in registers, if anything can
     tile_shape shape{};
 
     /// Whether a box can be read or written in place: vectors need it contiguous, and in the working type.
@@ -42,26 +42,40 @@ struct separable_job
         return op.to_working == nullptr && (inner.stride == box.width || inner.extent == 1);
     }
 
+    /// How many of the spatial axes have their taps in different rows.
+    std::size_t swept_axes() const noexcept { return windows.size() - (across_planes ? 0 : 1); }
+
+    /// Where the sweep that begins with `axis` ends. It takes the next axis too unless that would repeat much work.
+    std::size_t sweep_end(std::size_t axis) const noexcept
+    {
+        if (axis + 1 == swept_axes()) return axis + 1;
+        const window_axis& next = windows[axis + 1];
+        const index limit = next.kernel <= next.stride || next.outputs == 1 ? 64 : 9;
+        return axis + (windows[axis].kernel <= limit / next.kernel ? 2 : 1);
+    }
+
     /// The largest of one plane's stages, for a tile of these extents.
     double plane_bytes(const extent_list& tile) const noexcept
     {
-        const std::size_t rank = windows.size();
-        double most = 0;
-        for (std::size_t done = in_place(x) ? 1 : 0; done <= rank; ++done)
-        {
+        const auto stage_bytes = [&](std::size_t done) {
             auto bytes = static_cast<double>(op.width);
-            for (std::size_t i = 0; i < rank; ++i)
+            for (std::size_t i = 0; i < windows.size(); ++i)
             {
                 const auto extent = static_cast<double>(windows[i].extent);
                 const double reach = covered(windows[i], tile[i]);
                 if (i < done) bytes *= static_cast<double>(tile[i]);
-                else if (!across_planes && done + 1 == rank)
-                    bytes *= sliding_rows::row_elements(windows[i], tile[i], op.width);
+                else if (done == swept_axes()) bytes *= sliding_rows::row_elements(windows[i], tile[i], op.width);
                 else bytes *= reach < extent ? reach : extent;
             }
-            most = bytes > most ? bytes : most;
+            return bytes;
+        };
+        double most = stage_bytes(windows.size());
+        for (std::size_t done = 0;; done = sweep_end(done))
+        {
+            const bool is_kept = done == 0 ? !in_place(x) : done < swept_axes() || slider == nullptr;
+            if (is_kept && stage_bytes(done) > most) most = stage_bytes(done);
+            if (done == swept_axes()) return most;
         }
-        return most;
     }
 
     /// Whether tiles with at least `planes` planes fit in the buffers.
@@ -82,14 +96,22 @@ struct separable_job
     /// Chooses the direction of the vectors and the shape of the tiles.
     bool fit()
     {
+        const window_axis last = windows.back();
+        const bool whole_row = last.outputs == 1 && last.kernel > 4;
+        const slide window =
+            whole_row ? slide{0, 0} : slide{last.kernel, last.outputs == 1 ? last.kernel : last.stride};
+        const sweep_kernel in_registers = last.dilation == 1 ? op.kernel_for(window) : nullptr;
+
         const index planes = x.axes[1].extent;
         const index lanes = vector_bytes / op.width;
         const bool interleaved = planes > 1 && magnitude(x.axes[1].stride) == x.width;
-        const bool short_rows =
-            4 * windows.back().outputs < 3 * lanes || (windows.back().stride > 2 && windows.back().outputs < 2 * lanes);
+        const bool short_rows = in_registers != nullptr
+                                    ? 3 * last.extent < lanes
+                                    : 4 * last.outputs < 3 * lanes || (last.stride > 2 && last.outputs < 2 * lanes);
         if (interleaved && 2 * planes >= lanes && fit(true, smaller(planes, 256 / op.width))) return true;
         if (short_rows && 2 * planes >= lanes && fit(true, smaller(planes, lanes))) return true;
-        if (windows.size() == 1)  // rows are padded by the pass before theirs, so there must be one
+        slider = in_registers;
+        if (windows.size() == 1)  // a sweep needs an axis with rows along it
         {
             windows.insert(0, {1, 1, 1, 1, 0, 0, 1});
             x.axes.insert(2, {1, 0});
@@ -100,9 +122,19 @@ struct separable_job
 
     index table_bytes() const noexcept
     {
-        index entries = across_planes ? 0 : windows.back().kernel;
-        for (const index extent : shape.extents) entries += extent;
-        return entries * width_of<interval>;
+        index bytes = across_planes || slider != nullptr ? 0 : tap_tables::bytes_for({}, {1, windows.back().kernel});
+        const auto axis = [this](std::size_t i) { return tapped_axis{shape.extents[i], most_taps(windows[i])}; };
+        for (std::size_t first = 0, end = 0; first < swept_axes(); first = end)
+        {
+            end = sweep_end(first);
+            bytes += tap_tables::bytes_for(end > first + 1 ? axis(first) : tapped_axis{}, axis(end - 1));
+        }
+        return bytes;
+    }
+
+    static index most_taps(const window_axis& axis) noexcept
+    {
+        return smaller(axis.kernel, ceil_div(axis.extent, axis.dilation));
     }
 };
 
@@ -121,10 +153,11 @@ public:
     {
         if (job_.across_planes)
             for (strided* box : {&out, &x}) box->axes.push_back(box->axes.take(0));
-        const std::size_t first_axis = job_.across_planes ? 0 : 1;
-        tables_ = memory_ + buffers * pitch_;
+        tables_ = tap_tables(memory_ + buffers * pitch_);
         turn_ = 0;
         passes_.truncate(0);
+        input_count_ = x.count();
+        output_count_ = out.count();
 
         strided current = x;
         staged_in_ = nullptr;
@@ -134,31 +167,31 @@ public:
             stage_in_.plan(x.packed(staged_in_, x.width), x);
             current = x.packed(op_.to_working != nullptr ? next_buffer() : staged_in_, op_.width);
         }
-        input_count_ = x.count();
-        output_count_ = out.count();
-        const bool staged_out = !job_.in_place(job_.out) || op_.divide != nullptr;
+        const bool staged_out = !job_.in_place(job_.out);
         const auto result = [&] { return staged_out ? out.packed(next_buffer(), op_.width) : out; };
-        for (std::size_t i = 0; i + first_axis < windows.size(); ++i)
+        for (std::size_t first = 0, end = 0; first < job_.swept_axes(); first = end)
         {
+            end = job_.sweep_end(first);
             strided next = current;
-            next.axes[first_axis + i].extent = windows[i].outputs;
-            if (i + 1 == windows.size()) next = result();
-            else if (job_.across_planes || i + 2 < windows.size()) next = next.packed(next_buffer(), op_.width);
+            for (std::size_t i = first; i < end; ++i) next.axes[box_axis(i)].extent = windows[i].outputs;
+            if (end < job_.swept_axes()) next = next.packed(next_buffer(), op_.width);
+            else if (!pads_rows()) next = result();
             else
             {
-                rows_.plan(next, windows.back(), op_.width, memory_ + 2 * pitch_, next_buffer(), op_.identity);
+                rows_.plan(next, windows.back(), op_.width, memory_ + 2 * pitch_, next_buffer(), op_.empty);
                 next = rows_.elements();
             }
-            plan_across(next, current, first_axis + i, windows[i]);
+            plan_sweep(next, current, windows, first, end);
             current = next;
         }
-        if (!job_.across_planes) plan_along(current = result(), windows.back());
+        if (pads_rows()) plan_padded_rows(current = result(), windows.back());
+        if (staged_in_ == nullptr) passes_[0].rows.readable = readable_around(job_.x);
+        if (op_.count != nullptr)
+            op_.count(out.packed(divisors(), op_.width), windows, job_.across_planes ? windows.size() : 0,
+                      op_.counts_padding);
 
         result_ = staged_out ? current.origin : nullptr;
         if (!staged_out) return;
-        if (op_.divide != nullptr)
-            op_.count(out.packed(memory_ + 3 * pitch_, op_.width), windows, job_.across_planes ? windows.size() : 0,
-                      op_.counts_padding);
         staged_out_ = op_.from_working != nullptr ? next_buffer() : result_;
         stage_out_.plan(out, out.packed(staged_out_, out.width));
     }
@@ -167,21 +200,17 @@ public:
     {
         if (staged_in_ != nullptr) stage_in_.run(staged_in_, x);
         if (op_.to_working != nullptr) op_.to_working(passes_[0].from, staged_in_, input_count_);
-        byte* const result = result_ != nullptr ? result_ : out;
         for (const pass& step : passes_)
         {
-            byte* const to = job_.across_planes && &step == &passes_.back() ? result : step.to;
+            const bool is_last = &step == &passes_.back();
+            if (is_last && pads_rows()) rows_.prepare();
+            byte* const to = is_last && result_ == nullptr ? out : step.to;
             byte* const from = staged_in_ == nullptr && &step == passes_.begin() ? x : step.from;
-            walk(step.outer, {to, from}, [&](std::array<byte*, 2> at) { op_.across(step.runs, at[0], at[1]); });
-        }
-        if (!job_.across_planes)
-        {
-            rows_.prepare();
-            walk(row_loops_, {result, rows_.source().origin},
-                 [&](std::array<byte*, 2> at) { op_.along(along_, at[0], at[1]); });
+            walk(step.outer, {to, from, divisors()}, [&](std::array<byte*, 3> at) {
+                step.kernel(step.rows, at[0], at[1], is_last && op_.count != nullptr ? at[2] : nullptr);
+            });
         }
         if (result_ == nullptr) return;
-        if (op_.divide != nullptr) op_.divide(result_, memory_ + 3 * pitch_, output_count_);
         if (op_.from_working != nullptr) op_.from_working(staged_out_, result_, output_count_);
         stage_out_.run(out, staged_out_);
     }
@@ -189,64 +218,104 @@ public:
 private:
     struct pass
     {
-        across_runs runs;
-        nest<2> outer;
+        sweep_kernel kernel;
+        sweep rows;
+        nest<3> outer;
         byte* to;
         byte* from;
     };
 
     /// Stages take turns in the first two buffers. The third keeps its padding, and the fourth its divisors.
     byte* next_buffer() noexcept { return memory_ + turn_++ % 2 * pitch_; }
+    byte* divisors() const noexcept { return memory_ + 3 * pitch_; }
 
-    template <class Entry>
-    Entry* next_table(index entries) noexcept
-    {
-        return reinterpret_cast<Entry*>(std::exchange(tables_, tables_ + entries * width_of<Entry>));
-    }
+    bool pads_rows() const noexcept { return !job_.across_planes && job_.slider == nullptr; }
+    std::size_t box_axis(std::size_t spatial) const noexcept { return spatial + (job_.across_planes ? 0 : 1); }
 
-    /// The loops over both boxes but for `axis`, with their order kept.
-    static nest<2> loops_around(const strided& to, const strided& from, std::size_t axis) noexcept
+    /// A pass whose sweep takes the boxes' axes from `first` to before `end`, and with `slides` their last one too.
+    pass& add_pass(const strided& to, const strided& from, std::size_t first, std::size_t end, bool slides) noexcept
     {
-        std::array boxes{to, from};
-        for (strided& box : boxes) box.axes.take(axis);
-        fuse_axes(boxes);
-        return loops_of(boxes[0], boxes[1]);
-    }
-
-    void plan_across(const strided& to, const strided& from, std::size_t axis, const window_axis& window) noexcept
-    {
-        auto* const taps = next_table<interval>(window.outputs);
-        const index stride = from.axes[axis].stride;
-        for (index output = 0; output < window.outputs; ++output)
-        {
-            const auto [first, count] = window.taps_of(output);
-            taps[output] = {count > 0 ? window.position(output, first) * stride : 0, count};
-        }
         passes_.truncate(passes_.size() + 1);
         pass& step = passes_.back();
-        step.outer = loops_around(to, from, axis);
-        const bool has_runs = !step.outer.empty() && step.outer.back().step == std::array{op_.width, op_.width};
-        const index bytes = op_.width * (has_runs ? take_inner(step.outer).extent : 1);
-        const index tap_step = window.dilation < window.extent ? window.dilation * stride : 0;
-        step.runs = {take_inner(step.outer), window.outputs, to.axes[axis].stride, taps, tap_step, bytes};
+        std::array boxes{to, from, to.packed(divisors(), op_.width)};
+        const auto swept = [&](std::size_t axis, bool is_there) {
+            return is_there ? swept_axis{0, to.axes[axis].stride, boxes[2].axes[axis].stride, nullptr} : swept_axis{};
+        };
+        const auto memory = reinterpret_cast<std::uintptr_t>(memory_);
+        step.rows = {.planes = {},
+                     .outer = swept(first, end > first + 1),
+                     .inner = swept(end - 1, end > first),
+                     .bytes = to.axes.back().extent * op_.width,
+                     .input_bytes = from.axes.back().extent * op_.width,
+                     .start = 0,
+                     .readable = {memory, memory + static_cast<std::uintptr_t>(buffers * pitch_)}};
+        for (strided& box : boxes)
+        {
+            if (slides) box.axes.truncate(box.rank() - 1);
+            for (std::size_t axis = first; axis < end; ++axis) box.axes.take(first);
+        }
+        fuse_axes(boxes);
+        step.outer = loops_of(boxes);
+        if (!slides)
+        {
+            const index width = op_.width;
+            const bool has_runs = !step.outer.empty() && step.outer.back().step == std::array{width, width, width};
+            step.rows.bytes = step.rows.input_bytes = width * (has_runs ? take_inner(step.outer).extent : 1);
+        }
+        step.rows.planes = take_inner(step.outer);
         step.to = to.origin;
         step.from = from.origin;
+        return step;
     }
 
-    void plan_along(const strided& to, const window_axis& window) noexcept
+    void plan_sweep(const strided& to, const strided& from, const window_geometry& windows, std::size_t first,
+                    std::size_t end) noexcept
     {
-        auto* const offsets = next_table<index>(window.kernel);
-        for (index tap = 0; tap < window.kernel; ++tap) offsets[tap] = rows_.tap_offset(tap);
-        row_loops_ = loops_around(to, rows_.source(), to.rank() - 1);
-        along_ = {take_inner(row_loops_), window.outputs * op_.width, offsets, window.kernel,
-                  rows_.reads_every_second()};
+        const bool slides = end == job_.swept_axes() && job_.slider != nullptr;
+        pass& step = add_pass(to, from, box_axis(first), box_axis(end), slides);
+        step.kernel = slides ? job_.slider : op_.kernel_for({1, 1});
+        if (slides && job_.slider != op_.kernel_for({0, 0})) step.rows.start = -windows.back().before * op_.width;
+
+        const auto stride_of = [&](std::size_t i) { return from.axes[box_axis(i)].stride; };
+        const auto axis = [&](std::size_t i) {
+            const index most = separable_job::most_taps(windows[i]);
+            return tapped_axis{windows[i].outputs, most, most > 1 ? windows[i].dilation * stride_of(i) : 0};
+        };
+        const bool has_outer = end > first + 1;
+        const auto taps_of = [&](bool is_inner, index output) {
+            if (!is_inner && !has_outer) return interval{0, 1};
+            const std::size_t i = is_inner ? end - 1 : first;
+            const auto [tap, count] = windows[i].taps_of(output);
+            return interval{count > 0 ? windows[i].position(output, tap) * stride_of(i) : 0, count};
+        };
+        tables_.fill(step.rows, has_outer ? axis(first) : tapped_axis{}, axis(end - 1), taps_of);
+    }
+
+    /// Any other window is made of short ones, at offsets along padded rows. For a maximum they may overlap.
+    void plan_padded_rows(const strided& to, const window_axis& window) noexcept
+    {
+        const index stride = rows_.reads_every_second() ? 2 : 1;
+        index piece = window.dilation > 1 || window.stride > 2 ? 1 : stride == 2 ? 2 : 3;
+        if (piece > window.kernel || (op_.count != nullptr && window.kernel % piece != 0)) piece = 1;
+        const index pieces = ceil_div(window.kernel, piece);
+        auto* const offsets = tables_.take<index>(pieces);
+        for (index i = 0; i < pieces; ++i) offsets[i] = rows_.tap_offset(smaller(i * piece, window.kernel - piece));
+
+        pass& step = add_pass(to, rows_.source(), 1, 1, true);
+        step.kernel = op_.kernel_for({piece, stride});
+        step.rows.input_bytes = round_up(stride * step.rows.bytes + (piece - 1) * op_.width, vector_bytes);
+        auto* const taps = tables_.take<tap_range>(2);
+        taps[0] = {0, 1, nullptr};
+        taps[1] = {0, pieces, offsets};
+        step.rows.outer = {1, 0, 0, taps};
+        step.rows.inner = {1, 0, 0, taps + 1};
     }
 
     const separable_job& job_;
     const reduction& op_;
     byte* memory_;
     index pitch_;
-    byte* tables_ = nullptr;
+    tap_tables tables_{nullptr};
     index turn_ = 0;
 
     byte* staged_in_ = nullptr;  ///< null if the input is read in place
@@ -258,8 +327,6 @@ private:
     copy_plan stage_out_;
     fixed_list<pass, max_tiled_axes> passes_;
     sliding_rows rows_;
-    nest<2> row_loops_;
-    along_rows along_{};
 };
 
 /// Pools `x` into a non-empty `out`, unless the windows do not suit tiles.

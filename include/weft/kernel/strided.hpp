@@ -27,6 +27,12 @@ using std::byte;
 
 inline constexpr index cache_line = 64;
 
+struct address_range
+{
+    std::uintptr_t first;
+    std::uintptr_t end;
+};
+
 struct dimension
 {
     index extent;
@@ -153,6 +159,15 @@ using nest = fixed_list<loop<N>>;
     nest<2> loops;
     for (std::size_t axis = 0; axis < a.rank(); ++axis)
         loops.push_back({a.axes[axis].extent, {a.axes[axis].stride, b.axes[axis].stride}});
+    return loops;
+}
+
+[[gnu::noinline]] inline nest<3> loops_of(const std::array<strided, 3>& boxes) noexcept
+{
+    nest<3> loops;
+    for (std::size_t axis = 0; axis < boxes[0].rank(); ++axis)
+        loops.push_back({boxes[0].axes[axis].extent,
+                         {boxes[0].axes[axis].stride, boxes[1].axes[axis].stride, boxes[2].axes[axis].stride}});
     return loops;
 }
 
