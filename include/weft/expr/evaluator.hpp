@@ -131,34 +131,39 @@ struct row_evaluator
     [[gnu::flatten]] void operator()(const kernel::operand_rows* given, index rows, index length) const
     {
         const Tree local = tree;
+        std::byte* start[operands];
         std::byte* at[operands];
         index step[operands];
+        bool in_place = false;
+        
         const auto each = [](const auto& f) { kernel::unrolled<index{operands}>(f); };
-        const auto move_to = [&](index row, index first) {
-            each([&](std::size_t k) { at[k] = given[k].first + row * given[k].row_step + first * step[k]; });
-        };
         const auto value = [&](index i) { return static_cast<Out>(local(at, i)); };
-        each([&](std::size_t k) { step[k] = given[k].step; });
+        each([&](std::size_t k) {
+            start[k] = given[k].first;
+            step[k] = given[k].step;
+            in_place = in_place || (k > 0 && start[k] == start[0]);
+        });
+        const bool ragged = length > block && length % block != 0;
         for (index row = 0; row < rows; ++row)
         {
-            // The last block overlaps the one before it. It is computed first, in case the target is also a leaf.
+            // The last block overlaps the one before it. If the target is also a leaf, it is held back until the end.
+            auto* const out = reinterpret_cast<Out*>(start[0]);
             alignas(Out) std::byte last[static_cast<std::size_t>(block) * sizeof(Out)];
-            const bool ragged = length > block && length % block != 0;
             if (ragged)
             {
-                move_to(row, length - block);
-                kernel::generate_block<block>(reinterpret_cast<Out*>(last), value);
+                each([&](std::size_t k) { at[k] = start[k] + (length - block) * step[k]; });
+                kernel::generate_block<block>(reinterpret_cast<Out*>(in_place ? last : at[0]), value);
             }
-            move_to(row, 0);
-            auto* const out = reinterpret_cast<Out*>(at[0]);
+            each([&](std::size_t k) { at[k] = std::exchange(start[k], start[k] + given[k].row_step); });
             if (length < block)
                 for (index i = 0; i < length; ++i) out[i] = value(i);
             for (index done = 0; done + block <= length; done += block)
             {
+                
                 kernel::generate_block<block>(out + done, value);
                 each([&](std::size_t k) { at[k] += block * step[k]; });
             }
-            if (ragged) std::memcpy(static_cast<void*>(out + length - block), last, sizeof last);
+            if (ragged && in_place) std::memcpy(static_cast<void*>(out + length - block), last, sizeof last);
         }
     }
 };

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "weft/core/dtype.hpp"
-#include "weft/kernel/im2col.hpp"
-#include "weft/kernel/plane_tiles.hpp"
+#include "weft/kernel/stencil_col2im.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -40,6 +39,7 @@ struct summation
 {
     index width;  ///< of an element in the buffer
     copy_kernel add;
+    stencil::kernel add_taps;  ///< null without masked moves
     converter to_working;
     converter from_working;
 };
@@ -94,7 +94,7 @@ public:
             op_.from_working(staged(), sums_, buffer.count());
             buffer = buffer.packed(staged(), image.width);
         }
-        write(image, buffer);
+        for (const auto& [to, from] : interleaved_phases(image, buffer)) copy_here(to, from);
     }
 
 private:
@@ -141,22 +141,6 @@ private:
         walk(outer, {sums.origin, terms.origin}, [&](std::array<byte*, 2> at) { op_.add(loops, at[0], at[1]); });
     }
 
-    /// The rounds in which every phase has an element, and then the phases that have one more.
-    static void write(const strided& image, const strided& buffer) noexcept
-    {
-        const std::size_t last = image.rank() - 1;
-        const auto [length, stride] = image.axes[last];
-        const index phases = buffer.axes[last].extent;
-        const index rounds = length / phases;
-        strided target = image.part(last, 0, phases);
-        target.axes.push_back({rounds, rounds > 1 ? phases * stride : 0});
-        copy_here(target, buffer.part(last + 1, 0, rounds));
-        if (length % phases == 0) return;
-        target = image.part(last, rounds * phases, length % phases);
-        target.axes.push_back({1, 0});
-        copy_here(target, buffer.part(last + 1, rounds, 1).part(last, 0, length % phases));
-    }
-
     const tap_columns& columns_;
     const window_geometry& windows_;
     const summation& op_;
@@ -172,6 +156,8 @@ private:
     std::array boxes{image, parts.first};
     join_planes(boxes);
     parts.first = boxes[1];
+    if constexpr (has_masked_moves)
+        if (op.to_working == nullptr && sum_by_stencils(boxes[0], parts, windows, op.add_taps)) return;
 
     // A tap reaches one element of the tile in every stride, so the tile grows with the strides to keep taps long.
     double target = 18 << 10;
@@ -199,15 +185,24 @@ private:
                 work);
 }
 
-/// `image` is not empty and does not overlap `columns`. Integers wrap, and complex numbers are pairs of reals.
+/// Integers wrap, and complex numbers are pairs of reals.
+template <class T>
+auto summed_as() noexcept
+{
+    if constexpr (detail::half<T>) return float{};
+    else if constexpr (detail::complex<T>) return typename T::value_type{};
+    else if constexpr (std::is_integral_v<T>) return unsigned_of<width_of<T>>{};
+    else return T{};
+}
+
+/// `image` is not empty and does not overlap `columns`.
 template <class T>
 void col2im(const strided& image, const strided& columns, const window_geometry& windows)
 {
-    summation how{width_of<T>, nullptr, nullptr, nullptr};
-    if constexpr (detail::half<T>) how = {width_of<float>, add_rows<float>, convert<float, T>, convert<T, float>};
-    else if constexpr (detail::complex<T>) how.add = add_rows<typename T::value_type>;
-    else if constexpr (std::is_integral_v<T>) how.add = add_rows<unsigned_of<width_of<T>>>;
-    else how.add = add_rows<T>;
+    using number = decltype(summed_as<T>());
+    summation how{width_of<T>, add_rows<number>, nullptr, nullptr, nullptr};
+    if constexpr (detail::half<T>) how = {width_of<float>, how.add, nullptr, convert<float, T>, convert<T, float>};
+    else if constexpr (has_masked_moves) how.add_taps = stencil::sum<number>;
     sum_columns(image, columns, windows, how);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -29,6 +29,7 @@ public:
                                            const byte* filler = nullptr) noexcept
     {
         shift_ = {};
+        is_scattered_ = false;
         outer_ = loops_of(to, from);
         index& width = loops_.width = to.width;
         if (!outer_.empty() && outer_.back().step == std::array{width, width}) width *= take_inner(outer_).extent;
@@ -44,6 +45,7 @@ public:
 
     [[gnu::noinline]] void run(byte* to, byte* from) const noexcept
     {
+        if (is_scattered_ ) return run_prefetching(to, from);
         walk(outer_, {to + shift_[0], from + shift_[1]}, [this](std::array<byte*, 2> at) {
             if (kernel_ != nullptr) kernel_(loops_, at[0], at[1]);
             else pattern_.run(loops_.rows, at[0], at[1]);
@@ -51,6 +53,22 @@ public:
     }
 
 private:
+    /// Each turn's few cache lines are asked for, and copied some turns later.
+    void run_prefetching(byte* to, byte* from) const noexcept
+    {
+        constexpr std::size_t delay = 16;
+        std::array<byte*, 2> waiting[delay];
+        std::size_t turn = 0;
+        walk(outer_, {to + shift_[0], from + shift_[1]}, [&](std::array<byte*, 2> at) {
+            for (index i = 0; i < loops_.rows.extent; ++i) __builtin_prefetch(at[0] + i * loops_.rows.step[0]);
+            for (index i = 0; i < loops_.inner.extent; ++i) __builtin_prefetch(at[1] + i * loops_.inner.step[1]);
+            std::array<byte*, 2>& slot = waiting[turn % delay];
+            if (turn++ >= delay) kernel_(loops_, slot[0], slot[1]);
+            slot = at;
+        });
+        for (std::size_t i = 0; i < delay && i < turn; ++i) kernel_(loops_, waiting[i][0], waiting[i][1]);
+    }
+
     bool target_is_contiguous() const noexcept { return outer_.back().step[0] == loops_.width; }
     bool width_fits_a_lane() const noexcept { return loops_.width <= 8 && (loops_.width & (loops_.width - 1)) == 0; }
 
@@ -73,7 +91,10 @@ private:
         const bool reuses = closest + 1 < outer_.size() && magnitude(outer_[closest].step[1]) < 4 * cache_line;
         loops_.inner = take_inner(outer_);
         loops_.rows = reuses ? outer_.take(closest) : take_inner(outer_);
-        if (reuses && loops_.rows.extent * magnitude(loops_.rows.step[1]) < 4 * cache_line) alternate_loops();
+        if (!reuses || loops_.rows.extent * magnitude(loops_.rows.step[1]) >= 4 * cache_line) return;
+        alternate_loops();
+        is_scattered_ = kernel_ != nullptr && outer_.size() > 1 && loops_.inner.extent <= 16
+                        && magnitude(loops_.inner.step[1]) >= 4 * cache_line;
     }
 
     /// When every axis is short, the loops that continue the source's runs take turns with those that continue the
@@ -109,7 +130,13 @@ private:
         return true;
     }
 
-    bool plan_fill() noexcept { return width_fits_a_lane() && plan_repeats(fill_rows, vector_bytes); }
+    bool plan_fill() noexcept
+    {
+        if (width_fits_a_lane()) return plan_repeats(fill_rows, vector_bytes);
+        
+        if constexpr (byte_shuffle::is_masked) return loops_.width < vector_bytes && plan_repeats(cycle_rows, 2 * vector_bytes);
+        else return false;
+    }
     bool plan_replication() noexcept { return loops_.width < cache_line && plan_repeats(replicate_rows, 1024); }
 
     bool plan_transpose() noexcept
@@ -177,6 +204,7 @@ private:
     copy_loops loops_;
     std::array<index, 2> shift_;  ///< from the boxes' origins to where the loops start
     copy_kernel kernel_;          ///< null when `pattern_` does the work
+    bool is_scattered_;  ///< the kernel does a few short runs, in an order that hardware cannot foresee
     pattern pattern_;
 };
 

@@ -116,6 +116,8 @@ public:
         line_ = loops.empty() ? loop<3>{1, {}} : loops.take(along);
 
         const window_plan plan(window_, line_.step[indexing::windows], !job_.gathers && job_.windows_can_overlap());
+        next_operand_ = loops.empty() ? 0 : loops.back().step[indexing::operand];
+
         const index strip = reordered ? index_chunk / 8 : line_.extent;
         for (index first = 0; first < line_.extent; first += strip)
             walk(loops, {places[0].origin, places[1].origin, places[2].origin}, [&](std::array<byte*, 3> at) {
@@ -179,10 +181,12 @@ private:
         {
             list.places = settled_starts(0, at[indexing::indices], count);
             list.scale = job_.starts[0].stride;
+            list.span = job_.starts[0].extent * list.scale;
+            list.next = next_operand_;
         }
         else
         {
-            for (index i = 0; i < count; ++i) offsets_[i] = i * batch_step;
+            generate<lanes_of<index>>(offsets_, count, [=](index i) { return i * batch_step; });
             for (std::size_t k = 0; k < job_.starts.size(); ++k)
                 generate<lanes_of<index>>(
                     offsets_, count,
@@ -231,6 +235,7 @@ private:
     window_kernel kernel_;
     std::array<strided, 2> window_;
     loop<3> line_{};
+    index next_operand_ = 0;  ///< from one line to the next
     bool any_marked_ = false;
     bool marked_[index_chunk];
     index values_[index_chunk];

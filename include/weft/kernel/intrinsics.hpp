@@ -34,28 +34,35 @@ template <class Batch>
     _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
 }
 
-/// The bytes of a vector from `begin` to before `end`, of which there is at least one.
+/// The bytes whose bit is set in `wanted`, and the others of `rest`. Their memory is not touched.
+template <class Batch>
+[[gnu::always_inline]] inline Batch load_where(const byte* from, index wanted, const Batch& rest) noexcept
+{
+    return std::bit_cast<typename Batch::register_type>(
+        _mm512_mask_loadu_epi8(std::bit_cast<__m512i>(rest.data), static_cast<std::uint64_t>(wanted), from));
+}
+
+template <class Batch>
+[[gnu::always_inline]] inline void store_where(byte* to, const Batch& value, index wanted) noexcept
+{
+    _mm512_mask_storeu_epi8(to, static_cast<std::uint64_t>(wanted), std::bit_cast<__m512i>(value.data));
+}
+
+/// The bytes that a vector has in common with a row, which it begins `at` bytes into. There may be none.
 class vector_part
 {
 public:
-    vector_part(index begin, index end) noexcept
-        : bits_((~std::uint64_t{0} << begin) & (~std::uint64_t{0} >> (64 - end)))
+    vector_part() = default;
+    vector_part(index at, index row_bytes) noexcept
+        : bits_(low_bits(larger(row_bytes - at, 0)) & ~low_bits(larger(-at, 0)))
     {
     }
 
-    /// Loads these bytes. The others may be loaded too, if they are `readable`.
+    /// These bytes from memory, and the others of `rest`. The memory of those may be touched if it is `readable`.
     template <class Batch>
-    [[gnu::always_inline]] Batch read(const byte* from, address_range /*readable*/) const noexcept
+    [[gnu::always_inline]] Batch read(const byte* from, address_range /*readable*/, const Batch& rest) const noexcept
     {
-        return std::bit_cast<typename Batch::register_type>(_mm512_maskz_loadu_epi8(bits_, from));
-    }
-
-    /// These bytes of `inside`, and the others of `outside`.
-    template <class Batch>
-    [[gnu::always_inline]] Batch keep(const Batch& inside, const Batch& outside) const noexcept
-    {
-        return std::bit_cast<typename Batch::register_type>(
-            _mm512_mask_mov_epi8(std::bit_cast<__m512i>(outside.data), bits_, std::bit_cast<__m512i>(inside.data)));
+        return load_where(from, static_cast<index>(bits_), rest);
     }
 
 private:
@@ -97,40 +104,55 @@ void store_first(void* to, const Batch& value, index bytes) noexcept
 class vector_part
 {
 public:
-    vector_part(index begin, index end) noexcept : begin_(begin), end_(end) {}
-
-    template <class Batch>
-    [[gnu::always_inline]] Batch read(const byte* from, address_range readable) const noexcept
+    vector_part() = default;
+    vector_part(index at, index row_bytes) noexcept
+        : begin_(clamped(-at, 0, vector_bytes)), end_(clamped(row_bytes - at, begin_, vector_bytes))
     {
-        const auto address = reinterpret_cast<std::uintptr_t>(from);
-        if (address >= readable.first && address + sizeof(Batch) <= readable.end) return load<Batch>(from);
-        byte whole[sizeof(Batch)] = {};
-        move_few(whole + begin_, from + begin_, end_ - begin_);
-        return load<Batch>(whole);
     }
 
     template <class Batch>
-    [[gnu::always_inline]] Batch keep(const Batch& inside, const Batch& outside) const noexcept
+    [[gnu::always_inline]] Batch read(const byte* from, address_range readable, const Batch& rest) const noexcept
     {
-        static constexpr std::int64_t ramp[] = {0, 0, 0, 0, -1, -1, -1, -1};
-        const auto from_on = [](index at) { return load<Batch>(reinterpret_cast<const byte*>(ramp + 4) - at); };
-        const Batch wanted = from_on(begin_) ^ from_on(end_);
-        return outside ^ ((inside ^ outside) & wanted);
+        if (end_ - begin_ == vector_bytes) return load<Batch>(from);
+        const auto address = reinterpret_cast<std::uintptr_t>(from);
+        const bool is_readable = address >= readable.first && address + sizeof(Batch) <= readable.end;
+        const Batch wanted = from_on<Batch>(begin_) ^ from_on<Batch>(end_);
+        const auto loaded = is_readable ? load<byte_batch<>>(from) : piece(from, begin_, end_);
+        return rest ^ ((xsimd::bitwise_cast<typename Batch::value_type>(loaded) ^ rest) & wanted);
     }
 
 private:
+    template <class Batch>
+    [[gnu::always_inline]] static Batch from_on(index at) noexcept
+    {
+        static constexpr std::int64_t ramp[] = {0, 0, 0, 0, -1, -1, -1, -1};
+        return load<Batch>(reinterpret_cast<const byte*>(ramp + 4) - at);
+    }
+
+    [[gnu::noinline, gnu::cold]] static byte_batch<> piece(const byte* from, index begin, index end) noexcept
+    {
+        byte whole[vector_bytes] = {};
+        move_few(whole + begin, from + begin, end - begin);
+        return load<byte_batch<>>(whole);
+    }
+
     index begin_;
     index end_;
 };
 #endif
 
-/// A batch whose 16-byte lanes come from places `step` bytes apart.
-template <class Arch>
+/// A batch whose lanes of `Lane` bytes come from places `step` bytes apart.
+template <class Arch, index Lane>
 [[gnu::always_inline]] inline byte_batch<Arch> load_lanes(const byte* from, [[maybe_unused]] index step) noexcept
 {
     [[maybe_unused]] const auto lane = [=](index i) { return load<byte_batch<lane_arch>>(from + i * step).data; };
 #if defined(WEFT_AVX512)
-    if constexpr (sizeof(byte_batch<Arch>) == 64)
+    if constexpr (Lane == 32)
+    {
+        const auto half = [=](index i) { return load<byte_batch<xsimd::avx2>>(from + i * step).data; };
+        return _mm512_inserti64x4(_mm512_castsi256_si512(half(0)), half(1), 1);
+    }
+    else if constexpr (sizeof(byte_batch<Arch>) == 64)
     {
         const __m512i low = _mm512_mask_broadcast_i32x4(_mm512_maskz_broadcast_i32x4(0x000f, lane(0)), 0x00f0, lane(1));
         return _mm512_mask_broadcast_i32x4(_mm512_mask_broadcast_i32x4(low, 0x0f00, lane(2)), 0xf000, lane(3));
@@ -156,10 +178,10 @@ template <index Width, auto Pick, class Batch>
     }(std::make_integer_sequence<int, count>{});
 }
 
-template <index Width, int Half>
+template <index Width, int Half, index Lane>
 constexpr int zip_pick(int i, int count) noexcept
 {
-    constexpr int per_lane = lane_bytes / Width;
+    constexpr int per_lane = Lane / Width;
     return i / per_lane * per_lane + Half * per_lane / 2 + i % per_lane / 2 + i % 2 * count;
 }
 
@@ -169,11 +191,11 @@ constexpr int unzip_pick(int i, int /*count*/) noexcept
     return 2 * i + Parity;
 }
 
-/// Within each 16-byte lane, alternates the elements of the low (0) or high (1) halves of `a` and `b`.
-template <index Width, int Half, class Batch>
+/// Within each lane of `Lane` bytes, alternates the elements of the low (0) or high (1) halves of `a` and `b`.
+template <index Width, int Half, index Lane, class Batch>
 [[gnu::always_inline]] inline Batch zip(const Batch& a, const Batch& b) noexcept
 {
-    return shuffled<Width, zip_pick<Width, Half>>(a, b);
+    return shuffled<Width, zip_pick<Width, Half, Lane>>(a, b);
 }
 
 /// The even (0) or odd (1) elements of `a` and then of `b`.
@@ -187,7 +209,7 @@ template <index Width, int Parity, class Batch>
 template <class T>
 [[gnu::always_inline]] inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexcept
 {
-    if constexpr (std::is_integral_v<T>) return xsimd::max(a, b);
+    if constexpr (std::is_integral_v<T>) return (xsimd::max)(a, b);
     // x86 gives the second operand when either is NaN, so only the first needs a test.
 #if defined(WEFT_AVX512)
     else if constexpr (sizeof(T) == 4) return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
@@ -213,6 +235,10 @@ struct byte_shuffle
     static constexpr bool moves_bytes = true;
 
     static bytes read(const byte* from, std::uint64_t wanted) noexcept { return _mm512_maskz_loadu_epi8(wanted, from); }
+    static bytes read_half(const byte* from, std::uint64_t wanted) noexcept
+    {
+        return _mm512_castsi256_si512(_mm256_maskz_loadu_epi8(static_cast<std::uint32_t>(wanted), from));
+    }
     static void write(byte* to, bytes value, std::uint64_t wanted) noexcept
     {
         _mm512_mask_storeu_epi8(to, wanted, value);
@@ -235,6 +261,7 @@ struct byte_shuffle
 #endif
 
     static bytes read(const byte* from, std::uint64_t /*wanted*/) noexcept { return load<bytes>(from); }
+    static bytes read_half(const byte* from, std::uint64_t wanted) noexcept { return read(from, wanted); }
     static void write(byte* to, bytes value, std::uint64_t /*wanted*/) noexcept { store_at(to, value); }
 
     /// The marked bytes of `so_far` are 0.

@@ -8,12 +8,15 @@ namespace weft::kernel::inline WEFT_ISA
 template <index Bytes>
 struct move_exactly
 {
-    static constexpr bool is_short = Bytes <= lane_bytes;
+    static constexpr index exact_bytes = Bytes;
+    static constexpr bool within_line = true;
 
     [[gnu::always_inline]] static void move(byte* to, const byte* from, index /*bytes*/) noexcept
     {
-        if constexpr (Bytes == vector_bytes) store_at(to, load<byte_batch<>>(from));
-        else std::memcpy(to, from, Bytes);
+        using chunk [[gnu::vector_size(Bytes)]] = std::uint8_t;  // a plain memcpy would be split into 16-byte moves
+        chunk value;
+        std::memcpy(&value, from, Bytes);
+        std::memcpy(to, &value, Bytes);
     }
 };
 
@@ -21,7 +24,8 @@ struct move_exactly
 template <index Bytes>
 struct move_both_ends
 {
-    static constexpr bool is_short = Bytes < lane_bytes;
+    static constexpr index exact_bytes = 0;
+    static constexpr bool within_line = true;
 
     [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
     {
@@ -30,21 +34,11 @@ struct move_both_ends
     }
 };
 
-/// Less than a vector.
-struct move_masked
-{
-    static constexpr bool is_short = false;
-
-    [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
-    {
-        store_first(to, load_first<byte_batch<>>(from, bytes), bytes);
-    }
-};
-
 /// At least a vector.
 struct move_vectors
 {
-    static constexpr bool is_short = false;
+    static constexpr index exact_bytes = 0;
+    static constexpr bool within_line = false;
 
     /// From here on, memcpy repays its call and its choice of method.
     static constexpr index long_run = 32 * vector_bytes;
@@ -73,15 +67,13 @@ auto kernel_for_width(index bytes) noexcept
     case 16: return Kernel<move_exactly<16>>::run;
     default: break;
     }
-    if (bytes >= vector_bytes) return Kernel<move_vectors>::run;
-    if constexpr (has_masked_moves) return Kernel<move_masked>::run;
-    else
-    {
-        if constexpr (vector_bytes > 16)
-            if (bytes > 16) return Kernel<move_both_ends<16>>::run;
-        if (bytes > 8) return Kernel<move_both_ends<8>>::run;
-        return bytes > 4 ? Kernel<move_both_ends<4>>::run : Kernel<move_both_ends<2>>::run;
-    }
+    if constexpr (vector_bytes > 16)
+        if (bytes > 16 && bytes <= 32) return Kernel<move_both_ends<16>>::run;
+    if constexpr (vector_bytes > 32)
+        if (bytes > 32 && bytes < 64) return Kernel<move_both_ends<32>>::run;
+    if (bytes > 16) return Kernel<move_vectors>::run;
+    if (bytes > 8) return Kernel<move_both_ends<8>>::run;
+    return bytes > 4 ? Kernel<move_both_ends<4>>::run : Kernel<move_both_ends<2>>::run;
 }
 
 /// The two innermost loops of a copy. Step 0 is the target's, step 1 the source's.
@@ -137,6 +129,34 @@ inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexc
         for (index at = vector_bytes - (misalignment & -width); at < last; at += vector_bytes)
             store_at(target + at, value);
         store_at(target + last, value);
+    }
+}
+
+/// Each row is one element narrower than a vector, repeated over at least a vector. It needs a masked byte shuffle.
+inline void cycle_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    using bytes = byte_shuffle::bytes;
+    constexpr index size = width_of<bytes>;
+    const loop<2> rows = loops.rows;
+    const index width = loops.width;
+
+    // A table holds each byte's place in the element. Where subtracting wraps round, the smaller value is the old one.
+    const auto less = [](bytes places, index amount) { return (xsimd::min)(places, places - bytes(static_cast<std::uint8_t>(amount))); };
+    std::uint8_t ramp[size];
+    for (index i = 0; i < size; ++i) ramp[i] = static_cast<std::uint8_t>(i);
+    auto first = load<bytes>(ramp);
+    for (index multiple = width << (7 - std::bit_width(static_cast<std::uint64_t>(width))); multiple >= width; multiple /= 2) first = less(first, multiple);
+    const index last = loops.inner.extent * width - size;
+    const bytes turn(static_cast<std::uint8_t>(size % width));
+    const bytes final = less(first + bytes(static_cast<std::uint8_t>(last % width)), width);
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        byte* const target = to + row * rows.step[0];
+        const bytes element = byte_shuffle::read(from + row * rows.step[1], low_bits(width));
+        const auto spread = [&](bytes table) { return byte_shuffle::merge(bytes(0), element, table, low_bits(size)); };
+        bytes table = first;
+        for (index at = 0; at < last; at += size, table = less(table + turn, width)) store_at(target + at, spread(table));
+        store_at(target + last, spread(final));
     }
 }
 

@@ -57,7 +57,7 @@ inline void pad(const strided& to, strided from, const detail::padding& plan, pa
 
     // With gaps, or rows so short that their borders are gaps, it is quicker to fill everything first.
     const bool short_rows =
-        to.rank() > 1 && !shared.has(to.rank() - 1) && to.axes.back().extent * to.width <= pattern::size / 2;
+        to.rank() > 1 && !shared.has(to.rank() - 1) && to.axes.back().extent * to.width <= 4 * cache_line;
     if (mode == pad_mode::constant && (has_gaps || short_rows))
     {
         byte filler[pattern::size];

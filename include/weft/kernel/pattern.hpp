@@ -64,17 +64,20 @@ public:
         // Rows that share their source, as the planes of an interleaved image do, take it a cached strip at a time.
         const bool shared = rows.extent > 1 && magnitude(rows.step[1]) < size;
         const index strip = shared ? 4096 / (size * static_cast<index>(terms_.size())) : vectors_;
+        constexpr bool has_halves = byte_shuffle::is_masked;
+        bool halves = true;
+        for (const term& load : terms_) halves = halves && load.read <= low_bits(size / 2);
         index first = 0;
         do
         {
             const index count = smaller(strip, vectors_ - first);
             switch (terms_.size())
             {
-            case 1: run_vectors<1>(rows, to, from, first, count); break;
-            case 2: run_vectors<2>(rows, to, from, first, count); break;
-            case 3: run_vectors<3>(rows, to, from, first, count); break;
-            case 4: run_vectors<4>(rows, to, from, first, count); break;
-            default: run_vectors<0>(rows, to, from, first, count); break;
+            case 1: run_vectors<1, false>(rows, to, from, first, count); break;
+            case 2: (halves ? run_vectors<2, has_halves>(rows, to, from, first, count) : run_vectors<2, false>(rows, to, from, first, count)); break;
+            case 3: (halves ? run_vectors<3, has_halves>(rows, to, from, first, count) : run_vectors<3, false>(rows, to, from, first, count)); break;
+            case 4: (halves ? run_vectors<4, has_halves>(rows, to, from, first, count) : run_vectors<4, false>(rows, to, from, first, count)); break;
+            default: run_vectors<0, false>(rows, to, from, first, count); break;
             }
             first += count;
         } while (first < vectors_);
@@ -149,7 +152,7 @@ private:
     }
 
     /// `Terms` is their number, so that tables stay in registers, or 0 for any number.
-    template <std::size_t Terms>
+    template <std::size_t Terms, bool Halves>
     [[gnu::noinline]] void run_vectors(loop<2> rows, byte* to, const byte* from, index first,
                                        index count) const noexcept
     {
@@ -157,6 +160,7 @@ private:
         const auto each_term = [terms = terms_.size()](const auto& f) __attribute__((always_inline)) {
             if constexpr (Terms != 0) unrolled<Terms>(f);
             else
+#pragma GCC unroll 1
                 for (std::size_t t = 0; t < terms; ++t) f(t);
         };
         struct
@@ -183,13 +187,29 @@ private:
                 bytes value = background;
                 each_term([&](std::size_t t) __attribute__((always_inline)) {
                     const bytes source =
-                        byte_shuffle::read(from + held[t].at, last ? terms_[t].last_read : held[t].read);
+                        (Halves ? byte_shuffle::read_half : byte_shuffle::read)(from + held[t].at, last ? terms_[t].last_read : held[t].read);
                     value = byte_shuffle::merge(value, source, held[t].table, held[t].places);
                     held[t].at += held[t].advance;
                 });
                 return value;
             };
-            for (index i = 0; i < count; ++i, target += advance)
+            index left = count;
+            if constexpr (Terms == 0)  // the tables do not fit in registers, so each serves several vectors
+                for (constexpr index together = 8; left >= together; left -= together, target += together * advance)
+                {
+                    bytes values[together];
+                    unrolled<together>([&](std::size_t i) { values[i] = background; });
+                    each_term([&](std::size_t t) __attribute__((always_inline)) {
+                        const auto own = held[t];
+                        unrolled<together>([&](std::size_t i) __attribute__((always_inline)) {
+                            const bytes source = byte_shuffle::read(from + own.at + static_cast<index>(i) * own.advance, own.read);
+                            values[i] = byte_shuffle::merge(values[i], source, own.table, own.places);
+                        });
+                        held[t].at += together * own.advance;
+                    });
+                    unrolled<together>([&](std::size_t i) { byte_shuffle::write(target + static_cast<index>(i) * advance, values[i], written); });
+                }
+            for (; left > 0; --left, target += advance)
                 byte_shuffle::write(target, next_vector(false), written);
             if (ends_row) byte_shuffle::write(target, next_vector(true), last_written_);
         }

@@ -100,7 +100,8 @@ constexpr converter conversion() noexcept
 template <class T>
 void max_pool(const strided& out, const strided& x, const window_geometry& windows)
 {
-    if (pool_separably(out, x, windows, {width_of<T>, &least<T>, reduce_loops<maximum<T>>::kernel_for})) return;
+    const reduction how{width_of<T>, &least<T>, reduce_loops<maximum<T>>::kernel_for, square_kernel_for<maximum<T>>};
+    if (pool_separably(out, x, windows, how)) return;
     for_each_window(out, x, windows, dims::filled(x.rank(), 0),
                     [&](const plane_tile& place, const window_contents& window) {
                         store_at(place.origin_in(out), first_maximum<T>(window).first);
@@ -147,7 +148,7 @@ void average_pool(const strided& out, const strided& x, const window_geometry& w
     static constexpr working nothing = 0;
     const reduction how{width_of<working>,
                         &nothing,
-                        reduce_loops<sum<working>>::kernel_for,
+                        reduce_loops<sum<working>>::kernel_for, square_kernel_for<sum<working>>,
                         conversion<working, T>(),
                         conversion<T, working>(),
                         count_windows<working>,

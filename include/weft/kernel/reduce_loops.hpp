@@ -39,6 +39,13 @@ constexpr int exchanging_pick(int i, int /*count*/) noexcept
     return i ^ Distance;
 }
 
+/// Elements `First`, `First + Step` and so on, of `a` followed by `b`.
+template <index First, index Step, class T>
+[[gnu::always_inline]] inline batch<T> every(const batch<T>& a, const batch<T>& b) noexcept
+{
+    return shuffled<width_of<T>, stepping_pick<First, Step>>(a, b);
+}
+
 template <class Op>
 class reduce_loops
 {
@@ -46,15 +53,14 @@ public:
     /// The kernel for a window, or null if it has none.
     static sweep_kernel kernel_for(slide window) noexcept
     {
-        if (window.stride == 0) return run<0, 0>;
+        if (window.stride == 0) return run_whole_rows;
         if (window == slide{1, 1}) return run<1, 1>;
         if (window == slide{3, 1}) return run<3, 1>;
         if (window == slide{1, 2}) return run<1, 2>;
         if (window == slide{2, 2}) return run<2, 2>;
         if (window == slide{3, 2}) return run<3, 2>;
         if (window == slide{4, 4}) return run<4, 4>;
-        if constexpr (lanes >= 4)
-            if (window == slide{5, 1}) return run<5, 1>;
+        
         if constexpr (width >= 4 || byte_shuffle::moves_bytes)
             if (window == slide{3, 3}) return run<3, 3>;
         return nullptr;
@@ -81,13 +87,7 @@ private:
             }
             for (index done = 0; done < pass.bytes; done += vector_bytes)
             {
-                values value = carried;
-                if constexpr (Kernel == 0)
-                {
-                    while (at < rows.bytes) value = Op::join(next(), value);
-                    value = folded<lanes / 2>(value);
-                }
-                else value = windows<Kernel, Stride>(next, carried);
+                values value = windows<Kernel, Stride>(next, carried);
                 if constexpr (Op::divides)
                     if (divisors != nullptr) value /= load<values>(divisors + divisor + done);
                 store_within(target + done, Op::leave(value), pass.bytes - done);
@@ -95,11 +95,33 @@ private:
         });
     }
 
-    /// Elements `First`, `First + Step` and so on, of `a` followed by `b`.
-    template <index First, index Step>
-    static values every(const values& a, const values& b) noexcept
+    /// Each output is of whole rows.
+    [[gnu::flatten]] static void run_whole_rows(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
     {
-        return shuffled<width, stepping_pick<First, Step>>(a, b);
+        using number = values::value_type;
+        sweep pass = given;
+        const index last = (pass.input_bytes - 1) / vector_bytes * vector_bytes;
+        const vector_part tail(last, pass.input_bytes);
+        const auto with_row = [&](values value, const byte* row) {
+            for (index at = 0; at < last; at += vector_bytes) value = Op::join(Op::enter(load<values>(row + at)), value);
+            return Op::join(Op::enter(tail.read(row + last, pass.readable, Op::leave(Op::identity()))), value);
+        };
+        
+        // The planes are the inner loop, since a global pool has one output in each.
+        pass.planes.extent = 1;
+        pass.for_each_row(to, from, [&](byte* target, const tap_rows& rows, index divisor) {
+            const auto [planes, step] = given.planes;
+            for (index plane = 0; plane < planes; ++plane)
+            {
+                values value = Op::identity();
+                for (index t = 0; t < rows.count; ++t) value = with_row(value, rows.first + plane * step[1] + rows.offsets[t]);
+                value = Op::leave(folded<lanes / 2>(value));
+                auto result = kernel::load<number>(&value);
+                if constexpr (Op::divides)
+                    if (divisors != nullptr) result /= load<number>(divisors + divisor + plane * step[2]);
+                store_at(target + plane * step[0], result);
+            }
+        });
     }
 
     template <index First>
@@ -139,9 +161,7 @@ private:
         else
         {
             const values a = std::exchange(carried, next());
-            const values three = Op::join(every<2, 1>(a, carried), Op::join(every<1, 1>(a, carried), a));
-            if constexpr (Kernel == 3) return three;
-            else return Op::join(every<4, 1>(a, carried), Op::join(every<3, 1>(a, carried), three));
+            return Op::join(every<2, 1>(a, carried), Op::join(every<1, 1>(a, carried), a));
         }
     }
 

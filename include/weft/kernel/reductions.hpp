@@ -39,17 +39,25 @@ struct maximum : as_stored<T>
     static batch<T> join(const batch<T>& next, const batch<T>& so_far) noexcept { return greatest(next, so_far); }
 };
 
-/// A 16-bit float is compared as an integer of the same rank. The negative NaNs would come first, so all are moved
-/// down until those wrap round to the top, and minus infinity is the least.
-template <detail::half Half>
-struct maximum<Half> : maximum<std::int16_t>
+/// The maximum of floats with `Digits` significant bits, compared as integers of the same rank. A negative one is
+/// subtracted from infinity, which makes minus infinity the least integer and wraps the negative NaNs round to the top.
+template <class Integer, int Digits>
+struct ranked_maximum : maximum<Integer>
 {
-    static values enter(const values& stored) noexcept { return mirrored(stored) - negative_nans; }
-    static values leave(const values& joined) noexcept { return mirrored(joined + negative_nans); }
+    using values = batch<Integer>;
+    static values enter(const values& bits) noexcept { return xsimd::select(bits < values(0), infinity - bits, bits); }
+    static values leave(const values& joined) noexcept { return enter(joined); }
 
 private:
-    static constexpr std::int16_t negative_nans = (1 << (std::numeric_limits<Half>::digits - 1)) - 1;
-
-    static values mirrored(const values& bits) noexcept { return bits ^ ((bits >> 15) & values(0x7fff)); }
+    static constexpr Integer infinity = (std::numeric_limits<Integer>::max)() - ((1 << (Digits - 1)) - 1);
 };
+
+template <detail::half Half>
+struct maximum<Half> : ranked_maximum<std::int16_t, std::numeric_limits<Half>::digits>
+{
+};
+
+/// The same reduction for kernels that join many times for each load. Integers need no test for NaN.
+template <class Op>
+using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>>, ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
 }  // namespace weft::kernel::inline WEFT_ISA

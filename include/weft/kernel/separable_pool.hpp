@@ -6,7 +6,7 @@
 #pragma once
 
 #include "weft/kernel/pool_tile.hpp"
-#include "weft/kernel/reduce_loops.hpp"
+#include "weft/kernel/square_loops.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -16,6 +16,7 @@ struct reduction
     index width;        ///< of the working type
     const void* empty;  ///< the result of a window without elements. Padding holds it, in the working type too.
     sweep_kernel (*kernel_for)(slide);
+    sweep_kernel (*square_kernel_for)(slide);
     converter to_working = nullptr;
     converter from_working = nullptr;
 
@@ -27,12 +28,14 @@ struct reduction
 
 struct separable_job
 {
+    static constexpr index max_series = 21;
     strided out;
     strided x;
     window_geometry windows;
     const reduction& op;
     bool across_planes = false;
     sweep_kernel slider = nullptr;  ///< what slides the last axis's window in registers, if anything can
+    bool is_square = false;  ///< the last two axes are left to the kernels for square windows
     tile_shape shape{};
 
     /// Whether a box can be read or written in place: vectors need it contiguous, and in the working type.
@@ -42,8 +45,10 @@ struct separable_job
         return op.to_working == nullptr && (inner.stride == box.width || inner.extent == 1);
     }
 
-    /// How many of the spatial axes have their taps in different rows.
-    std::size_t swept_axes() const noexcept { return windows.size() - (across_planes ? 0 : 1); }
+    /// How many of the spatial axes are reduced by joining rows from a table of taps.
+    std::size_t swept_axes() const noexcept { return windows.size() - (across_planes ? 0 : is_square ? 2 : 1); }
+
+    bool pads_rows() const noexcept { return !across_planes && !is_square && slider == nullptr; }
 
     /// Where the sweep that begins with `axis` ends. It takes the next axis too unless that would repeat much work.
     std::size_t sweep_end(std::size_t axis) const noexcept
@@ -64,7 +69,7 @@ struct separable_job
                 const auto extent = static_cast<double>(windows[i].extent);
                 const double reach = covered(windows[i], tile[i]);
                 if (i < done) bytes *= static_cast<double>(tile[i]);
-                else if (done == swept_axes()) bytes *= sliding_rows::row_elements(windows[i], tile[i], op.width);
+                else if (done == swept_axes() && !is_square) bytes *= sliding_rows::row_elements(windows[i], tile[i], op.width);
                 else bytes *= reach < extent ? reach : extent;
             }
             return bytes;
@@ -72,7 +77,8 @@ struct separable_job
         double most = stage_bytes(windows.size());
         for (std::size_t done = 0;; done = sweep_end(done))
         {
-            const bool is_kept = done == 0 ? !in_place(x) : done < swept_axes() || slider == nullptr;
+            const bool is_kept = done == 0 ? !in_place(x) || (is_square && done == swept_axes() && windows.back().kernel > 5)
+                                           : done < swept_axes() || slider == nullptr;
             if (is_kept && stage_bytes(done) > most) most = stage_bytes(done);
             if (done == swept_axes()) return most;
         }
@@ -84,7 +90,7 @@ struct separable_job
         across_planes = across;
         const auto slack = [this](std::size_t axis, index outputs) {
             // Rows should stay many vectors long. The first axis is reduced from the input itself, so its halo is free.
-            if (axis == 0 && in_place(x) && windows.size() > 1) return 1e9;
+            if (axis == 0 && in_place(x) && swept_axes() > 0 && windows.size() > 1) return 1e9;
             const double ratio = halo_ratio(windows[axis], outputs);
             const double vectors = static_cast<double>(outputs) * static_cast<double>(op.width) / vector_bytes;
             return axis + 1 == windows.size() && !across_planes && vectors / 8 < ratio ? vectors / 8 : ratio;
@@ -93,9 +99,44 @@ struct separable_job
         return shape.bytes <= largest_buffer;
     }
 
+    /// Last axes that one window covers exactly, as in a global pool, make one long row if their memory does.
+    void join_whole_axes() noexcept
+    {
+        const auto is_whole = [](const window_axis& axis) {
+            return axis.outputs == 1 && axis.kernel == axis.extent && axis.dilation == 1 && axis.before == 0;
+        };
+        while (windows.size() > 1 && is_whole(windows.back()) && is_whole(windows[windows.size() - 2])
+               && x.is_packed(x.rank() - 2))
+        {
+            const index length = windows.back().extent * windows[windows.size() - 2].extent;
+            windows.truncate(windows.size() - 1);
+            windows.back() = {length, length, 1, 1, 0, 0, 1};
+            x.axes.take(x.rank() - 1);
+            x.axes.back() = {length, x.width};
+            out.axes.take(out.rank() - 1);
+        }
+    }
+
+    /// Whether the window suits those kernels. A large maximum does too, as a series of small ones.
+    bool suits_squares() const noexcept
+    {
+        if (windows.size() < 2 || (windows.size() > 2 && windows.back().stride > 1)) return false;
+        const window_axis& last = windows.back();
+        const bool as_series = last.kernel > 5 && last.kernel <= max_series && last.kernel % 2 == 1 && op.count == nullptr;
+        for (const window_axis& axis : {windows[windows.size() - 2], last})
+            if (axis.kernel != last.kernel || axis.stride != last.stride || axis.dilation != 1 || axis.outputs == 1
+                || (as_series && larger(axis.before, axis.after) > axis.kernel / 2))
+                return false;
+
+        // Long rows repay the table of taps, and are better read one after the other.
+        if (last.kernel <= 3 && last.extent > 16 * cache_line / op.width) return false;
+        return op.square_kernel_for({as_series ? 5 : last.kernel, last.stride}) != nullptr;
+    }
+
     /// Chooses the direction of the vectors and the shape of the tiles.
     bool fit()
     {
+        join_whole_axes();
         const window_axis last = windows.back();
         const bool whole_row = last.outputs == 1 && last.kernel > 4;
         const slide window =
@@ -105,12 +146,14 @@ struct separable_job
         const index planes = x.axes[1].extent;
         const index lanes = vector_bytes / op.width;
         const bool interleaved = planes > 1 && magnitude(x.axes[1].stride) == x.width;
-        const bool short_rows = in_registers != nullptr
-                                    ? 3 * last.extent < lanes
+        const bool squares = suits_squares();
+        const bool short_rows = squares                   ? 4 * last.outputs < lanes
+                                : in_registers != nullptr ? (whole_row ? last.extent : 2 * last.outputs) < lanes
                                     : 4 * last.outputs < 3 * lanes || (last.stride > 2 && last.outputs < 2 * lanes);
         if (interleaved && 2 * planes >= lanes && fit(true, smaller(planes, 256 / op.width))) return true;
         if (short_rows && 2 * planes >= lanes && fit(true, smaller(planes, lanes))) return true;
-        slider = in_registers;
+        is_square = squares;
+        slider = squares ? nullptr : in_registers;
         if (windows.size() == 1)  // a sweep needs an axis with rows along it
         {
             windows.insert(0, {1, 1, 1, 1, 0, 0, 1});
@@ -122,7 +165,7 @@ struct separable_job
 
     index table_bytes() const noexcept
     {
-        index bytes = across_planes || slider != nullptr ? 0 : tap_tables::bytes_for({}, {1, windows.back().kernel});
+        index bytes = !pads_rows() ? 0 : tap_tables::bytes_for({}, {1, windows.back().kernel});
         const auto axis = [this](std::size_t i) { return tapped_axis{shape.extents[i], most_taps(windows[i])}; };
         for (std::size_t first = 0, end = 0; first < swept_axes(); first = end)
         {
@@ -174,8 +217,8 @@ public:
             end = job_.sweep_end(first);
             strided next = current;
             for (std::size_t i = first; i < end; ++i) next.axes[box_axis(i)].extent = windows[i].outputs;
-            if (end < job_.swept_axes()) next = next.packed(next_buffer(), op_.width);
-            else if (!pads_rows()) next = result();
+            if (end < job_.swept_axes() || job_.is_square) next = next.packed(next_buffer(), op_.width);
+            else if (!job_.pads_rows()) next = result();
             else
             {
                 rows_.plan(next, windows.back(), op_.width, memory_ + 2 * pitch_, next_buffer(), op_.empty);
@@ -184,7 +227,14 @@ public:
             plan_sweep(next, current, windows, first, end);
             current = next;
         }
-        if (pads_rows()) plan_padded_rows(current = result(), windows.back());
+        if (job_.pads_rows()) plan_padded_rows(current = result(), windows.back());
+        if (job_.is_square)
+        {
+            std::array last_two{windows[windows.size() - 2], windows.back()};
+            while (last_two[0].kernel > 5) current = plan_first_of_series(current, last_two);
+            const strided next = result();
+            plan_squares(next, std::exchange(current, next), last_two);
+        }
         if (staged_in_ == nullptr) passes_[0].rows.readable = readable_around(job_.x);
         if (op_.count != nullptr)
             op_.count(out.packed(divisors(), op_.width), windows, job_.across_planes ? windows.size() : 0,
@@ -203,7 +253,7 @@ public:
         for (const pass& step : passes_)
         {
             const bool is_last = &step == &passes_.back();
-            if (is_last && pads_rows()) rows_.prepare();
+            if (is_last && job_.pads_rows()) rows_.prepare();
             byte* const to = is_last && result_ == nullptr ? out : step.to;
             byte* const from = staged_in_ == nullptr && &step == passes_.begin() ? x : step.from;
             walk(step.outer, {to, from, divisors()}, [&](std::array<byte*, 3> at) {
@@ -229,7 +279,7 @@ private:
     byte* next_buffer() noexcept { return memory_ + turn_++ % 2 * pitch_; }
     byte* divisors() const noexcept { return memory_ + 3 * pitch_; }
 
-    bool pads_rows() const noexcept { return !job_.across_planes && job_.slider == nullptr; }
+    
     std::size_t box_axis(std::size_t spatial) const noexcept { return spatial + (job_.across_planes ? 0 : 1); }
 
     /// A pass whose sweep takes the boxes' axes from `first` to before `end`, and with `slides` their last one too.
@@ -291,6 +341,37 @@ private:
         tables_.fill(step.rows, has_outer ? axis(first) : tapped_axis{}, axis(end - 1), taps_of);
     }
 
+    void plan_squares(const strided& to, const strided& from, const std::array<window_axis, 2>& windows) noexcept
+    {
+        const std::size_t axis = to.rank() - 2;
+        pass& step = add_pass(to, from, axis, axis + 1, true);
+        step.kernel = op_.square_kernel_for({windows[1].kernel, windows[1].stride});
+        step.rows.inner.outputs = windows[0].outputs;
+        step.rows.rows = from.axes[axis];
+        step.rows.first_row = -windows[0].before;
+        step.rows.start = -windows[1].before * op_.width;
+    }
+
+    /// Takes a 5-by-5 maximum out of `windows`, and returns where its results are.
+    strided plan_first_of_series(const strided& from, std::array<window_axis, 2>& windows) noexcept
+    {
+        std::array<window_axis, 2> small{};
+        strided to = from;
+        for (std::size_t i = 0; i < 2; ++i)
+        {
+            window_axis& rest = windows[i];
+            const index before = smaller(rest.before, 2);
+            const index after = smaller(rest.after, 2);
+            const index extent = rest.extent + before + after - 4;
+            small[i] = {rest.extent, 5, 1, 1, before, after, extent};
+            rest = {extent, rest.kernel - 4, 1, 1, rest.before - before, rest.after - after, rest.outputs};
+            to.axes[to.rank() - 2 + i].extent = extent;
+        }
+        to = to.packed(next_buffer(), op_.width);
+        plan_squares(to, from, small);
+        return to;
+    }
+
     /// Any other window is made of short ones, at offsets along padded rows. For a maximum they may overlap.
     void plan_padded_rows(const strided& to, const window_axis& window) noexcept
     {
@@ -325,11 +406,11 @@ private:
     index output_count_ = 0;
     copy_plan stage_in_;
     copy_plan stage_out_;
-    fixed_list<pass, max_tiled_axes> passes_;
+    fixed_list<pass, max_tiled_axes + separable_job::max_series / 4> passes_;
     sliding_rows rows_;
 };
 
-/// Pools `x` into a non-empty `out`, unless the windows do not suit tiles.
+/// Pools `x` into a non-empty `out`, unless the windows do not suit tiles. 
 [[gnu::noinline]] inline bool pool_separably(const strided& out, const strided& x, const window_geometry& windows,
                                              const reduction& op)
 {

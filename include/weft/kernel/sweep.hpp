@@ -15,6 +15,7 @@ struct tap_rows
     index count;
     index bytes;  ///< in a row, or 0 if there are no rows
     address_range readable;
+    
 
     /// The vector `at` bytes into the rows, joined over all of them. Lanes beyond either end hold `Op`'s identity.
     template <class Op>
@@ -23,12 +24,9 @@ struct tap_rows
         using values = Op::values;
         if (at >= 0 && at <= bytes - vector_bytes)
             return joined<Op>(at, [](const byte* place) { return load<values>(place); });
-        const index begin = larger(-at, 0);
-        const index end = smaller(bytes - at, vector_bytes);
-        if (begin >= end) return Op::identity();
-        const vector_part part(begin, end);
-        return part.keep(joined<Op>(at, [&](const byte* place) { return part.read<values>(place, readable); }),
-                         Op::identity());
+        if (at >= bytes || at <= -vector_bytes || bytes == 0) return Op::identity();
+        const vector_part part(at, bytes);
+        return joined<Op>(at, [&](const byte* place) { return part.read(place, readable, Op::leave(Op::identity())); });
     }
 
 private:
@@ -36,6 +34,7 @@ private:
     [[gnu::always_inline]] typename Op::values joined(index at, const Read& read) const noexcept
     {
         const byte* const place = first + at;
+        
         auto value = Op::enter(read(place));
 #pragma GCC unroll 1
         for (index t = 1; t < count; ++t) value = Op::join(Op::enter(read(place + offsets[t])), value);
@@ -70,6 +69,10 @@ struct sweep
     index input_bytes;  ///< in an input row
     index start;        ///< where the first window begins in an input row; negative in the padding
     address_range readable;
+
+    // For square windows, which need no table of taps:
+    dimension rows{};     ///< the inner axis in the input
+    index first_row = 0;  ///< where the first window begins on it
 
     /// Calls `visit(target, rows, divisor_offset)` for each output row.
     template <class Visit>

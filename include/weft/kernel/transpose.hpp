@@ -7,33 +7,33 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// One perfect shuffle of the batches, taken as one list: the element at `i` goes to `2 * i` modulo the length less
 /// one.
-template <index Width, class Batch, std::size_t Count>
+template <index Width, index Lane = lane_bytes, class Batch, std::size_t Count>
 [[gnu::always_inline]] inline void riffle(Batch (&v)[Count]) noexcept
 {
     Batch mixed[Count];
     unrolled<Count / 2>([&](std::size_t i) __attribute__((always_inline)) {
-        mixed[2 * i] = zip<Width, 0>(v[i], v[i + Count / 2]);
-        mixed[2 * i + 1] = zip<Width, 1>(v[i], v[i + Count / 2]);
+        mixed[2 * i] = zip<Width, 0, Lane>(v[i], v[i + Count / 2]);
+        mixed[2 * i + 1] = zip<Width, 1, Lane>(v[i], v[i + Count / 2]);
     });
     unrolled<Count>([&](std::size_t i) { v[i] = mixed[i]; });
 }
 
-/// A block writes one batch to each of `side` target rows. The loads already put each 16-byte lane in its place, so
+/// A block writes one batch to each of `side` target rows. The loads already put each lane in its place, so
 /// only the cheap shuffles within lanes remain.
-template <index Width, class Arch>
+template <index Width, class Arch, index Lane = lane_bytes>
 struct transposer
 {
-    static constexpr index side = lane_bytes / Width;
+    static constexpr index side = Lane / Width;
     static constexpr index length = width_of<byte_batch<Arch>> / Width;
 
     [[gnu::always_inline]] static void block(byte* to, index to_step, const byte* from, index from_step) noexcept
     {
         byte_batch<Arch> v[static_cast<std::size_t>(side)];
         unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
-            v[i] = load_lanes<Arch>(from + static_cast<index>(i) * from_step, side * from_step);
+            v[i] = load_lanes<Arch, Lane>(from + static_cast<index>(i) * from_step, side * from_step);
         });
         unrolled<std::countr_zero(static_cast<unsigned>(side))>(
-            [&](std::size_t) __attribute__((always_inline)) { riffle<Width>(v); });
+            [&](std::size_t) __attribute__((always_inline)) { riffle<Width, Lane>(v); });
         unrolled<side>([&](std::size_t i) { store_at(to + static_cast<index>(i) * to_step, v[i]); });
     }
 
@@ -70,20 +70,26 @@ inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from)
 {
     const auto [rows, inner, width] = loops;
     const index least = inner.extent * width >= vector_bytes ? vector_bytes : lane_bytes;
-    const copy_kernel kernel = least == vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
+    copy_kernel kernel = least == vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
+    index least_rows = lane_bytes / width;
+    if constexpr (vector_bytes == 64)  // where loads are scarcer than shuffles
+        if ( least == vector_bytes && width >= 4 && rows.extent * width >= 32)
+        {
+            kernel = width == 4 ? transposer<4, arch, vector_bytes / 2>::run : transposer<8, arch, vector_bytes / 2>::run;
+            least_rows *= 2;
+        }
 
     constexpr index tile_side = 64;
-    const index tile_rows = tile_side;
-    const index tile_length = width == 1 ? 4 * tile_side : width == 2 ? 2 * tile_side : tile_side;
+    const index tile_length = (width == 1 ? 4 : width == 2 ? 2 : 1) * tile_side;
 
     // Source rows a multiple of 1 KiB apart fall into so few cache sets that they evict each other between the blocks
     // that share their lines. Such a tile is first gathered into a buffer.
     alignas(cache_line) byte buffer[tile_side * tile_side * 8];
     const bool buffered = inner.step[1] % 1024 == 0;
-    for (index next_row = 0; next_row < rows.extent; next_row += tile_rows)
+    for (index next_row = 0; next_row < rows.extent; next_row += tile_side)
     {
-        const index row = smaller(next_row, rows.extent - lane_bytes / width);
-        const index height = smaller(tile_rows, rows.extent - row);
+        const index row = smaller(next_row, rows.extent - least_rows);
+        const index height = smaller(tile_side, rows.extent - row);
         for (index next = 0; next < inner.extent; next += tile_length)
         {
             const index i = smaller(next, inner.extent - least / width);

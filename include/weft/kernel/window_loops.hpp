@@ -15,6 +15,8 @@ struct window_list
     index step;
     index count;
     index known;  ///< how many places may be read, to prefetch by: `count` or more
+    index span = 0;  ///< places lie in this many bytes from `operand` on, or 0 if that is not known
+    index next = 0;  ///< how far `operand` moves for the next list
 };
 
 /// A window is rows of contiguous bytes. The rows' step 0 is the operand's, step 1 the windows'.
@@ -27,32 +29,58 @@ struct window_rows
 using window_kernel = function_ref<void(const window_list&, const window_rows&)>;
 
 /// Calls `visit(operand_row, window_row)` for each row of each window. The hardware cannot guess where the next
-/// windows lie, so their first lines are prefetched.
-template <class Visit>
+/// windows lie, so they are prefetched. `Short` rows are no longer than a cache line.
+template <bool Short, class Visit>
 [[gnu::always_inline]] inline void for_window_rows(const window_list list, const window_rows shape, const Visit& visit)
 {
-    constexpr index distance = 8;
-    const index wanted = smaller(shape.bytes, 4 * cache_line);
-    for (index i = 0; i < list.count; ++i)
-    {
-        byte* const place = list.operand + list.places[i] * list.scale;
-        const byte* const later = list.operand + list.places[smaller(i + distance, list.known - 1)] * list.scale;
-        for (index row = 0; row < shape.rows.extent; ++row)
+    const index wanted = smaller(shape.bytes, 16 * cache_line);
+    const index distance = clamped(48 / (shape.rows.extent * ceil_div(wanted, cache_line)), 2, 32);
+    const auto visit_row = [&](byte* place, const byte* later, byte* window, bool ends) __attribute__((always_inline)) {
+        if constexpr (Short) __builtin_prefetch(later);
+        else prefetch(later, wanted);
+        if (!Short || ends) __builtin_prefetch(later + wanted - 1);
+        visit(place, window);
+    };
+    const auto place = [&](index i) { return list.operand + list.places[i] * list.scale; };
+    const auto later = [&](index i) { return place(smaller(i + distance, list.known - 1)); };
+    byte* window = list.windows;
+    if (shape.rows.extent == 1)
+        for (index i = 0; i < list.count; ++i, window += list.step) visit_row(place(i), later(i), window, true);
+    else
+        for (index i = 0; i < list.count; ++i, window += list.step)
         {
-            prefetch(later + row * shape.rows.step[0], wanted);
-            visit(place + row * shape.rows.step[0], list.windows + i * list.step + row * shape.rows.step[1]);
+            byte* first = place(i);
+            const index gap = later(i) - first;
+            for (index row = 0; row < shape.rows.extent; ++row, first += shape.rows.step[0])
+                visit_row(first, first + gap, window + row * shape.rows.step[1], false);
         }
-    }
 }
 
-/// Calls `visit(operand_element, window_element)` for windows of one element. Plain loads, unrolled, were measured to
-/// beat the vector gather instructions.
-template <class Visit>
+/// Calls `visit(operand_element, window_element)` for windows of one element of `Width` bytes. Where both lie side by
+/// side, addresses take no arithmetic, and the operand of the next list is prefetched.
+template <index Width, class Visit>
 [[gnu::always_inline]] inline void for_window_elements(const window_list list, const Visit& visit)
 {
-#pragma GCC unroll 4
-    for (index i = 0; i < list.count; ++i)
-        visit(list.operand + list.places[i] * list.scale, list.windows + i * list.step);
+    constexpr index together = 8;
+    index i = 0;
+    if (list.scale == Width && list.step == Width && list.count >= together)
+    {
+        const byte* later = list.operand + list.next;
+        const index advance = list.next != 0 ? smaller(list.span / (list.count / together), cache_line) : 0;
+        
+        for (; i + together <= list.count; i += together, later += advance)
+        {
+            __builtin_prefetch(later);
+            __builtin_prefetch(list.places + i + 256);
+            index places[together];
+            unrolled<together>([&](std::size_t k) { places[k] = (list.places + i)[k]; });
+            unrolled<together>([&](std::size_t k) __attribute__((always_inline)) {
+                visit(list.operand + places[k] * Width, list.windows + (i + static_cast<index>(k)) * Width);
+            });
+        }
+    }
+#pragma GCC unroll 2
+    for (; i < list.count; ++i) visit(list.operand + list.places[i] * list.scale, list.windows + i * list.step);
 }
 
 template <bool Gathers, class Mover>
@@ -63,9 +91,9 @@ struct move_windows
         const auto move = [bytes = shape.bytes](byte* in_operand, byte* in_window) {
             Mover::move(Gathers ? in_window : in_operand, Gathers ? in_operand : in_window, bytes);
         };
-        if constexpr (Mover::is_short)
-            if (shape.rows.extent == 1) return for_window_elements(list, move);
-        for_window_rows(list, shape, move);
+        if constexpr (Mover::exact_bytes != 0)
+            if (shape.rows.extent == 1) return for_window_elements<Mover::exact_bytes>(list, move);
+        for_window_rows<Mover::within_line>(list, shape, move);
     }
 };
 
@@ -100,20 +128,22 @@ void combine_windows(const window_list& list, const window_rows& shape, Combine&
     const auto combined = [&](const T& old, const T& update) { return static_cast<T>(combine(old, update)); };
     const index length = shape.bytes / width_of<T>;
     if (length == 1 && shape.rows.extent == 1)
-        return for_window_elements(list, [&](byte* in_operand, const byte* in_window) {
+        return for_window_elements<width_of<T>>(list, [&](byte* in_operand, const byte* in_window) {
             T& element = *reinterpret_cast<T*>(in_operand);
             element = combined(element, *reinterpret_cast<const T*>(in_window));
         });
     constexpr index wide = larger(lanes_of<T>, 1);
     constexpr index narrow = larger(lane_bytes / width_of<T>, 1);
-    for_window_rows(list, shape, [&](byte* in_operand, const byte* in_window) {
+    for_window_rows<false>(list, shape, [&](byte* in_operand, const byte* in_window) __attribute__((always_inline)) {
         auto* row = reinterpret_cast<T*>(in_operand);
         const auto* updates = reinterpret_cast<const T*>(in_window);
         const auto value = [&](index i) { return combined(row[i], updates[i]); };
         index left = length;
         if constexpr (wide > narrow)
             for (; left >= wide; left -= wide, row += wide, updates += wide) generate_block<wide>(row, value);
-        generate<narrow>(row, left, value);
+        for (; left >= narrow; left -= narrow, row += narrow, updates += narrow) generate_block<narrow>(row, value);
+        if constexpr (narrow <= 4) unrolled<narrow - 1>([&](std::size_t i) { if (index(i) < left) row[i] = value(index(i)); });
+        else for (index i = 0; i < left; ++i) row[i] = value(i);
     });
 }
 
@@ -145,6 +175,7 @@ public:
     {
         const index count = list.count;
         if (one_by_one_) list.count = 1;
+        if (!outer_.empty()) list.next = outer_.back().step[0];
         const std::array origins{list.operand + shift_[0], list.windows + shift_[1]};
         for (index done = 0; done < count; done += list.count, list.places += list.count, list.known -= list.count)
             walk(outer_, {origins[0], origins[1] + done * list.step}, [&](std::array<byte*, 2> at) {
