@@ -25,7 +25,8 @@ void report_abort(int /*signal*/)
 int main(int argc, char** /*argv*/)
 {
     const xt::xarray<float> x{{{1, 4}, {3, 2}}};
-    const xt::xarray<float> want{{{6}, {8}}};
+    const float maxima[] = {6, 8};
+    const auto want = weft::wrap(maxima, {1, 2, 1});
     if (weft::max_pool(weft::flip(x) * 2.0F, {.kernel_shape = {2}}) != want || weft::infer::transpose({2, 2}, {0, 0}))
         return EXIT_FAILURE;
 

@@ -18,6 +18,9 @@ macro(weft_optional_header name package library)
 endmacro()
 weft_optional_header(dlpack dlpack dlpack::dlpack)
 weft_optional_header(openmp OpenMP OpenMP::OpenMP_CXX)
+if(TARGET OpenMP::OpenMP_CXX) # by flag, not by path, for the reason given in tests/interop
+    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
+endif()
 weft_optional_header(tbb TBB TBB::tbb)
 
 # Every header compiles alone, and links with the other files that include it.

@@ -108,8 +108,8 @@ TEST_CASE("small jobs stay on the calling thread")
 TEST_CASE("scatter keeps its order of updates")
 {
     // Many updates fall on each row, and subtracting the old value makes every one's place in the order count.
-    constexpr i64 count = 3000;
-    constexpr i64 width = 160;
+    constexpr i64 count = 2000;
+    constexpr i64 width = 272;
     const auto updates = counting({count, width});
     const auto indices = writable_with<i64>({count});
     std::vector<float> want(5 * width);

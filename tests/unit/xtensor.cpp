@@ -52,6 +52,25 @@ TEST_CASE("a view can be sorted")
     CHECK(text_of(v) == "[3, 2] 1 2 3 4 5 6");
 }
 
+TEST_CASE("xtensor's permutations of a view follow its strides")
+{
+    const auto v = turned_view();
+    CHECK(values_of(xt::transpose(v)) == "[2, 3] 3 2 1 6 5 4");
+    CHECK(values_of(xt::transpose(v, {1, 0})) == "[2, 3] 3 2 1 6 5 4");
+    CHECK(values_of(xt::transpose(v, std::vector<std::size_t>{0, 1})) == "[3, 2] 3 6 2 5 1 4");
+    CHECK(values_of(xt::swapaxes(v, 0, -1)) == "[2, 3] 3 2 1 6 5 4");
+    CHECK(values_of(xt::moveaxis(v, 1, 0)) == "[2, 3] 3 2 1 6 5 4");
+    CHECK_THROWS_AS(xt::transpose(v, {0, 0}), weft::error);
+}
+
+TEST_CASE("a view of a copy of elements that live elsewhere is read-only")
+{
+    auto v = turned_view();
+    const auto copy = weft::flip(xt::view(v, 0));
+    static_assert(std::same_as<decltype(copy), const weft::view<const float>>);
+    CHECK(text_of(copy) == "[2] 6 3");
+}
+
 TEST_CASE("a view iterates in either order and either direction")
 {
     using list = std::vector<float>;

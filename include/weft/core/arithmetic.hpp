@@ -15,6 +15,7 @@ namespace detail
 {
 /// Extents, strides and offsets all have this type.
 using index = std::int64_t;
+static_assert(sizeof(std::ptrdiff_t) == sizeof(index), "weft: the target must have 64-bit pointers");
 
 /// Room for the product of any two of them.
 __extension__ using wide_index = __int128;

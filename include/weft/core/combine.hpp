@@ -57,7 +57,7 @@ struct chooser
         else
         {
             const T better = (Greater ? update > old : update < old) ? update : old;
-            return update != update ? update : better;  // NOLINT(misc-redundant-expression): true for NaN
+            return update != update ? update : better;  // only NaN differs from itself
         }
     }
 };

@@ -1,13 +1,13 @@
 // Threads on request: a caller lends weft an executor for the length of a scope.
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <exception>
 #include <memory>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "weft/core/arithmetic.hpp"
 
@@ -73,13 +73,14 @@ private:
     loan outer_;
 };
 
-/// Runs the tasks on `runner`. Executors never see an exception: the first task's is rethrown here.
+/// Runs the tasks on `runner`. Executors never see an exception: the first one thrown is rethrown here.
 template <class Executor>
 void run_on(void* runner, std::size_t count, task each)
 {
     const loan_scope no_nesting{loan{}};
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    std::vector<std::exception_ptr> failures(count);
+    std::atomic_flag has_failed;
+    std::exception_ptr failure;
     const auto guarded = [&](std::size_t i) {
         try
         {
@@ -87,12 +88,11 @@ void run_on(void* runner, std::size_t count, task each)
         }
         catch (...)
         {
-            failures[i] = std::current_exception();
+            if (!has_failed.test_and_set()) failure = std::current_exception();
         }
     };
     static_cast<Executor*>(runner)->parallel_for(count, task(guarded));
-    for (const std::exception_ptr& failure : failures)
-        if (failure) std::rethrow_exception(failure);
+    if (failure) std::rethrow_exception(failure);
 #else
     static_cast<Executor*>(runner)->parallel_for(count, each);
 #endif

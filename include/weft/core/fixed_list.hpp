@@ -21,8 +21,7 @@ template <class T, std::size_t Capacity = max_rank + 2>
 class fixed_list
 {
 public:
-    constexpr fixed_list() noexcept {
-    }  // NOLINT(modernize-use-equals-default): the default would let {} zero the entries
+    constexpr fixed_list() noexcept {}  // `= default` would let {} zero the entries
 
     constexpr fixed_list(std::initializer_list<T> given) noexcept
     {
@@ -32,8 +31,7 @@ public:
     constexpr fixed_list(const fixed_list& other) noexcept { *this = other; }
     ~fixed_list() = default;
 
-    constexpr fixed_list&
-    operator=(const fixed_list& other) noexcept  // NOLINT(*-self-assignment,cert-oop54-cpp): harmless
+    constexpr fixed_list& operator=(const fixed_list& other) noexcept  // NOLINT(*-self-assignment): harmless
     {
         size_ = other.size_;
         for (std::size_t i = 0; i < size_; ++i) items_[i] = other.items_[i];

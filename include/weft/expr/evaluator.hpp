@@ -135,7 +135,7 @@ struct row_evaluator
         std::byte* at[operands];
         index step[operands];
         bool in_place = false;
-        
+
         const auto each = [](const auto& f) { kernel::unrolled<index{operands}>(f); };
         const auto value = [&](index i) { return static_cast<Out>(local(at, i)); };
         each([&](std::size_t k) {
@@ -159,7 +159,7 @@ struct row_evaluator
                 for (index i = 0; i < length; ++i) out[i] = value(i);
             for (index done = 0; done + block <= length; done += block)
             {
-                
+
                 kernel::generate_block<block>(out + done, value);
                 each([&](std::size_t k) { at[k] += block * step[k]; });
             }

@@ -29,7 +29,9 @@ constexpr auto origin_of(X& x) noexcept
 template <class X>
 struct viewed
 {
-    using type = std::conditional_t<broadcast_node<X>, const element_of<X>, element_of<X>>;
+    // The view is of a copy. Where the expression's own elements live elsewhere, a write would be taken to reach them.
+    static constexpr bool refers = broadcast_node<X> || std::is_reference_v<typename std::remove_cvref_t<X>::reference>;
+    using type = std::conditional_t<refers, const element_of<X>, element_of<X>>;
 };
 
 template <addressable X>

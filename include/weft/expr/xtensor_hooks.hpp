@@ -1,4 +1,5 @@
-// Every specialisation that weft makes in xtensor's and xtl's namespaces. Each applies only to weft's own types.
+// Every specialisation and overload that weft makes in xtensor's and xtl's namespaces. Each applies only to weft's own
+// types.
 //
 // They lean on xtensor's internals, so the tests assert that each route is taken.
 #pragma once
@@ -7,6 +8,7 @@
 #include "weft/core/isa.hpp"
 #include "weft/expr/concepts.hpp"
 #include "weft/expr/stepper.hpp"
+#include "weft/infer/permute.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -135,6 +137,43 @@ struct xt::overlapping_memory_checker<Target, std::enable_if_t<xt::has_memory_ad
         return !weft::detail::routed<Source>;
     }
 };
+
+// xt::transpose with a permutation would apply a weft view's strides to its elements in row-major order, and so read
+// out of bounds. These overloads return a weft view instead. xt::swapaxes finds them by argument-dependent lookup.
+namespace weft::detail
+{
+template <class T, class Rule, class... Axes>
+view<T> reordered_for_xtensor(const char* op, const view<T>& x, Rule rule, const Axes&... axes)
+{
+    checker check{op};
+    return {x.origin(), rule(check, layout{x.extents(), x.strides()}, axes...), x.owner()};
+}
+}  // namespace weft::detail
+
+namespace xt
+{
+template <class E, class S, class Policy = std::nullptr_t>
+    requires weft::detail::weft_view<E>
+auto transpose(E&& e, S&& permutation, Policy /*always checked*/ = {})
+{
+    return weft::detail::reordered_for_xtensor("transpose", e, weft::detail::permuted, weft::dims(permutation));
+}
+
+template <class E, class I, std::size_t N, class Policy = std::nullptr_t>
+    requires weft::detail::weft_view<E>
+auto transpose(E&& e, const I (&permutation)[N], Policy /*always checked*/ = {})
+{
+    return xt::transpose(e, weft::dims(permutation, permutation + N));
+}
+
+template <class E>
+    requires weft::detail::weft_view<E>
+auto moveaxis(E&& e, std::ptrdiff_t source, std::ptrdiff_t destination)
+{
+    return weft::detail::reordered_for_xtensor("moveaxis", e, weft::detail::moved, weft::dims{source},
+                                               weft::dims{destination});
+}
+}  // namespace xt
 
 // xt::where, xt::minimum and xt::maximum choose with xtl::select. It takes only built-in types, and its `?:` cannot
 // decide between a 16-bit float and a number that each convert to the other.

@@ -11,7 +11,7 @@ namespace weft::kernel::inline WEFT_ISA
 class copy_plan
 {
 public:
-    copy_plan() noexcept {}  // NOLINT(modernize-use-equals-default): the default would let {} zero the tables
+    copy_plan() noexcept {}  // `= default` would let {} zero the tables
 
     /// With a `filler`, the gaps between neighbouring target elements may be overwritten. It points to one element,
     /// repeated over `pattern::size` bytes.
@@ -45,7 +45,7 @@ public:
 
     [[gnu::noinline]] void run(byte* to, byte* from) const noexcept
     {
-        if (is_scattered_ ) return run_prefetching(to, from);
+        if (is_scattered_) return run_prefetching(to, from);
         walk(outer_, {to + shift_[0], from + shift_[1]}, [this](std::array<byte*, 2> at) {
             if (kernel_ != nullptr) kernel_(loops_, at[0], at[1]);
             else pattern_.run(loops_.rows, at[0], at[1]);
@@ -133,10 +133,11 @@ private:
     bool plan_fill() noexcept
     {
         if (width_fits_a_lane()) return plan_repeats(fill_rows, vector_bytes);
-        
-        if constexpr (byte_shuffle::is_masked) return loops_.width < vector_bytes && plan_repeats(cycle_rows, 2 * vector_bytes);
+        if constexpr (byte_shuffle::is_masked)
+            return loops_.width < vector_bytes && plan_repeats(cycle_rows, 2 * vector_bytes);
         else return false;
     }
+
     bool plan_replication() noexcept { return loops_.width < cache_line && plan_repeats(replicate_rows, 1024); }
 
     bool plan_transpose() noexcept
@@ -204,7 +205,7 @@ private:
     copy_loops loops_;
     std::array<index, 2> shift_;  ///< from the boxes' origins to where the loops start
     copy_kernel kernel_;          ///< null when `pattern_` does the work
-    bool is_scattered_;  ///< the kernel does a few short runs, in an order that hardware cannot foresee
+    bool is_scattered_;           ///< the kernel does a few short runs, in an order that hardware cannot foresee
     pattern pattern_;
 };
 

@@ -272,7 +272,7 @@ inline std::size_t shareable_axis(const indexing& job, index workers) noexcept
     // enough to repay it.
     if (by_owner
         && (job.starts.empty() || job.starts[0].window_axis != detail::index_map::none
-            || window_bytes < 4 * cache_line))
+            || window_bytes < 16 * cache_line))
         return indexing_pass(job, kernel).run();
     const index extent = by_owner ? job.starts[0].extent : windows.axes[axis].extent;
     const auto each = [&](index /*worker*/, index first, index last) {

@@ -140,23 +140,29 @@ inline void cycle_rows(const copy_loops& loops, byte* to, const byte* from) noex
     const loop<2> rows = loops.rows;
     const index width = loops.width;
 
-    // A table holds each byte's place in the element. Where subtracting wraps round, the smaller value is the old one.
-    const auto less = [](bytes places, index amount) { return (xsimd::min)(places, places - bytes(static_cast<std::uint8_t>(amount))); };
+    // A table gives each byte's place in the element. It is built in registers, by subtracting in place of `% width`:
+    // a difference that wraps round is larger than what it was taken from.
+    const auto reduced = [](bytes places, index amount) {
+        return (xsimd::min)(places, places - bytes(static_cast<std::uint8_t>(amount)));
+    };
     std::uint8_t ramp[size];
     for (index i = 0; i < size; ++i) ramp[i] = static_cast<std::uint8_t>(i);
-    auto first = load<bytes>(ramp);
-    for (index multiple = width << (7 - std::bit_width(static_cast<std::uint64_t>(width))); multiple >= width; multiple /= 2) first = less(first, multiple);
+    auto first_table = load<bytes>(ramp);
+    const int doublings = 7 - static_cast<int>(std::bit_width(static_cast<std::uint64_t>(width)));
+    for (int shift = doublings; shift >= 0; --shift) first_table = reduced(first_table, width << shift);
+
     const index last = loops.inner.extent * width - size;
     const bytes turn(static_cast<std::uint8_t>(size % width));
-    const bytes final = less(first + bytes(static_cast<std::uint8_t>(last % width)), width);
+    const bytes last_table = reduced(first_table + bytes(static_cast<std::uint8_t>(last % width)), width);
     for (index row = 0; row < rows.extent; ++row)
     {
         byte* const target = to + row * rows.step[0];
         const bytes element = byte_shuffle::read(from + row * rows.step[1], low_bits(width));
         const auto spread = [&](bytes table) { return byte_shuffle::merge(bytes(0), element, table, low_bits(size)); };
-        bytes table = first;
-        for (index at = 0; at < last; at += size, table = less(table + turn, width)) store_at(target + at, spread(table));
-        store_at(target + last, spread(final));
+        bytes table = first_table;
+        for (index at = 0; at < last; at += size, table = reduced(table + turn, width))
+            store_at(target + at, spread(table));
+        store_at(target + last, spread(last_table));
     }
 }
 

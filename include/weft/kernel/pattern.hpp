@@ -74,9 +74,18 @@ public:
             switch (terms_.size())
             {
             case 1: run_vectors<1, false>(rows, to, from, first, count); break;
-            case 2: (halves ? run_vectors<2, has_halves>(rows, to, from, first, count) : run_vectors<2, false>(rows, to, from, first, count)); break;
-            case 3: (halves ? run_vectors<3, has_halves>(rows, to, from, first, count) : run_vectors<3, false>(rows, to, from, first, count)); break;
-            case 4: (halves ? run_vectors<4, has_halves>(rows, to, from, first, count) : run_vectors<4, false>(rows, to, from, first, count)); break;
+            case 2:
+                (halves ? run_vectors<2, has_halves>(rows, to, from, first, count)
+                        : run_vectors<2, false>(rows, to, from, first, count));
+                break;
+            case 3:
+                (halves ? run_vectors<3, has_halves>(rows, to, from, first, count)
+                        : run_vectors<3, false>(rows, to, from, first, count));
+                break;
+            case 4:
+                (halves ? run_vectors<4, has_halves>(rows, to, from, first, count)
+                        : run_vectors<4, false>(rows, to, from, first, count));
+                break;
             default: run_vectors<0, false>(rows, to, from, first, count); break;
             }
             first += count;
@@ -186,8 +195,8 @@ private:
             const auto next_vector = [&](bool last) __attribute__((always_inline)) {
                 bytes value = background;
                 each_term([&](std::size_t t) __attribute__((always_inline)) {
-                    const bytes source =
-                        (Halves ? byte_shuffle::read_half : byte_shuffle::read)(from + held[t].at, last ? terms_[t].last_read : held[t].read);
+                    const bytes source = (Halves ? byte_shuffle::read_half : byte_shuffle::read)(
+                        from + held[t].at, last ? terms_[t].last_read : held[t].read);
                     value = byte_shuffle::merge(value, source, held[t].table, held[t].places);
                     held[t].at += held[t].advance;
                 });
@@ -202,15 +211,17 @@ private:
                     each_term([&](std::size_t t) __attribute__((always_inline)) {
                         const auto own = held[t];
                         unrolled<together>([&](std::size_t i) __attribute__((always_inline)) {
-                            const bytes source = byte_shuffle::read(from + own.at + static_cast<index>(i) * own.advance, own.read);
+                            const bytes source =
+                                byte_shuffle::read(from + own.at + static_cast<index>(i) * own.advance, own.read);
                             values[i] = byte_shuffle::merge(values[i], source, own.table, own.places);
                         });
                         held[t].at += together * own.advance;
                     });
-                    unrolled<together>([&](std::size_t i) { byte_shuffle::write(target + static_cast<index>(i) * advance, values[i], written); });
+                    unrolled<together>([&](std::size_t i) {
+                        byte_shuffle::write(target + static_cast<index>(i) * advance, values[i], written);
+                    });
                 }
-            for (; left > 0; --left, target += advance)
-                byte_shuffle::write(target, next_vector(false), written);
+            for (; left > 0; --left, target += advance) byte_shuffle::write(target, next_vector(false), written);
             if (ends_row) byte_shuffle::write(target, next_vector(true), last_written_);
         }
     }

@@ -81,7 +81,8 @@ inline constexpr double largest_buffer = 256 << 10;
         if (ease(best) == 0 || (ease(best) < 4 && tile.bytes <= largest_buffer)) return tile;
         tile.extents[best] = ceil_div(tile.extents[best], 2);
     }
-    const index times = clamped(static_cast<index>(target / tile.bytes), 1, smaller(ceil_div(whole.axes[1].extent, planes), 256));
+    const index times =
+        clamped(static_cast<index>(target / tile.bytes), 1, smaller(ceil_div(whole.axes[1].extent, planes), 256));
     tile.planes *= times;
     tile.bytes *= static_cast<double>(times);
     return tile;

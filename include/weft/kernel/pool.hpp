@@ -148,7 +148,8 @@ void average_pool(const strided& out, const strided& x, const window_geometry& w
     static constexpr working nothing = 0;
     const reduction how{width_of<working>,
                         &nothing,
-                        reduce_loops<sum<working>>::kernel_for, square_kernel_for<sum<working>>,
+                        reduce_loops<sum<working>>::kernel_for,
+                        square_kernel_for<sum<working>>,
                         conversion<working, T>(),
                         conversion<T, working>(),
                         count_windows<working>,

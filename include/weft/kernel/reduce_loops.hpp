@@ -60,7 +60,7 @@ public:
         if (window == slide{2, 2}) return run<2, 2>;
         if (window == slide{3, 2}) return run<3, 2>;
         if (window == slide{4, 4}) return run<4, 4>;
-        
+
         if constexpr (width >= 4 || byte_shuffle::moves_bytes)
             if (window == slide{3, 3}) return run<3, 3>;
         return nullptr;
@@ -96,17 +96,19 @@ private:
     }
 
     /// Each output is of whole rows.
-    [[gnu::flatten]] static void run_whole_rows(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
+    [[gnu::flatten]] static void run_whole_rows(const sweep& given, byte* to, const byte* from,
+                                                const byte* divisors) noexcept
     {
         using number = values::value_type;
         sweep pass = given;
         const index last = (pass.input_bytes - 1) / vector_bytes * vector_bytes;
         const vector_part tail(last, pass.input_bytes);
         const auto with_row = [&](values value, const byte* row) {
-            for (index at = 0; at < last; at += vector_bytes) value = Op::join(Op::enter(load<values>(row + at)), value);
+            for (index at = 0; at < last; at += vector_bytes)
+                value = Op::join(Op::enter(load<values>(row + at)), value);
             return Op::join(Op::enter(tail.read(row + last, pass.readable, Op::leave(Op::identity()))), value);
         };
-        
+
         // The planes are the inner loop, since a global pool has one output in each.
         pass.planes.extent = 1;
         pass.for_each_row(to, from, [&](byte* target, const tap_rows& rows, index divisor) {
@@ -114,7 +116,8 @@ private:
             for (index plane = 0; plane < planes; ++plane)
             {
                 values value = Op::identity();
-                for (index t = 0; t < rows.count; ++t) value = with_row(value, rows.first + plane * step[1] + rows.offsets[t]);
+                for (index t = 0; t < rows.count; ++t)
+                    value = with_row(value, rows.first + plane * step[1] + rows.offsets[t]);
                 value = Op::leave(folded<lanes / 2>(value));
                 auto result = kernel::load<number>(&value);
                 if constexpr (Op::divides)

@@ -59,5 +59,6 @@ struct maximum<Half> : ranked_maximum<std::int16_t, std::numeric_limits<Half>::d
 
 /// The same reduction for kernels that join many times for each load. Integers need no test for NaN.
 template <class Op>
-using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>>, ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
+using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>>,
+                                          ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -35,7 +35,7 @@ struct separable_job
     const reduction& op;
     bool across_planes = false;
     sweep_kernel slider = nullptr;  ///< what slides the last axis's window in registers, if anything can
-    bool is_square = false;  ///< the last two axes are left to the kernels for square windows
+    bool is_square = false;         ///< the last two axes are left to the kernels for square windows
     tile_shape shape{};
 
     /// Whether a box can be read or written in place: vectors need it contiguous, and in the working type.
@@ -69,7 +69,8 @@ struct separable_job
                 const auto extent = static_cast<double>(windows[i].extent);
                 const double reach = covered(windows[i], tile[i]);
                 if (i < done) bytes *= static_cast<double>(tile[i]);
-                else if (done == swept_axes() && !is_square) bytes *= sliding_rows::row_elements(windows[i], tile[i], op.width);
+                else if (done == swept_axes() && !is_square)
+                    bytes *= sliding_rows::row_elements(windows[i], tile[i], op.width);
                 else bytes *= reach < extent ? reach : extent;
             }
             return bytes;
@@ -77,8 +78,9 @@ struct separable_job
         double most = stage_bytes(windows.size());
         for (std::size_t done = 0;; done = sweep_end(done))
         {
-            const bool is_kept = done == 0 ? !in_place(x) || (is_square && done == swept_axes() && windows.back().kernel > 5)
-                                           : done < swept_axes() || slider == nullptr;
+            const bool is_kept = done == 0
+                                     ? !in_place(x) || (is_square && done == swept_axes() && windows.back().kernel > 5)
+                                     : done < swept_axes() || slider == nullptr;
             if (is_kept && stage_bytes(done) > most) most = stage_bytes(done);
             if (done == swept_axes()) return most;
         }
@@ -122,7 +124,8 @@ struct separable_job
     {
         if (windows.size() < 2 || (windows.size() > 2 && windows.back().stride > 1)) return false;
         const window_axis& last = windows.back();
-        const bool as_series = last.kernel > 5 && last.kernel <= max_series && last.kernel % 2 == 1 && op.count == nullptr;
+        const bool as_series =
+            last.kernel > 5 && last.kernel <= max_series && last.kernel % 2 == 1 && op.count == nullptr;
         for (const window_axis& axis : {windows[windows.size() - 2], last})
             if (axis.kernel != last.kernel || axis.stride != last.stride || axis.dilation != 1 || axis.outputs == 1
                 || (as_series && larger(axis.before, axis.after) > axis.kernel / 2))
@@ -147,8 +150,9 @@ struct separable_job
         const index lanes = vector_bytes / op.width;
         const bool interleaved = planes > 1 && magnitude(x.axes[1].stride) == x.width;
         const bool squares = suits_squares();
-        const bool short_rows = squares                   ? 4 * last.outputs < lanes
-                                : in_registers != nullptr ? (whole_row ? last.extent : 2 * last.outputs) < lanes
+        const bool short_rows = squares ? 4 * last.outputs < lanes
+                                : in_registers != nullptr
+                                    ? (whole_row ? last.extent : 2 * last.outputs) < lanes
                                     : 4 * last.outputs < 3 * lanes || (last.stride > 2 && last.outputs < 2 * lanes);
         if (interleaved && 2 * planes >= lanes && fit(true, smaller(planes, 256 / op.width))) return true;
         if (short_rows && 2 * planes >= lanes && fit(true, smaller(planes, lanes))) return true;
@@ -279,7 +283,6 @@ private:
     byte* next_buffer() noexcept { return memory_ + turn_++ % 2 * pitch_; }
     byte* divisors() const noexcept { return memory_ + 3 * pitch_; }
 
-    
     std::size_t box_axis(std::size_t spatial) const noexcept { return spatial + (job_.across_planes ? 0 : 1); }
 
     /// A pass whose sweep takes the boxes' axes from `first` to before `end`, and with `slides` their last one too.
@@ -410,7 +413,7 @@ private:
     sliding_rows rows_;
 };
 
-/// Pools `x` into a non-empty `out`, unless the windows do not suit tiles. 
+/// Pools `x` into a non-empty `out`, unless the windows do not suit tiles.
 [[gnu::noinline]] inline bool pool_separably(const strided& out, const strided& x, const window_geometry& windows,
                                              const reduction& op)
 {

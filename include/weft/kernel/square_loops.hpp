@@ -34,7 +34,7 @@ private:
     static constexpr index lanes = values::size;
 
     /// The last windows of a vector reach into one more. With many lanes it is cheaper to give those up.
-    static constexpr bool reaches_on = Kernel > Stride && lanes < 16;
+    static constexpr bool reaches_on = Kernel > Stride&& lanes < 16;
     static constexpr index strip_bytes = vector_bytes - (reaches_on ? 0 : (Kernel - 1) / Stride * width);
     static constexpr index loads = Stride + (reaches_on ? 1 : 0);
 
@@ -54,7 +54,8 @@ private:
         }
         else
         {
-            const values three = Op::join(every<2, 1>(row[0], row.back()), Op::join(every<1, 1>(row[0], row.back()), row[0]));
+            const values three =
+                Op::join(every<2, 1>(row[0], row.back()), Op::join(every<1, 1>(row[0], row.back()), row[0]));
             if constexpr (Kernel == 3) return three;
             else return Op::join(every<4, 1>(row[0], row.back()), Op::join(every<3, 1>(row[0], row.back()), three));
         }
@@ -66,13 +67,16 @@ private:
     {
         const index start = pass.start + Stride * at;
         std::array<vector_part, static_cast<std::size_t>(loads)> parts;
-        unrolled<loads>([&](std::size_t i) { parts[i] = vector_part(start + static_cast<index>(i) * vector_bytes, pass.input_bytes); });
+        unrolled<loads>([&](std::size_t i) {
+            parts[i] = vector_part(start + static_cast<index>(i) * vector_bytes, pass.input_bytes);
+        });
         const index room = smaller(pass.bytes - at, strip_bytes);
-        
+
         // Strips are read in an order that hardware cannot foresee, so together they prefetch the next band, in its
         // own order. With stride 1 the arithmetic takes longer than the memory anyway.
         const index band = (end - first) * Stride;
-        const byte* later = from + (first * Stride + band) * pass.rows.stride + at / strip_bytes * band * Stride * vector_bytes;
+        const byte* later =
+            from + (first * Stride + band) * pass.rows.stride + at / strip_bytes * band * Stride * vector_bytes;
 
         index row = first * Stride + pass.first_row;
         const byte* place = from + row * pass.rows.stride + start;
@@ -80,9 +84,10 @@ private:
             row_part loaded;
             const bool is_inside = static_cast<std::uint64_t>(row++) < static_cast<std::uint64_t>(pass.rows.extent);
             unrolled<loads>([&](std::size_t i) {
-                
-                loaded[i] = is_inside ? Op::enter(parts[i].read(place + i * vector_bytes, pass.readable, Op::leave(Op::identity())))
-                                      : Op::identity();
+                loaded[i] =
+                    is_inside
+                        ? Op::enter(parts[i].read(place + i * vector_bytes, pass.readable, Op::leave(Op::identity())))
+                        : Op::identity();
             });
             if constexpr (Stride == 2) prefetch(std::exchange(later, later + 2 * vector_bytes), 2 * vector_bytes);
             place += pass.rows.stride;
@@ -129,8 +134,8 @@ template <class Op>
 sweep_kernel square_kernel_for(slide window) noexcept
 {
     if (window == slide{2, 2}) return square_loops<Op, 2, 2>::run;
-    
-if (window == slide{3, 2}) return square_loops<Op, 3, 2>::run;
+
+    if (window == slide{3, 2}) return square_loops<Op, 3, 2>::run;
     if (window == slide{3, 1}) return square_loops<for_many_joins<Op>, 3, 1>::run;
     if constexpr (Op::values::size >= 4)
         if (window == slide{5, 1}) return square_loops<for_many_joins<Op>, 5, 1>::run;

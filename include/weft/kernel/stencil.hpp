@@ -1,4 +1,5 @@
-// Sums of shifted taps over many small planes, where finding the edges of short rows would cost more than the arithmetic.
+// Sums of shifted taps over many small planes, where finding the edges of short rows would cost more than the
+// arithmetic.
 //
 // A stencil is worked out once, for a few planes: it lists the vectors of the output, and for each the lanes that every
 // tap reaches. Where input and output have rows of one length, vectors run on from row to row and no lane is idle.
@@ -76,7 +77,8 @@ public:
                 sums[i] = zero;
             });
             for (index t = 0; t < taps; ++t)
-                unrolled<together>([&](std::size_t i) { sums[i] += load_where(place[i] + offsets[t], at(first_tap + t, i), zero); });
+                unrolled<together>(
+                    [&](std::size_t i) { sums[i] += load_where(place[i] + offsets[t], at(first_tap + t, i), zero); });
             unrolled<together>([&](std::size_t i) { store_where(to + at(target, i), sums[i], at(written, i)); });
         }
     }

@@ -71,15 +71,16 @@ inline void plan_phase(stencil& pass, const strided& sums, strided columns, cons
     {
         phases.axes.push_back({smaller(axis.stride, axis.extent), 0});
         phase.push_back(0);
-        if (axis.stride > max_phases || phases.count() > max_phases || larger(axis.before, axis.span()) > farthest) return false;
+        if (axis.stride > max_phases || phases.count() > max_phases || larger(axis.before, axis.span()) > farthest)
+            return false;
         if (&axis != &windows.back()) rows *= static_cast<double>(axis.extent);
     }
     const index row_phases = phases.axes.back().extent;
     const index room = ceil_div(windows.back().extent, row_phases);
     const double taps_per_phase = static_cast<double>(ceil_div(columns.taps.count(), phases.count()));
     const tile_shape shape =
-        stencil_tile(image, rows * static_cast<double>(row_phases), static_cast<double>(room) * static_cast<double>(image.width),
-                     (1 << 20) / (taps_per_phase + 3));
+        stencil_tile(image, rows * static_cast<double>(row_phases),
+                     static_cast<double>(room) * static_cast<double>(image.width), (1 << 20) / (taps_per_phase + 3));
     if (shape.planes == 0) return false;
 
     // Rows that are not written in place go through a buffer. Until there is one, any address will do.
@@ -119,7 +120,8 @@ inline void plan_phase(stencil& pass, const strided& sums, strided columns, cons
             const byte* const source = tiles.tile().origin_in(columns.first);
             for (index i = 0; i < count; ++i) kernel(passes[i], (in_place ? target : memory) + offsets[i], source);
             for (std::size_t i = 0; i < writes; ++i)
-                plans[i].run(target + (copies[i][0].origin - tile.origin), memory + (copies[i][1].origin - sums.origin));
+                plans[i].run(target + (copies[i][0].origin - tile.origin),
+                             memory + (copies[i][1].origin - sums.origin));
         }
     };
     share_tiles(image, shape, larger(columns.first.bytes() * columns.taps.count(), image.bytes()),

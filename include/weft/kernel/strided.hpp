@@ -46,7 +46,7 @@ struct strided
     index width = 0;
     fixed_list<dimension> axes;
 
-    strided() noexcept {}  // NOLINT(modernize-use-equals-default): the default would let {} zero all the axes
+    strided() noexcept {}  // `= default` would let {} zero all the axes
     strided(const void* first, index element_width) noexcept
         : origin(static_cast<byte*>(const_cast<void*>(first))), width(element_width)
     {

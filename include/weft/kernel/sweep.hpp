@@ -15,7 +15,6 @@ struct tap_rows
     index count;
     index bytes;  ///< in a row, or 0 if there are no rows
     address_range readable;
-    
 
     /// The vector `at` bytes into the rows, joined over all of them. Lanes beyond either end hold `Op`'s identity.
     template <class Op>
@@ -34,7 +33,7 @@ private:
     [[gnu::always_inline]] typename Op::values joined(index at, const Read& read) const noexcept
     {
         const byte* const place = first + at;
-        
+
         auto value = Op::enter(read(place));
 #pragma GCC unroll 1
         for (index t = 1; t < count; ++t) value = Op::join(Op::enter(read(place + offsets[t])), value);

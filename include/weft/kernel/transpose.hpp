@@ -73,9 +73,10 @@ inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from)
     copy_kernel kernel = least == vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
     index least_rows = lane_bytes / width;
     if constexpr (vector_bytes == 64)  // where loads are scarcer than shuffles
-        if ( least == vector_bytes && width >= 4 && rows.extent * width >= 32)
+        if (least == vector_bytes && width >= 4 && rows.extent * width >= 32)
         {
-            kernel = width == 4 ? transposer<4, arch, vector_bytes / 2>::run : transposer<8, arch, vector_bytes / 2>::run;
+            kernel =
+                width == 4 ? transposer<4, arch, vector_bytes / 2>::run : transposer<8, arch, vector_bytes / 2>::run;
             least_rows *= 2;
         }
 

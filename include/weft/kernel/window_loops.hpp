@@ -14,7 +14,7 @@ struct window_list
     index scale;
     index step;
     index count;
-    index known;  ///< how many places may be read, to prefetch by: `count` or more
+    index known;     ///< how many places may be read, to prefetch by: `count` or more
     index span = 0;  ///< places lie in this many bytes from `operand` on, or 0 if that is not known
     index next = 0;  ///< how far `operand` moves for the next list
 };
@@ -67,7 +67,7 @@ template <index Width, class Visit>
     {
         const byte* later = list.operand + list.next;
         const index advance = list.next != 0 ? smaller(list.span / (list.count / together), cache_line) : 0;
-        
+
         for (; i + together <= list.count; i += together, later += advance)
         {
             __builtin_prefetch(later);
@@ -142,8 +142,12 @@ void combine_windows(const window_list& list, const window_rows& shape, Combine&
         if constexpr (wide > narrow)
             for (; left >= wide; left -= wide, row += wide, updates += wide) generate_block<wide>(row, value);
         for (; left >= narrow; left -= narrow, row += narrow, updates += narrow) generate_block<narrow>(row, value);
-        if constexpr (narrow <= 4) unrolled<narrow - 1>([&](std::size_t i) { if (index(i) < left) row[i] = value(index(i)); });
-        else for (index i = 0; i < left; ++i) row[i] = value(i);
+        if constexpr (narrow <= 4)
+            unrolled<narrow - 1>([&](std::size_t i) {
+                if (index(i) < left) row[i] = value(index(i));
+            });
+        else
+            for (index i = 0; i < left; ++i) row[i] = value(i);
     });
 }
 

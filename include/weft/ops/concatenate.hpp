@@ -178,12 +178,14 @@ void stack_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, 
 }
 
 // Nothing can be deduced from a braced list whose members differ in type, so each element type has its own overloads.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a type
 #define WEFT_JOIN_BRACED(name, Element)                                                                                \
     template <std::same_as<Element> T = Element>                                                                       \
     xt::xarray<T> name(detail::braced_parts<T> parts, detail::integer axis)                                            \
     {                                                                                                                  \
         return weft::name<detail::braced_parts<T>>(parts, axis);                                                       \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 #define WEFT_JOINS_OF(Element) WEFT_JOIN_BRACED(concatenate, Element) WEFT_JOIN_BRACED(stack, Element)
 WEFT_JOINS_OF(bool)
 WEFT_JOINS_OF(char)
