@@ -23,23 +23,30 @@ weft::patch_options random_windows(trial& t, const dims& image, i64 most_taps)
     const std::size_t rank = image.size() - 2;
     weft::patch_options windows;
     dims ends;
-    const bool uniform = t.one_in(2);
+    const bool usual = t.one_in(3);  // the windows that networks use have kernels of their own
+    const bool uniform = usual || t.one_in(2);
     const bool padded = t.one_in(2);
-    const bool dilated = t.one_in(5);
+    const bool dilated = !usual && t.one_in(4);
     const bool global = t.one_in(12);
     i64 kernel = 1;
     i64 stride = 1;
     for (std::size_t a = 0; a < rank; ++a)
     {
         const i64 extent = std::max<i64>(image[a + 2], 1);
-        if (a == 0 || !uniform)
+        if (a == 0 && usual)
+        {
+            kernel = t.among({2, 3, 3, 3, 5, 7, 13});
+            stride = kernel == 2 || (kernel == 3 && t.one_in(2)) ? 2 : 1;
+        }
+        else if (a == 0 || !uniform)
         {
             kernel = t.one_in(5) ? t.between(4, 40) : t.among({2, 3, 1, 3, 5});
             stride = t.one_in(6) ? kernel : t.among({1, 2, 1, 2, 3, 4, 5});
         }
         const i64 dilation = dilated && !global ? t.between(1, 4) : 1;
         const auto pad = [&] {
-            return padded && !global ? t.among<i64>({kernel / 2, 0, 1, kernel / 2, kernel + 1}) : 0;
+            return padded && !global ? t.among<i64>({kernel / 2, 0, 1, kernel / 2, usual ? kernel / 2 : kernel + 1})
+                                     : 0;
         };
         windows.pads.push_back(std::min(pad(), extent + 1));
         ends.push_back(std::min(pad(), extent + 1));
@@ -171,8 +178,8 @@ dims random_image(trial& t, const element& type, i64 growth)
 {
     const auto spatial = t.among<std::size_t>({2, 1, 2, 3, 2, 4});
     // Few planes leave room for long rows; many planes are what channels-last and small-plane kernels want.
-    const bool few_planes = t.one_in(2);
-    dims image = few_planes ? joined({1, t.between(1, 2)}, t.shape(spatial, type, 2 * growth))
+    const i64 planes = t.among<i64>({1, 2, 0, 0, 0, 6, 34});
+    dims image = planes > 0 ? joined({1, planes}, t.shape(spatial, type, std::max<i64>(planes, 2) * growth))
                             : t.shape(spatial + 2, type, growth);
     for (std::size_t a = 2; a < image.size(); ++a)
         if (image[a] == 0 && !t.one_in(4)) image[a] = 1;
