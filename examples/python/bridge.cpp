@@ -28,7 +28,7 @@ weft::dlpack_ptr receive(const py::object& tensor)
 void delete_if_unused(PyObject* capsule)
 {
     if (PyCapsule_IsValid(capsule, fresh) != 0)
-        weft::dlpack_deleter{}(static_cast<DLManagedTensorVersioned*>(PyCapsule_GetPointer(capsule, fresh)));
+        weft::dlpack_ptr::deleter_type{}(static_cast<DLManagedTensorVersioned*>(PyCapsule_GetPointer(capsule, fresh)));
 }
 
 /// What `numpy.from_dlpack` and `torch.from_dlpack` accept. It can be handed over once.

@@ -104,7 +104,7 @@ TEST_CASE("words are read in any letter case")
 {
     for (const char* word : {"same_upper", "SAME_UPPER", "Same_Upper"})
         CHECK(json(word).get<weft::auto_pad>() == weft::auto_pad::same_upper);
-    for (const char* word : {"NOTSET", "notset", "not_set"})
+    for (const char* word : {"NOTSET", "notset", "NotSet"})
         CHECK(json(word).get<weft::auto_pad>() == weft::auto_pad::not_set);
     CHECK(parse<weft::pad_options>(R"({"mode": "REFLECT"})").mode == weft::pad_mode::reflect);
     CHECK(json("BFloat16").get<weft::dtype>() == weft::dtype::bfloat16);
@@ -121,6 +121,8 @@ TEST_CASE("dims hold any 64-bit integers, however many")
 
 TEST_CASE("a wrong value is refused by its key")
 {
+    CHECK_THROWS_WITH_AS(json(weft::pool_options{.storage_order = 2}).clear(),
+                         "weft::pool_options: storage_order must be 0 or 1, not 2", weft::error);
     CHECK(pool_refusal(R"({"ceil_mode": 2})") == "weft::pool_options: ceil_mode must be true, false, 0 or 1, not 2");
     CHECK(pool_refusal(R"({"ceil_mode": 1.0})")
           == "weft::pool_options: ceil_mode must be true, false, 0 or 1, not 1.0");

@@ -107,10 +107,13 @@ TEST_CASE("to_mdspan refuses what the type cannot describe")
     using tiny = matrix<md::layout_stride, std::int8_t>;
     CHECK(refusal<tiny>(weft::wrap(memory.data(), {1, 200}))
           == "too_large: weft::to_mdspan: shape [1, 200] does not fit the index type");
-    CHECK(refusal<tiny>(x) == "too_large: weft::to_mdspan: a span of 200 elements does not fit the index type");
+    CHECK(refusal<md::mdspan<float, md::dextents<int, 3>>>(weft::wrap(memory.data(), {0, 70000, 70000}))
+          == "too_large: weft::to_mdspan: shape [0, 70000, 70000] does not fit the index type");
+    CHECK(refusal<tiny>(weft::slice_axis(x, 1, 0, 2))
+          == "too_large: weft::to_mdspan: a span of 182 elements does not fit the index type");
 
     for (const weft::dims& strides : {weft::dims{-3, 1}, {0, 1}, {1, 1}, {2, 1}})
         CHECK(refusal<strided>(weft::wrap(&memory[100], {2, 3}, strides))
-              == "invalid_argument: weft::to_mdspan: shape [2, 3] with strides " + weft::to_string(strides)
-                     + " runs backwards or overlaps itself, which mdspan cannot describe");
+              == "invalid_argument: weft::to_mdspan: shape [2, 3] has strides " + weft::to_string(strides)
+                     + ", but mdspan needs each to be positive and to step over the finer axes");
 }

@@ -26,3 +26,5 @@ weft_add_misuse(condition_not_bool "weft: the condition must be a tensor of bool
 weft_add_misuse(bool_indices "weft: indices must be integers, float or double")
 weft_add_misuse(combine_not_callable "weft: combine must be callable")
 weft_add_misuse(maximum_of_complex "complex numbers have no order")
+weft_add_misuse(updates_not_a_tensor "weft: this must be a tensor, or a single value")
+weft_add_misuse(complex_to_real "elements do not convert to the destination")

@@ -1,5 +1,6 @@
 // Calls that must not compile. CMakeLists.txt turns each on by its macro; with none, the file is valid.
 #include <complex>
+#include <vector>
 
 #include <weft/weft.hpp>
 
@@ -38,5 +39,9 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::put_inplace(x, whole, constant, 0, 1);
 #elif defined(WEFT_MAXIMUM_OF_COMPLEX)
     weft::put_inplace(waves, whole, waves, 0, weft::combine::max);
+#elif defined(WEFT_UPDATES_NOT_A_TENSOR)
+    weft::put_inplace(x, whole, std::vector<float>{}, 0, weft::combine::add);
+#elif defined(WEFT_COMPLEX_TO_REAL)
+    weft::assign(x, waves);
 #endif
 }

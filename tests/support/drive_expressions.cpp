@@ -41,7 +41,7 @@ placed random_box(trial& t, const char* name, const placed& x, const dims& sizes
         starts.push_back(t.between(0, x.shape[a] - sizes[a]));
         if (count_of(sizes) > 0) box.origin += starts[a] * x.strides[a] * to_i64(x.type->width);
     }
-    t.note(name + (" " + to_string(sizes)) + " at " + to_string(starts));
+    t.note(std::string(name) + ' ' + to_string(sizes) + " at " + to_string(starts));
     return box;
 }
 }  // namespace

@@ -104,7 +104,7 @@ public:
     Enum option(const char* name, std::initializer_list<Enum> options)
     {
         const Enum chosen = among(options);
-        note(name + (" " + std::to_string(static_cast<int>(chosen))));
+        note(std::string(name) + ' ' + std::to_string(static_cast<int>(chosen)));
         return chosen;
     }
 

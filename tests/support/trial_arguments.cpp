@@ -120,7 +120,7 @@ i64 trial::spoiled(i64 value)
 i64 trial::argument(const char* name, i64 value)
 {
     if (spoils()) value = spoiled(value);
-    note(name + (" " + std::to_string(value)));
+    note(std::string(name) + ' ' + std::to_string(value));
     return value;
 }
 
@@ -136,7 +136,7 @@ dims trial::argument(const char* name, dims values)
             entry = spoiled(entry);
         }
     }
-    note(name + (" " + to_string(values)));
+    note(std::string(name) + ' ' + to_string(values));
     return values;
 }
 
@@ -161,8 +161,8 @@ placed trial::place(const char* name, const element& type, const dims& shape, co
     else tensors_.emplace_back(type, shape, strides, fence::none, among<i64>({0, 1, 3, 64, reach}));
 
     const placed& made = tensors_.back();
-    note(name + (" " + std::string(type.name)) + to_string(shape) + " strides " + to_string(strides) + " at byte "
-         + std::to_string(made.origin - made.block->bytes().data())
+    note(std::string(name) + ' ' + std::string(type.name) + to_string(shape) + " strides " + to_string(strides)
+         + " at byte " + std::to_string(made.origin - made.block->bytes().data())
          + (room >= 0 ? " of the first tensor's block" : ""));
     return made;
 }

@@ -68,7 +68,7 @@ TEST_CASE("a result holds a value or a refusal that raises as an error")
     CHECK_FALSE(copy);
     CHECK(copy.error().kind() == weft::error_kind::axis_out_of_range);
     CHECK(copy.error().op() == "reverse");
-    CHECK(copy.error().message() == "weft::reverse: axis 2 is out of range for rank 2");
+    CHECK(copy.error().message() == "weft::reverse: axis 2 in axes [2] is out of range for rank 2");
     CHECK(verdict_of(copy) == "axis_out_of_range, " + copy.error().message());
     CHECK(WEFT_REFUSAL(*std::move(bad)) == verdict_of(copy));
 }
@@ -76,7 +76,7 @@ TEST_CASE("a result holds a value or a refusal that raises as an error")
 TEST_CASE("a refusal made at compile time can be read at run time")
 {
     static constexpr weft::result<dims> refused_early = weft::infer::reverse({2, 3}, {2});
-    CHECK(refused_early.error().message() == "weft::reverse: axis {} is out of range for rank {}");
+    CHECK(refused_early.error().message() == "weft::reverse: axis {} in {} {} is out of range for rank {}");
 }
 
 TEST_CASE("setting an error handler returns the one before")
@@ -203,6 +203,13 @@ TEST_CASE_TEMPLATE("numeric_limits describes the 16-bit floats", Half, weft::flo
     CHECK(std::isnan(static_cast<float>(limits::quiet_NaN())));
     CHECK(std::isnan(static_cast<float>(limits::signaling_NaN())));
     CHECK(limits::max_exponent == format.bias + 1);
+}
+
+TEST_CASE("only a list of integers converts to dims")
+{
+    static_assert(!std::is_constructible_v<dims, std::string>);
+    CHECK(dims(positions({2}, {4, 5})) == dims{4, 5});
+    CHECK(WEFT_REFUSAL(dims(positions({2, 2}))) == "rank_mismatch, weft::dims: a tensor of shape [2, 2] is not a list");
 }
 
 TEST_SUITE_END();

@@ -139,5 +139,20 @@ TEST_CASE("pool_partition makes no tile that has no input")
           == "[0, 0, 0][1, 1, 2] -> [0, 0, 0][1, 1, 6]\n");
 }
 
+TEST_CASE("a decimal rate gives the cycles that its digits mean")
+{
+    for (i64 tenths = 1; tenths < 40; ++tenths)
+        for (i64 compares = 0; compares < 200; ++compares)
+            REQUIRE(weft::pool_work{compares, 0, 0}.cycles(static_cast<double>(tenths) / 10)
+                    == (10 * compares + tenths - 1) / tenths);
+    CHECK(weft::pool_work{(i64{1} << 60) + 1, 0, 0}.cycles(2) == (i64{1} << 59) + 1);
+}
+
+TEST_CASE("the rule of a join takes a braced list of xtensor's shapes")
+{
+    const auto x = counting({2, 3});
+    CHECK(*weft::infer::concatenate({x.shape(), x.extents(), {1, 3}}, 0) == dims{5, 3});
+}
+
 TEST_SUITE_END();
 }  // namespace support

@@ -29,14 +29,14 @@ TEST_CASE("shapes that no tensor can have are refused")
 TEST_CASE("wrong axes are refused")
 {
     CHECK(verdict_of(infer::reverse({4, 4}, {-3}))
-          == "axis_out_of_range, weft::reverse: axis -3 is out of range for rank 2");
+          == "axis_out_of_range, weft::reverse: axis -3 in axes [-3] is out of range for rank 2");
     CHECK(verdict_of(infer::flip({4, 4}, {1, -1})) == "invalid_argument, weft::flip: axes [1, -1] names axis 1 twice");
     CHECK(verdict_of(infer::transpose({4, 4}, {1, 1}))
           == "invalid_argument, weft::transpose: permutation [1, 1] names axis 1 twice");
     CHECK(verdict_of(infer::permute_dims({4, 4, 4}, {1, 0}))
           == "rank_mismatch, weft::permute_dims: permutation [1, 0] has 2 entries, but needs 3");
     CHECK(verdict_of(infer::moveaxis({}, 0, 0))
-          == "axis_out_of_range, weft::moveaxis: axis 0 is out of range for rank 0");
+          == "axis_out_of_range, weft::moveaxis: axis 0 in source [0] is out of range for rank 0");
     CHECK(verdict_of(infer::swapaxes({4}, 0, SIZE_MAX))
           == "axis_out_of_range, weft::swapaxes: axis 9223372036854775807 is out of range for rank 1");
 }
@@ -141,14 +141,15 @@ TEST_CASE("dimension numbers that break StableHLO's constraints are refused")
     CHECK(with(&g::index_vector_dim, -1) == "accepted");
     CHECK(with(&g::index_vector_dim, 4)
           == "axis_out_of_range, weft::gather: index_vector_dim 4 is out of range for indices of shape [2, 3, 1]");
-    CHECK(with(&g::offset_dims, dims{3}) == "axis_out_of_range, weft::gather: axis 3 is out of range for rank 3");
+    CHECK(with(&g::offset_dims, dims{3})
+          == "axis_out_of_range, weft::gather: axis 3 in offset_dims [3] is out of range for rank 3");
     CHECK(with(&g::offset_dims, dims{3, 2}) == "invalid_argument, weft::gather: offset_dims [3, 2] is not sorted");
     CHECK(with(&g::offset_dims, dims{})
           == "rank_mismatch, weft::gather: offset_dims [], collapsed_slice_dims [1] and operand_batching_dims [0] do "
              "not add up to the rank of shape [2, 5, 4]");
     CHECK(with(&g::start_index_map, dims{1, 2})
-          == "shape_mismatch, weft::gather: start_index_map [1, 2] does not have one entry for each of the 1 in an "
-             "index vector");
+          == "shape_mismatch, weft::gather: start_index_map [1, 2] has 2 entries, but indices of shape [2, 3, 1] with "
+             "index_vector_dim 2 have vectors of 1");
     CHECK(with(&g::start_index_map, dims{0})
           == "invalid_argument, weft::gather: start_index_map and operand_batching_dims both name axis 0");
     CHECK(with(&g::start_indices_batching_dims, dims{2})
@@ -167,9 +168,11 @@ TEST_CASE("dimension numbers that break StableHLO's constraints are refused")
     const weft::scatter_dims rows{
         .update_window_dims = {1}, .inserted_window_dims = {0}, .scatter_dims_to_operand_dims = {0}};
     CHECK(verdict_of(infer::scatter({5, 4}, {2, 1}, {3, 4}, rows))
-          == "shape_mismatch, weft::scatter: updates has shape [3, 4], but needs [2, 4]");
-    CHECK(verdict_of(infer::scatter({5, 4}, {2, 1}, {2}, rows))
-          == "rank_mismatch, weft::scatter: updates has shape [2], but needs [2, 4]");
+          == "shape_mismatch, weft::scatter: updates has shape [3, 4], but needs [2, 4], or less on update_window_dims "
+             "[1]");
+    CHECK(
+        verdict_of(infer::scatter({5, 4}, {2, 1}, {2}, rows))
+        == "rank_mismatch, weft::scatter: updates has shape [2], but needs [2, 4], or less on update_window_dims [1]");
 }
 
 TEST_CASE("indices and conditions of the wrong shape are refused")
@@ -205,7 +208,8 @@ TEST_CASE("wrong pool attributes are refused")
     CHECK(verdict_of(infer::max_pool_with_indices({1, 1, 3, 0}, {.kernel_shape = {1, 1}}))
           == "invalid_argument, weft::max_pool_with_indices: spatial axis 3 of shape [1, 1, 3, 0] is empty");
     CHECK(pool({.kernel_shape = {2, 2}})
-          == "rank_mismatch, weft::max_pool: kernel_shape [2, 2] has 2 entries, but needs 1");
+          == "rank_mismatch, weft::max_pool: kernel_shape [2, 2] has 2 entries, but needs 1: shape [1, 1, 5] is taken "
+             "as [N, C, spatial...]");
     CHECK(pool({.kernel_shape = {0}}) == "invalid_argument, weft::max_pool: kernel_shape [0] has an entry below 1");
     CHECK(pool({.kernel_shape = {7}, .pads = {1, 0}})
           == "invalid_argument, weft::max_pool: a window that spans 7 does not fit axis 2 of shape [1, 1, 5] with pads "
@@ -261,6 +265,9 @@ TEST_CASE("columns that do not match their image are refused")
           == "rank_mismatch, weft::col2im: columns have shape [3, 2], not [N, C * taps, blocks]");
     CHECK(verdict_of(infer::col2im({1, 3, 2}, {-4}, {.block_shape = {3}}))
           == "invalid_argument, weft::col2im: image_shape [-4] has an entry below 0");
+    CHECK(verdict_of(infer::col2im({1, 3, 2}, {1, 1, 4}, {.block_shape = {3}}))
+          == "rank_mismatch, weft::col2im: image_shape [1, 1, 4] and block_shape [3] must each list the spatial axes, "
+             "without N and C");
     CHECK(verdict_of(infer::im2col({4, 4}, {.block_shape = {3}}))
           == "rank_mismatch, weft::im2col: shape [4, 4] is not [N, C, spatial...]");
     CHECK(
@@ -281,11 +288,13 @@ TEST_CASE("plans that cannot be made are refused")
           == "too_large, weft::pool_cost: the cost of kernel_shape [1099511627776] on shape [1, 1, 2199023255552] "
              "overflows");
     CHECK(WEFT_REFUSAL(infer::pool_cost({1, 1, 4}, pairs)->cycles(0))
-          == "invalid_argument, weft::pool_cost: compares_per_cycle must be positive");
+          == "invalid_argument, weft::pool_cost: compares_per_cycle is 0, but must be positive");
     CHECK(WEFT_REFUSAL(infer::pool_cost({1, 1, 4}, pairs)->cycles(1e-30))
           == "too_large, weft::pool_cost: the cycles for 3 compares overflow");
     CHECK(verdict_of(infer::pool_for_ratio({1, 1, 4}, direction::forward, std::nan("")))
-          == "invalid_argument, weft::pool_for_ratio: the ratio must be positive");
+          == "invalid_argument, weft::pool_for_ratio: the ratio is nan, but must be positive");
+    CHECK(verdict_of(infer::pool_for_ratio({1, 1, 4}, std::bit_cast<direction>(std::uint8_t{7}), 1))
+          == "invalid_argument, weft::pool_for_ratio: 7 is not a direction");
     CHECK(verdict_of(infer::pool_for_ratio({1, 1, 4}, direction::forward, 1e30))
           == "too_large, weft::pool_for_ratio: axis 2 of shape [1, 1, 4] times the ratio overflows");
     CHECK(verdict_of(infer::pool_partition({1, 1, 4}, pairs, 0))

@@ -57,7 +57,8 @@ TEST_CASE("one index outside stops the updates before it too")
     const weft::scatter_dims runs{.update_window_dims = {1}, .scatter_dims_to_operand_dims = {0}};
     CHECK(WEFT_REFUSAL(weft::scatter_inplace(x, positions({2, 1}, {0, 2}), counting({2, 3}), runs, weft::combine::add,
                                              weft::bounds::error))
-          == "index_out_of_range, weft::scatter: index 2 is outside 0 to 1, the range for axis 0 of shape [4]");
+          == "index_out_of_range, weft::scatter: index 2 is outside 0 to 1, where a window of 3 fits axis 0 of shape "
+             "[4]");
     CHECK(WEFT_REFUSAL(weft::put_inplace(x, {1, 4}, 9, 0, weft::combine::replace))
           == "index_out_of_range, weft::put: index 4 is outside -4 to 3, the range for axis 0 of shape [4]");
     CHECK(text_of(x) == "[4] 1 2 3 4");
@@ -156,6 +157,17 @@ TEST_CASE("updating in place allocates nothing in proportion to the tensors")
     CHECK(bytes_allocated_by([&] { weft::scatter_inplace(x, pairs, singles, points, weft::combine::replace); })
           < scratch_limit);
     CHECK(bytes_allocated_by([&] { weft::dynamic_update_slice_inplace(x, updates, dims{0, 0}); }) < scratch_limit);
+}
+
+TEST_CASE("a single update that an integer operand cannot hold is refused")
+{
+    const auto x = writable_with<i64>({2}, {1, 2});
+    const auto put = [&](double update) { weft::put_inplace(x, {0}, update, 0, weft::combine::replace); };
+    const std::string cause = " is not a value of the operand's integer type";
+    CHECK(WEFT_REFUSAL(put(0.5)) == "invalid_argument, weft::put: the update 0.5" + cause);
+    CHECK(WEFT_REFUSAL(put(1e20)) == "invalid_argument, weft::put: the update 1e+20" + cause);
+    put(-7);
+    CHECK(text_of(x) == "[2] -7 2");
 }
 
 TEST_SUITE_END();

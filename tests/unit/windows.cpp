@@ -212,5 +212,13 @@ TEST_CASE("pooling and patching into a destination allocate nothing in proportio
     }
 }
 
+TEST_CASE("col2im stitches blocks that are larger than its tiles")
+{
+    constexpr i64 side = 200;
+    const auto image = counting({1, 1, 2 * side, 2 * side});
+    const weft::patch_options quarters{.block_shape = {side, side}, .strides = {side, side}};
+    CHECK((weft::col2im(weft::im2col(image, quarters), {2 * side, 2 * side}, quarters) == image));
+}
+
 TEST_SUITE_END();
 }  // namespace support

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <xtensor/core/xmath.hpp>
+#include <xtensor/generators/xbuilder.hpp>
 #include <xtensor/io/xio.hpp>
 #include <xtensor/io/xnpy.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
@@ -58,6 +59,7 @@ TEST_CASE("xtensor's permutations of a view follow its strides")
     CHECK(values_of(xt::transpose(v)) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::transpose(v, {1, 0})) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::transpose(v, std::vector<std::size_t>{0, 1})) == "[3, 2] 3 6 2 5 1 4");
+    CHECK(values_of(xt::transpose(xt::transpose(v), {1, 0})) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::swapaxes(v, 0, -1)) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::moveaxis(v, 1, 0)) == "[2, 3] 3 2 1 6 5 4");
     CHECK_THROWS_AS(xt::transpose(v, {0, 0}), weft::error);
@@ -116,6 +118,40 @@ TEST_CASE("a view compares by shape and values")
     CHECK(xt::all(xt::isclose(v, near)));
     near(1, 1) = 0;
     CHECK_FALSE(xt::all(xt::isclose(v, near)));
+}
+
+TEST_CASE("a generator may read its destination through a view")
+{
+    xt::xarray<float> x{1, 2, 3, 4};
+    x = xt::concatenate(xt::xtuple(weft::slice(x, {2}, {4}), weft::slice(x, {0}, {2})));
+    CHECK(text_of(x) == "[4] 3 4 1 2");
+
+    x = {{1, 2}, {3, 4}};
+    const auto flipped = weft::flip(x);
+    x = xt::triu(flipped);
+    CHECK(text_of(x) == "[2, 2] 4 3 0 1");
+}
+
+TEST_CASE("an xt::flatten that is not contiguous is an input like any other")
+{
+    const auto v = turned_view();
+    CHECK(text_of(weft::eval(xt::flatten(v))) == "[6] 3 6 2 5 1 4");
+}
+
+TEST_CASE("16-bit floats can be classified, and chosen among integers")
+{
+    const xt::xarray<weft::float16> x{-1.0F, quiet_nan};
+    CHECK_FALSE(xt::isnan(x)(0));
+    CHECK(xt::isnan(x)(1));
+    CHECK(xt::maximum(x, 0U)(0) == 0);
+}
+
+TEST_CASE("a view that has been moved from is empty")
+{
+    auto v = turned_view();
+    const auto taken = std::move(v);
+    CHECK(text_of(taken) == "[3, 2] 3 6 2 5 1 4");
+    CHECK(v.extents() == dims{0});  // NOLINT(*-use-after-move, *.Move)
 }
 
 TEST_SUITE_END();

@@ -29,10 +29,17 @@ struct integer
 };
 
 template <class I>
-concept integer_iterator = std::integral<std::remove_cvref_t<decltype(*std::declval<I&>())>>;
+using pointed_by = std::remove_cvref_t<decltype(*std::declval<I&>())>;
+
+template <class I>
+concept integer_iterator = std::integral<pointed_by<I>> && !std::same_as<pointed_by<I>, char>;  // text is no list
 
 template <class R>
 concept integer_range = integer_iterator<decltype(std::begin(std::declval<const R&>()))>;
+
+// Defined in error.hpp.
+template <class Tensor>
+void check_is_list(const Tensor& values);
 }  // namespace detail
 
 /// A list of `std::int64_t` that needs no heap up to eight entries and works in constant expressions.
@@ -62,6 +69,7 @@ public:
     template <detail::integer_range Range>
     constexpr dims(const Range& values) : dims(std::begin(values), std::end(values))
     {
+        if constexpr (requires { values.dimension(); }) detail::check_is_list(values);
     }
 
     constexpr dims(const dims& other) : local_(other.local_), size_(other.size_)

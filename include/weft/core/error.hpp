@@ -67,6 +67,10 @@ public:
     constexpr quoted(I number) noexcept : number_(integer(number))
     {
     }
+    template <std::floating_point Real>
+    constexpr quoted(Real number) noexcept : real_(static_cast<double>(number)), is_real_(true)
+    {
+    }
     constexpr quoted(const dims& list) noexcept : list_(&list) {}
     constexpr quoted(std::string_view text) noexcept : text_(text) {}
     constexpr quoted(const char* text) noexcept : text_(text) {}
@@ -75,11 +79,19 @@ public:
     std::string text() const
     {
         if (list_ != nullptr) return to_string(*list_);
-        return text_.data() != nullptr ? std::string(text_) : std::to_string(number_);
+        if (text_.data() != nullptr) return std::string(text_);
+        if (!is_real_) return std::to_string(number_);
+        char digits[32];
+        static_cast<void>(std::snprintf(digits, sizeof digits, "%g", real_));
+        return digits;
     }
 
 private:
-    std::int64_t number_ = 0;
+    union {
+        std::int64_t number_ = 0;
+        double real_;
+    };
+    bool is_real_ = false;
     const dims* list_ = nullptr;
     std::string_view text_;
 };
@@ -101,7 +113,7 @@ private:
 
 [[noreturn, gnu::cold]] inline void raise_error(const error& refused)
 {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#if defined(__cpp_exceptions)
     throw refused;
 #else
     installed_handler(refused);
@@ -113,6 +125,13 @@ private:
                                                           std::initializer_list<quoted> values = {})
 {
     raise_error(error(kind, op, describe(op, format, values)));
+}
+
+template <class Tensor>
+void check_is_list(const Tensor& values)
+{
+    if (values.dimension() > 1)
+        refuse(error_kind::rank_mismatch, "dims", "a tensor of shape {} is not a list", {dims(values.shape())});
 }
 }  // namespace detail
 

@@ -128,15 +128,16 @@ class parallel_scope
 public:
     /// Borrows `runner`, which must outlive the scope.
     template <executor E>
-    explicit parallel_scope(E& runner) : scope_(loan_of(runner))
+    [[nodiscard]] explicit parallel_scope(E& runner) : scope_(loan_of(runner))
     {
     }
 
     /// Keeps a temporary executor.
     template <executor E>
         requires(!std::is_reference_v<E>)
-    explicit parallel_scope(E&& runner)
-        : kept_(std::make_shared<E>(std::forward<E>(runner))), scope_(loan_of(*static_cast<E*>(kept_.get())))
+    [[nodiscard]] explicit parallel_scope(E&& runner)
+        : kept_(std::make_shared<std::remove_const_t<E>>(std::forward<E>(runner))),
+          scope_(loan_of(*static_cast<E*>(kept_.get())))
     {
     }
 

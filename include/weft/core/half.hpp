@@ -88,7 +88,6 @@ constexpr float round_to_odd(Number value) noexcept
         return float_of((bits_of(nearest) - (overshot ? 1U : 0U)) | (above || below ? 1U : 0U));
     }
 }
-}  // namespace detail
 
 /// A 16-bit float. It converts from any number, rounding to nearest and ties to even, and to `float` exactly.
 template <class Format>
@@ -122,9 +121,10 @@ public:
 private:
     std::uint16_t bits_;
 };
+}  // namespace detail
 
-using float16 = basic_half<detail::binary16>;
-using bfloat16 = basic_half<detail::brain16>;
+using float16 = detail::basic_half<detail::binary16>;
+using bfloat16 = detail::basic_half<detail::brain16>;
 
 namespace detail
 {
@@ -134,9 +134,9 @@ concept half = std::same_as<T, float16> || std::same_as<T, bfloat16>;
 }  // namespace weft
 
 template <class Format>
-class std::numeric_limits<weft::basic_half<Format>> : public std::numeric_limits<float>
+class std::numeric_limits<weft::detail::basic_half<Format>> : public std::numeric_limits<float>
 {
-    using half = weft::basic_half<Format>;
+    using half = weft::detail::basic_half<Format>;
     static constexpr int fraction = Format::fraction_bits;
     static constexpr int bias = Format::infinity >> (fraction + 1);
     static constexpr half from(int bits) noexcept { return half::from_bits(static_cast<std::uint16_t>(bits)); }

@@ -65,6 +65,15 @@ view<const element_of<X>> multiplied(const char* op, X&& x, Rule rule, const Arg
     };
     return detail::rearranged(op, std::forward<X>(x), bounded);
 }
+
+template <class T>
+view<T> view_at(checker check, T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner)
+{
+    layout place = wrapped(check, shape, strides, width_of<T>);
+    if (origin == nullptr && element_count(shape) > 0)
+        check.fail(invalid_argument, "the pointer is null, but shape {} has elements", {shape});
+    return {origin, std::move(place), std::move(owner)};
+}
 }  // namespace detail::inline WEFT_ISA
 
 inline namespace WEFT_ISA
@@ -84,11 +93,7 @@ auto as_view(X&& x)
 template <class T>
 view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner = nullptr)
 {
-    detail::checker check{"wrap"};
-    detail::layout place = wrapped(check, shape, strides, detail::width_of<T>);
-    if (origin == nullptr && detail::element_count(shape) > 0)
-        check.fail(error_kind::invalid_argument, "the pointer is null, but shape {} has elements", {shape});
-    return {origin, std::move(place), std::move(owner)};
+    return detail::view_at(detail::checker{"wrap"}, origin, shape, strides, std::move(owner));
 }
 
 /// A view of row-major memory without gaps.

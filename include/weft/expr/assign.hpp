@@ -31,6 +31,15 @@ namespace detail::inline WEFT_ISA
     kernel::copy_overlapping(boxes);
 }
 
+template <class T, class Value>
+T single_value(const Value& value)
+{
+    constexpr bool converts = requires { static_cast<T>(value); };
+    static_assert(converts, "weft: this must be a tensor, or a single value that converts to the element type");
+    if constexpr (converts) return static_cast<T>(value);
+    else return {};
+}
+
 template <class Target, class Source>
 void assign_addressable(Target& target, const Source& source)
 {
@@ -41,10 +50,12 @@ void assign_addressable(Target& target, const Source& source)
     detail::describe_in(boxes[0], target);
     if constexpr (!tensor<Source>)
     {
-        const auto value = static_cast<T>(source);
+        const T value = detail::single_value<T>(source);
         boxes[1] = strided(&value, width_of<T>);
         assign_box(check, boxes);
     }
+    else if constexpr (!requires(const element_of<Source>& element) { static_cast<T>(element); })
+        static_assert(!tensor<Source>, "weft: the source's elements do not convert to the destination's type");
     else if constexpr (function_node<Source> || !std::same_as<T, element_of<Source>>)
     {
         check.broadcasts("the source", detail::shape_of(check, source), shape_of(boxes[0]));
@@ -109,7 +120,8 @@ void assign_to_container(Target& target, const Source& source)
         {
             if constexpr (xt::detail::is_array<typename Target::shape_type>::value)
                 if (shape.size() != target.dimension())
-                    check.same_shape("the destination", detail::list_of(target.shape()), shape);
+                    check.fail(rank_mismatch, "the destination's rank is fixed at {}, but the source has shape {}",
+                               {target.dimension(), shape});
             check.shape(shape, width_of<element_of<Target>>);
 
             // The source may be a view of the target, whose old elements must outlive the assignment.

@@ -6,6 +6,12 @@
 
 #include <xtensor/containers/xarray.hpp>
 
+namespace xt
+{
+template <class F, class R, class S>
+class xgenerator;
+}
+
 namespace weft
 {
 template <class T>
@@ -55,11 +61,13 @@ concept resizable = requires(X& x) {
 } || requires(X& x) { []<class S, auto N, auto L, class Tag>(xt::xtensor_container<S, N, L, Tag>&) {}(x); };
 
 /// An xtensor container, adaptor or view whose elements are at `data() + data_offset()` plus their strides.
-/// Functor views such as xt::real have those members too, but they point to another element type.
+/// Functor views such as xt::real have those members too, but they point to another element type; and the storage of
+/// an xt::flatten may be a pair of iterators.
 template <class X>
 concept strided_in_memory = !scalar<X> && requires(std::remove_cvref_t<X>& x) {
     requires std::same_as<std::remove_cvref_t<decltype(*x.data())>, element_of<X>>;
     requires std::is_pointer_v<decltype(x.data())>;
+    requires std::is_pointer_v<decltype(x.storage().data())>;
     requires std::is_lvalue_reference_v<typename std::remove_cvref_t<X>::const_reference>;
     x.data_offset();
     x.strides();
@@ -79,6 +87,20 @@ template <class F, class... Arguments>
 inline constexpr bool has_view_leaf<xt::xfunction<F, Arguments...>> =
     (has_view_leaf<std::remove_cvref_t<Arguments>> || ...);
 
+/// Whether a weft view is among a type's template arguments, at any depth. A generator, such as xt::concatenate or
+/// xt::triu, shows its operands in no other way.
+template <class X>
+inline constexpr bool names_view = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool names_view<Template<Arguments...>> =
+    is_view<Template<Arguments...>> || (names_view<std::remove_cvref_t<Arguments>> || ...);
+template <template <template <class...> class, class...> class Template, template <class...> class F,
+          class... Arguments>
+inline constexpr bool names_view<Template<F, Arguments...>> = (names_view<std::remove_cvref_t<Arguments>> || ...);
+template <class Inner, class Shape, xt::layout_type Layout, class Storage>
+inline constexpr bool names_view<xt::xstrided_view<Inner, Shape, Layout, Storage>> =
+    names_view<std::remove_cvref_t<Inner>>;
+
 /// Whether a weft view is anywhere beneath an expression.
 template <class X>
 constexpr bool contains_view() noexcept
@@ -88,10 +110,10 @@ constexpr bool contains_view() noexcept
             return (contains_view<std::remove_cvref_t<Arguments>>() || ...);
         }(static_cast<const X*>(nullptr));
     else if constexpr (!scalar<X> && requires { typename inner_of<X>; }) return contains_view<inner_of<X>>();
-    else return is_view<X>;
+    else return names_view<X>;
 }
 
-/// An xtensor view or broadcast of something that has a weft view beneath it.
+/// An xtensor view, broadcast or generator of something that has a weft view beneath it.
 template <class X>
 concept wraps_view = !is_view<X> && !is_function<X> && contains_view<X>();
 

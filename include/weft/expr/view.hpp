@@ -78,7 +78,7 @@ public:
     static constexpr bool contiguous_layout = false;
 
     /// An empty view, of shape [0].
-    view() : view(nullptr, {{0}, {0}}, nullptr) {}
+    view() : view(nullptr, detail::layout{{0}, {0}}, nullptr) {}
 
     /// Views a container, adaptor or other view in place. It shares ownership of a temporary, and of the elements of a
     /// lazy expression, which it evaluates.
@@ -89,7 +89,8 @@ public:
     }
 
     /// For weft's own use: `place` has been checked. Programs call `weft::wrap`.
-    view(T* base, detail::layout place, std::shared_ptr<const void> owner)
+    template <std::same_as<detail::layout> Layout>
+    view(T* base, Layout place, std::shared_ptr<const void> owner)
         : origin_(base), layout_(std::move(place)), owner_(std::move(owner))
     {
         shape_.resize(layout_.rank());
@@ -104,16 +105,15 @@ public:
     }
 
     view(const view&) = default;
-    view(view&&) noexcept = default;
     ~view() = default;
+
+    /// Leaves `other` empty.
+    view(view&& other) noexcept : view() { swap_with(other); }
 
     /// `named = other` rebinds, and writes nothing.
     view& operator=(view other) & noexcept
     {
-        origin_ = other.origin_;
-        layout_ = std::move(other.layout_);
-        shape_.swap(other.shape_);
-        owner_ = std::move(other.owner_);
+        swap_with(other);
         return *this;
     }
 
@@ -261,8 +261,16 @@ private:
 
     template <class U>
     view(const view<U>& other, from_view /*tag*/)
-        : view(other.origin(), {other.extents(), other.strides()}, other.owner())
+        : view(other.origin(), detail::layout{other.extents(), other.strides()}, other.owner())
     {
+    }
+
+    void swap_with(view& other) noexcept
+    {
+        std::swap(origin_, other.origin_);
+        std::swap(layout_, other.layout_);
+        shape_.swap(other.shape_);
+        owner_.swap(other.owner_);
     }
 
     template <class Stepper>

@@ -50,8 +50,7 @@ struct xt::xcontainer_inner_types<weft::view<T>>
 template <class T>
 struct xt::xiterable_inner_types<weft::view<T>>
 {
-    using inner_shape_type =
-        xt::svector<std::size_t, 4>;  // with any other capacity, xt::pad and xt::repeat do not compile
+    using inner_shape_type = xt::svector<std::size_t, 4>;  // with any other capacity, xt::pad does not compile
     using stepper = weft::detail::view_stepper<T, weft::view<T>>;
     using const_stepper = weft::detail::view_stepper<const T, weft::view<T>>;
 };
@@ -125,6 +124,13 @@ struct xt::overlapping_memory_checker_traits<E> : weft::detail::overlap_report<E
 {
 };
 
+template <class F, class R, class S>
+    requires weft::detail::names_view<F>
+struct xt::overlapping_memory_checker_traits<xt::xgenerator<F, R, S>>
+    : weft::detail::overlap_report<xt::xgenerator<F, R, S>>
+{
+};
+
 /// An xtensor view of a weft view, as a destination, is taken to cover all memory.
 template <weft::detail::wraps_view Target>
 struct xt::overlapping_memory_checker<Target, std::enable_if_t<xt::has_memory_address<Target>::value>>
@@ -152,6 +158,13 @@ view<T> reordered_for_xtensor(const char* op, const view<T>& x, Rule rule, const
 
 namespace xt
 {
+template <class E>
+    requires weft::detail::weft_view<E>
+auto transpose(E&& e) noexcept
+{
+    return weft::detail::reordered_for_xtensor("transpose", e, weft::detail::transposed);
+}
+
 template <class E, class S, class Policy = std::nullptr_t>
     requires weft::detail::weft_view<E>
 auto transpose(E&& e, S&& permutation, Policy /*always checked*/ = {})
@@ -175,6 +188,12 @@ auto moveaxis(E&& e, std::ptrdiff_t source, std::ptrdiff_t destination)
 }
 }  // namespace xt
 
+/// For xt::isnan, xt::isinf, xt::isfinite, and what is built on them.
+template <weft::detail::half Half>
+struct xtl::is_arithmetic<Half> : std::true_type
+{
+};
+
 // xt::where, xt::minimum and xt::maximum choose with xtl::select. It takes only built-in types, and its `?:` cannot
 // decide between a 16-bit float and a number that each convert to the other.
 template <class First, class Second>
@@ -194,7 +213,16 @@ struct xtl::all_scalar<bool, First, Second> : std::true_type
     WEFT_SELECT(Number, weft::float16)                                                                                 \
     WEFT_SELECT(weft::bfloat16, Number)                                                                                \
     WEFT_SELECT(Number, weft::bfloat16)
+WEFT_SELECT_WITH(signed char)
+WEFT_SELECT_WITH(unsigned char)
+WEFT_SELECT_WITH(short)
+WEFT_SELECT_WITH(unsigned short)
 WEFT_SELECT_WITH(int)
+WEFT_SELECT_WITH(unsigned)
+WEFT_SELECT_WITH(long)
+WEFT_SELECT_WITH(unsigned long)
+WEFT_SELECT_WITH(long long)
+WEFT_SELECT_WITH(unsigned long long)
 WEFT_SELECT_WITH(float)
 WEFT_SELECT_WITH(double)
 #undef WEFT_SELECT_WITH

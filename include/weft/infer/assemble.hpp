@@ -105,17 +105,24 @@ constexpr dims roll_offsets(checker& check, const dims& x, const dims& shifts, c
 struct listed_shape
 {
     std::initializer_list<integer> braced;
-    std::span<const index> named;
+    const dims* named = nullptr;
 
     constexpr listed_shape(std::initializer_list<integer> extents = {}) : braced(extents) {}
-    constexpr listed_shape(const dims& shape) : named(shape.data(), shape.size()) {}
+    constexpr listed_shape(const dims& shape) : named(&shape) {}
+
+    /// `copy` lives until the end of the caller's statement.
+    template <integer_range Range>
+    constexpr listed_shape(const Range& shape, dims&& copy = {}) : named(&(copy = dims(shape)))
+    {
+    }
 };
 
 constexpr std::vector<dims> shapes_in(std::initializer_list<listed_shape> parts)
 {
     std::vector<dims> shapes;
     shapes.reserve(parts.size());
-    for (const listed_shape& part : parts) shapes.push_back(part.named.empty() ? dims(part.braced) : dims(part.named));
+    for (const listed_shape& part : parts)
+        shapes.push_back(part.named == nullptr ? dims(part.braced) : dims(*part.named));
     return shapes;
 }
 

@@ -133,11 +133,13 @@ public:
         axis_set seen;
         for (const index entry : given)
         {
-            const std::size_t next = axis(entry, count);
-            if (failed_) return {};
-            if (seen.has(next)) return fail(invalid_argument, "{} {} names axis {} twice", {name, given, next});
-            seen.add(next);
-            found.push_back(static_cast<index>(next));
+            const index next = entry < 0 ? entry + static_cast<index>(count) : entry;
+            if (at(next) >= count)
+                return fail(axis_out_of_range, "axis {} in {} {} is out of range for rank {}",
+                            {entry, name, given, count});
+            if (seen.has(at(next))) return fail(invalid_argument, "{} {} names axis {} twice", {name, given, next});
+            seen.add(at(next));
+            found.push_back(next);
         }
         return found;
     }

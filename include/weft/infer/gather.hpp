@@ -50,8 +50,9 @@ constexpr index vector_axis_of(checker& check, const dims& indices, const dimens
     const index axis = implied ? index_map::none : given < 0 ? given + rank : given;
     const index length = implied ? 1 : indices[at(axis)];
     if (numbers.starts.axes.size() != at(length))
-        check.fail(shape_mismatch, "{} {} does not have one entry for each of the {} in an index vector",
-                   {numbers.starts.name, numbers.starts.axes, length});
+        check.fail(shape_mismatch,
+                   "{} {} has {} entries, but indices of shape {} with index_vector_dim {} have vectors of {}",
+                   {numbers.starts.name, numbers.starts.axes, numbers.starts.axes.size(), indices, given, length});
     return axis;
 }
 
@@ -150,7 +151,10 @@ constexpr index_map scatter_map(checker& check, const dims& x, const dims& indic
                                   numbers.index_vector_dim});
     for (std::size_t axis = 0; axis < map.shape.size() && axis < updates.size(); ++axis)
         if (map.index_axes[axis] == index_map::none) map.shape[axis] = smaller(map.shape[axis], updates[axis]);
-    check.same_shape("updates", updates, map.shape);
+    if (updates != map.shape)
+        check.fail(updates.size() == map.shape.size() ? shape_mismatch : rank_mismatch,
+                   "updates has shape {}, but needs {}, or less on update_window_dims {}",
+                   {updates, map.shape, numbers.update_window_dims});
     return map;
 }
 }  // namespace weft::detail

@@ -14,11 +14,11 @@ struct patching
 
 constexpr patching patches_of(checker& check, const dims& image, const patch_options& options)
 {
-    if (image.size() < 3) return check.fail(rank_mismatch, "shape {} is not [N, C, spatial...]", {image});
-    patching patches{image,
-                     {},
-                     windows_from(check, image.size() - 2, "block_shape", options.block_shape, options.strides,
-                                  options.pads, options.dilations)};
+    if (!has_spatial_axes(check, image, "block_shape", options.block_shape)) return {};
+    patching patches{
+        image,
+        {},
+        windows_from(check, "block_shape", options.block_shape, options.strides, options.pads, options.dilations)};
     checked taps = 1;
     checked blocks = 1;
     for (std::size_t i = 0; i < patches.windows.size(); ++i)
@@ -38,6 +38,10 @@ constexpr patching folded(checker& check, const dims& columns, const dims& image
 {
     if (columns.size() != 3)
         return check.fail(rank_mismatch, "columns have shape {}, not [N, C * taps, blocks]", {columns});
+    if (image_shape.empty() || image_shape.size() != options.block_shape.size())
+        return check.fail(rank_mismatch,
+                          "image_shape {} and block_shape {} must each list the spatial axes, without N and C",
+                          {image_shape, options.block_shape});
     dims image{columns[0], 1};
     for (const index extent : image_shape) image.push_back(extent);
     if (!check.at_least("image_shape", image_shape, 0)) return {};

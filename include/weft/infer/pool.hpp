@@ -2,16 +2,27 @@
 #pragma once
 
 #include "weft/core/options.hpp"
-#include "weft/infer/checker.hpp"
+#include "weft/infer/layout.hpp"
 #include "weft/infer/window.hpp"
 
 namespace weft::detail
 {
-/// The windows that these lists describe, not yet laid over any extent.
-constexpr window_geometry windows_from(checker& check, std::size_t rank, const char* name, const dims& kernel,
-                                       const dims& given_strides, const dims& given_pads, const dims& given_dilations)
+/// Whether `shape` is [N, C, spatial...], with a spatial axis for each entry of `kernel`.
+constexpr bool has_spatial_axes(checker& check, const dims& shape, const char* name, const dims& kernel)
 {
-    if (!check.rank(rank + 2) || !check.length(name, kernel, rank) || !check.at_least(name, kernel, 1)) return {};
+    if (shape.size() < 3) return check.fail(rank_mismatch, "shape {} is not [N, C, spatial...]", {shape});
+    if (kernel.size() != shape.size() - 2)
+        check.fail(rank_mismatch, "{} {} has {} entries, but needs {}: shape {} is taken as [N, C, spatial...]",
+                   {name, kernel, kernel.size(), shape.size() - 2, shape});
+    return !check.failed();
+}
+
+/// The windows that these lists describe, not yet laid over any extent.
+constexpr window_geometry windows_from(checker& check, const char* name, const dims& kernel, const dims& given_strides,
+                                       const dims& given_pads, const dims& given_dilations)
+{
+    const std::size_t rank = kernel.size();
+    if (!check.rank(rank + 2) || !check.at_least(name, kernel, 1)) return {};
     const dims strides = check.or_default("strides", given_strides, rank, 1, 1);
     const dims pads = check.or_default("pads", given_pads, 2 * rank, 0, 0);
     const dims dilations = check.or_default("dilations", given_dilations, rank, 1, 1);
@@ -24,6 +35,20 @@ constexpr window_geometry windows_from(checker& check, std::size_t rank, const c
         windows.push_back({0, kernel[i], strides[i], dilations[i], pads[i], pads[rank + i], 0});
     }
     return windows;
+}
+
+/// The steps that a pool's indices take along each axis of an input of this shape.
+constexpr dims index_strides(const dims& shape, index storage_order)
+{
+    dims strides = shape;
+    index stride = 1;
+    for (std::size_t i = shape.size(); i-- > 0;)
+    {
+        const std::size_t axis = i >= 2 && storage_order == 1 ? shape.size() + 1 - i : i;
+        strides[axis] = stride;
+        stride *= shape[axis];
+    }
+    return strides;
 }
 
 constexpr bool is_same_padding(auto_pad mode) noexcept
@@ -56,7 +81,7 @@ constexpr bool lay_over(checker& check, window_axis& axis, index extent, bool ro
 
 constexpr window_geometry pool_windows(checker& check, const dims& shape, const pool_options& options)
 {
-    if (shape.size() < 3) return check.fail(rank_mismatch, "shape {} is not [N, C, spatial...]", {shape});
+    if (!has_spatial_axes(check, shape, "kernel_shape", options.kernel_shape)) return {};
     if (options.auto_pad > auto_pad::valid)
         return check.fail(invalid_argument, "{} is not an auto_pad", {static_cast<int>(options.auto_pad)});
     if (options.auto_pad != auto_pad::not_set && !options.pads.empty())
@@ -66,8 +91,7 @@ constexpr window_geometry pool_windows(checker& check, const dims& shape, const 
     for (std::size_t axis = 2; axis < shape.size(); ++axis)
         if (shape[axis] == 0)
             return check.fail(invalid_argument, "spatial axis {} of shape {} is empty", {axis, shape});
-    return windows_from(check, shape.size() - 2, "kernel_shape", options.kernel_shape, options.strides, options.pads,
-                        options.dilations);
+    return windows_from(check, "kernel_shape", options.kernel_shape, options.strides, options.pads, options.dilations);
 }
 
 struct pooling

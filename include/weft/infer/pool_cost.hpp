@@ -16,16 +16,19 @@ struct pool_work
     constexpr std::int64_t cycles(double compares_per_cycle) const
     {
         if (!(compares_per_cycle > 0))
-            detail::refuse(error_kind::invalid_argument, "pool_cost", "compares_per_cycle must be positive");
+            detail::refuse(error_kind::invalid_argument, "pool_cost", "compares_per_cycle is {}, but must be positive",
+                           {compares_per_cycle});
 
-        // Dividing as doubles gives what a rate such as 0.3 means, where wider arithmetic would see its binary error.
-        const long double exact = compares < (std::int64_t{1} << 53)
-                                      ? static_cast<long double>(static_cast<double>(compares) / compares_per_cycle)
-                                      : static_cast<long double>(compares) / compares_per_cycle;
+        const long double exact = static_cast<long double>(compares) / compares_per_cycle;
         if (exact > static_cast<long double>(detail::max_size))
             detail::refuse(error_kind::too_large, "pool_cost", "the cycles for {} compares overflow", {compares});
         const auto whole = static_cast<std::int64_t>(exact);
-        return static_cast<long double>(whole) < exact ? whole + 1 : whole;
+
+        // A rate such as 0.7 is stored a little off, which must not cost a cycle. A whole rate is exact.
+        const bool is_exact =
+            compares_per_cycle >= 0x1p53
+            || static_cast<double>(static_cast<std::int64_t>(compares_per_cycle)) == compares_per_cycle;
+        return exact - static_cast<long double>(whole) > (is_exact ? 0 : exact * 0x1p-52L) ? whole + 1 : whole;
     }
 
     friend constexpr bool operator==(const pool_work&, const pool_work&) = default;
@@ -81,7 +84,8 @@ constexpr pool_options options_for_ratio(checker& check, const dims& shape, dire
     const std::size_t rank = shape.size() < 2 ? 0 : shape.size() - 2;
     pool_options options{.kernel_shape = dims::filled(rank, 1), .pads = dims::filled(2 * rank, 0)};
     pool_windows(check, shape, options);
-    if (!(ratio > 0)) check.fail(invalid_argument, "the ratio must be positive");
+    if (!(ratio > 0)) check.fail(invalid_argument, "the ratio is {}, but must be positive", {ratio});
+    if (way > direction::backward) check.fail(invalid_argument, "{} is not a direction", {static_cast<int>(way)});
     for (std::size_t i = 0; i < rank && !check.failed(); ++i)
     {
         const double scaled = static_cast<double>(shape[i + 2]) * ratio;

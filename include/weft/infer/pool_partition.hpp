@@ -7,23 +7,6 @@
 
 namespace weft
 {
-namespace detail
-{
-/// The steps that a pool's indices take along each axis of an input of this shape.
-constexpr dims index_strides(const dims& shape, index storage_order)
-{
-    dims strides = shape;
-    index stride = 1;
-    for (std::size_t i = shape.size(); i-- > 0;)
-    {
-        const std::size_t axis = i >= 2 && storage_order == 1 ? shape.size() + 1 - i : i;
-        strides[axis] = stride;
-        stride *= shape[axis];
-    }
-    return strides;
-}
-}  // namespace detail
-
 /// A box of a pool's output. Pooling the input box with `options` gives exactly that box.
 struct pool_tile
 {

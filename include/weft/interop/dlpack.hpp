@@ -17,6 +17,8 @@
 
 namespace weft
 {
+namespace detail
+{
 struct dlpack_deleter
 {
     void operator()(DLManagedTensorVersioned* tensor) const noexcept
@@ -24,9 +26,10 @@ struct dlpack_deleter
         if (tensor->deleter != nullptr) tensor->deleter(tensor);
     }
 };
+}  // namespace detail
 
 /// Owns a DLPack tensor. Make one from the pointer that a producer gives, and `release()` it to a consumer.
-using dlpack_ptr = std::unique_ptr<DLManagedTensorVersioned, dlpack_deleter>;
+using dlpack_ptr = std::unique_ptr<DLManagedTensorVersioned, detail::dlpack_deleter>;
 
 namespace detail
 {
@@ -91,10 +94,13 @@ view<T> dlpack_view(const DLTensor& tensor, dtype found, std::shared_ptr<const v
     T* const origin = bytes == nullptr ? nullptr : reinterpret_cast<T*>(bytes + tensor.byte_offset);
     const dims shape(tensor.shape, tensor.shape + tensor.ndim);
 
+    checker check{"from_dlpack"};
+    check.shape(shape);
+
     // Before DLPack 1.2, absent strides meant row-major.
-    const dims strides = tensor.strides == nullptr ? weft::wrap(origin, shape).strides()
-                                                   : dims(tensor.strides, tensor.strides + tensor.ndim);
-    return weft::wrap(origin, shape, strides, std::move(owner));
+    const dims strides =
+        tensor.strides == nullptr ? row_major_strides(shape) : dims(tensor.strides, tensor.strides + tensor.ndim);
+    return detail::view_at(check, origin, shape, strides, std::move(owner));
 }
 
 /// An exported tensor, with everything that it points to.

@@ -8,6 +8,7 @@
 // values suit a tensor is for the operation to say.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -178,16 +179,11 @@ concept enumeration = described<T> && std::is_enum_v<T>;
 template <class T>
 concept options = described<T> && std::is_aggregate_v<T>;
 
-/// Whether two words differ only in letter case and underscores, as ONNX's NOTSET and weft's not_set do.
+/// Whether two words differ only in letter case.
 inline bool same_word(std::string_view a, std::string_view b)
 {
-    const auto letters = [](std::string_view word) {
-        std::string kept;
-        for (const char c : word)
-            if (c != '_') kept += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-        return kept;
-    };
-    return letters(a) == letters(b);
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 /// A JSON value, with what a message should call it.
@@ -302,7 +298,11 @@ void write(Json& value, const Options& source)
 {
     const Options defaults;
     value = Json::object();
-    form<Options>::fields([&](const char* key, auto member, auto...) {
+    form<Options>::fields([&](const char* key, auto member, auto... flag) {
+        if constexpr (sizeof...(flag) > 0)
+            if (static_cast<std::uint64_t>(source.*member) > 1)
+                refuse(error_kind::invalid_argument, form<Options>::name, "{} must be 0 or 1, not {}",
+                       {key, source.*member});
         if (source.*member != defaults.*member) json::write(value[key], source.*member);
     });
 }

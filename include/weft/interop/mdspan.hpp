@@ -21,6 +21,11 @@ template <class M>
 concept plain_mdspan = M::is_always_strided() && std::same_as<typename M::data_handle_type, typename M::element_type*>
                        && std::same_as<typename M::reference, typename M::element_type&>;
 
+template <class X>
+concept owning_container = resizable<std::remove_cvref_t<X>> || requires(X& x) {
+    []<class T, class S, auto L, auto Shared, class Tag>(const xt::xfixed_container<T, S, L, Shared, Tag>&) {}(x);
+};
+
 template <class M>
 dims mdspan_strides(const M& span)
 {
@@ -42,10 +47,12 @@ Extents mdspan_extents(const dims& shape)
         if (fixed != std::dynamic_extent && std::cmp_not_equal(shape[axis], fixed))
             refuse(error_kind::shape_mismatch, "to_mdspan", "shape {} does not have the static extent {} on axis {}",
                    {shape, fixed, axis});
-        if (!std::in_range<typename Extents::index_type>(shape[axis]))
-            refuse(error_kind::too_large, "to_mdspan", "shape {} does not fit the index type", {shape});
         extents[axis] = static_cast<typename Extents::index_type>(shape[axis]);
     }
+    index count = 1;
+    for (const index extent : shape) count *= larger(extent, 1);
+    if (!std::in_range<typename Extents::index_type>(count))
+        refuse(error_kind::too_large, "to_mdspan", "shape {} does not fit the index type", {shape});
     return Extents(extents);
 }
 
@@ -66,7 +73,7 @@ std::array<Index, Rank> nested_strides(const dims& shape, const dims& strides, b
     {
         if (strides[at(axis)] < span)
             refuse(error_kind::invalid_argument, "to_mdspan",
-                   "shape {} with strides {} runs backwards or overlaps itself, which mdspan cannot describe",
+                   "shape {} has strides {}, but mdspan needs each to be positive and to step over the finer axes",
                    {shape, strides});
         span += (shape[at(axis)] - 1) * strides[at(axis)];
         nested[at(axis)] = static_cast<Index>(strides[at(axis)]);
@@ -87,13 +94,16 @@ auto from_mdspan(const Mdspan& span)
     return weft::wrap(span.data_handle(), shape, detail::mdspan_strides(span));
 }
 
-/// An `Mdspan` that borrows `x`'s elements, which must outlive it. A shape or strides that the type cannot hold are
-/// refused; layout_stride holds the most.
+/// An `Mdspan` that borrows `source`'s elements, which must outlive it. A shape or strides that the type cannot hold
+/// are refused; layout_stride holds the most.
 ///
 ///     auto matrix = weft::to_mdspan<std::mdspan<float, std::dextents<int, 2>, std::layout_stride>>(x);
-template <class Mdspan>
-Mdspan to_mdspan(const view<typename Mdspan::element_type>& x)
+template <class Mdspan, tensor X>
+Mdspan to_mdspan(X&& source)
 {
+    static_assert(detail::addressable<X> && (std::is_lvalue_reference_v<X> || !detail::owning_container<X>),
+                  "weft: an mdspan owns nothing, so it cannot be made of a temporary container or a lazy expression");
+    const view<typename Mdspan::element_type> x = source;
     static_assert(detail::plain_mdspan<Mdspan>, "weft: the mdspan must have a strided layout and a plain accessor");
     using mapping = typename Mdspan::mapping_type;
     const dims& shape = x.extents();

@@ -10,6 +10,8 @@
 
 namespace weft
 {
+/// Runs each job as one parallel loop.
+///
 ///     weft::parallel_scope scope{weft::openmp_executor{}};   // as many threads as OpenMP would use
 ///     weft::parallel_scope scope{weft::openmp_executor{4}};
 class openmp_executor
@@ -29,9 +31,8 @@ public:
     template <class F>
     void parallel_for(std::size_t count, const F& f) const
     {
-        const auto tasks = static_cast<std::ptrdiff_t>(count);  // OpenMP 2, which MSVC has, counts with signed types
 #pragma omp parallel for num_threads(threads_) schedule(static)
-        for (std::ptrdiff_t i = 0; i < tasks; ++i) f(static_cast<std::size_t>(i));
+        for (std::size_t i = 0; i < count; ++i) f(i);
     }
 
 private:

@@ -154,6 +154,8 @@ public:
     argmax_plan(const argmax_job& job, byte* memory) noexcept
         : job_(job), op_(job.op), memory_(memory), pitch_(buffer_pitch(job.shape.bytes))
     {
+        // Spare lanes read past the rows and are converted with the rest, so what they find must be in range.
+        if (op_.from_working != nullptr) std::memset(at(padded), 0, static_cast<std::size_t>(at(best) - at(padded)));
     }
 
     [[gnu::noinline]] void plan(const strided& values, const strided& indices, const strided& x,

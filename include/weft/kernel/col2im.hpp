@@ -71,23 +71,8 @@ public:
         buffer = buffer.packed(sums_, op_.width);
         std::memset(sums_, 0, static_cast<std::size_t>(buffer.bytes()));
 
-        // Only the taps that can reach this tile are tried, in row-major order.
-        strided taps = columns_.taps;
-        extent_list first_tap;
-        extent_list position;
-        for (std::size_t i = 0; i < windows_.size(); ++i)
-        {
-            const window_axis& axis = windows_[i];
-            const index spread = (axis.outputs - 1) * axis.stride;
-            const interval reaching = detail::steps_inside(spread - axis.before - tile.box[i].first, axis.dilation,
-                                                           axis.kernel, spread + tile.box[i].count);
-            taps.narrow(i, reaching.first, reaching.count);
-            first_tap.push_back(reaching.first);
-            position.push_back(0);
-        }
-        if (taps.count() > 0) do
-                add_tap(tile, buffer, first_tap, position);
-            while (advance(position, taps));
+        extent_list tap;
+        add_taps(tile, buffer, tap);
 
         if (op_.from_working != nullptr)
         {
@@ -101,8 +86,32 @@ private:
     byte* staged() const noexcept { return sums_ + pitch_; }
     byte* widened() const noexcept { return sums_ + 2 * pitch_; }
 
-    void add_tap(const plane_tile& tile, const strided& buffer, const extent_list& first_tap,
-                 const extent_list& position) noexcept
+    /// Adds the taps that reach the tile and whose leading coordinates are `tap`, in row-major order.
+    void add_taps(const plane_tile& tile, const strided& buffer, extent_list& tap) noexcept
+    {
+        const std::size_t i = tap.size();
+        if (i == windows_.size()) return add_tap(tile, buffer, tap);
+        const window_axis& axis = windows_[i];
+        const interval box = tile.box[i];
+        const index spread = (axis.outputs - 1) * axis.stride;
+        const interval in_range =
+            detail::steps_inside(spread - axis.before - box.first, axis.dilation, axis.kernel, spread + box.count);
+        for (index next = in_range.first; next < in_range.end();)
+        {
+            // A tile narrower than the stride lies between the places where most taps land.
+            const index place = detail::floor_mod(axis.position(0, next) - box.first, axis.stride);
+            if (place >= box.count)
+            {
+                next += smaller(ceil_div(axis.stride - place, axis.dilation), in_range.end() - next);
+                continue;
+            }
+            tap.push_back(next++);
+            add_taps(tile, buffer, tap);
+            tap.truncate(i);
+        }
+    }
+
+    [[gnu::noinline]] void add_tap(const plane_tile& tile, const strided& buffer, const extent_list& tap) noexcept
     {
         const std::size_t last = windows_.size();
         std::array<strided, 2> boxes{buffer, columns_.first};
@@ -113,12 +122,10 @@ private:
         for (std::size_t i = 0; i < last; ++i)
         {
             const window_axis& axis = windows_[i];
-            const index tap = first_tap[i] + position[i];
-            const index start = axis.position(0, tap) - tile.box[i].first;
+            const index start = axis.position(0, tap[i]) - tile.box[i].first;
             const interval blocks = detail::steps_inside(start, axis.stride, axis.outputs, tile.box[i].count);
-            if (blocks.count == 0) return;
             const index place = start + blocks.first * axis.stride;
-            terms.origin += tap * columns_.taps.axes[i].stride;
+            terms.origin += tap[i] * columns_.taps.axes[i].stride;
             terms.narrow(i + 1, blocks.first, blocks.count);
             if (i + 1 < last) sums.narrow(i + 1, place, blocks.count, axis.stride);
             else

@@ -34,7 +34,7 @@ private:
     static constexpr index lanes = values::size;
 
     /// The last windows of a vector reach into one more. With many lanes it is cheaper to give those up.
-    static constexpr bool reaches_on = Kernel > Stride&& lanes < 16;
+    static constexpr bool reaches_on = lanes < 16 && Kernel > Stride;
     static constexpr index strip_bytes = vector_bytes - (reaches_on ? 0 : (Kernel - 1) / Stride * width);
     static constexpr index loads = Stride + (reaches_on ? 1 : 0);
 

@@ -50,8 +50,8 @@ auto dynamic_slice(X&& x, detail::index_argument starts, const dims& sizes)
 template <tensor X, tensor Update>
 xt::xarray<detail::element_of<X>> dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts)
 {
-    return detail::updated_copy(std::forward<X>(x), detail::run_dynamic_update_slice, detail::updates_for<X>(update),
-                                starts);
+    return detail::updated_copy(std::forward<X>(x), detail::run_dynamic_update_slice,
+                                detail::updates_for<X>("dynamic_update_slice", update), starts);
 }
 
 /// The same in place, at a cost in proportion to `update`.
@@ -60,6 +60,7 @@ xt::xarray<detail::element_of<X>> dynamic_update_slice(X&& x, const Update& upda
 template <tensor X, tensor Update>
 void dynamic_update_slice_inplace(X&& x, const Update& update, detail::index_argument starts)
 {
-    detail::run_dynamic_update_slice(detail::in_place(x), detail::updates_for<X>(update), starts);
+    detail::run_dynamic_update_slice(detail::in_place(x), detail::updates_for<X>("dynamic_update_slice", update),
+                                     starts);
 }
 }  // namespace weft::inline WEFT_ISA

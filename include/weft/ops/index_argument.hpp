@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <string>
 
 #include "weft/expr/assign.hpp"
 #include "weft/kernel/indexing.hpp"
@@ -48,6 +49,20 @@ private:
 
 [[noreturn]] inline void refuse_nan(const checker& check) { refuse(invalid_argument, check.op(), "an index is NaN"); }
 
+[[gnu::cold]] inline void refuse_index(checker& check, index given, const dims& x, index axis, index low, index last)
+{
+    const index extent = x[at(axis)];
+    std::string name = std::to_string(given);
+    if (given == INT64_MAX || given == -INT64_MAX) name += " or beyond";  // where reading it saturated
+    if (extent == 0)
+        check.fail(index_out_of_range, "index {} is outside the empty axis {} of shape {}", {name, axis, x});
+    if (last != extent - 1)
+        check.fail(index_out_of_range, "index {} is outside {} to {}, where a window of {} fits axis {} of shape {}",
+                   {name, low, last, extent - last, axis, x});
+    check.fail(index_out_of_range, "index {} is outside {} to {}, the range for axis {} of shape {}",
+               {name, low, last, axis, x});
+}
+
 /// What to do about indices outside the operand.
 struct index_policy
 {
@@ -77,9 +92,7 @@ struct index_policy
                                     : indices.box().part(at(map.vector_axis), static_cast<index>(k), 1);
         const kernel::index_survey found = kernel::survey(entries, kind.read, low, strict ? last : INT64_MAX, last);
         if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
-        if (found.offender)
-            check.fail(index_out_of_range, "index {} is outside {} to {}, the range for axis {} of shape {}",
-                       {*found.offender, low, last, map.start_axes[k], x});
+        if (found.offender) refuse_index(check, *found.offender, x, map.start_axes[k], low, last);
         all_plain = all_plain && found.all_plain;
     }
     return all_plain;

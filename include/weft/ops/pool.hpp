@@ -2,7 +2,7 @@
 #pragma once
 
 #include "weft/expr/assign.hpp"
-#include "weft/infer/pool_partition.hpp"
+#include "weft/infer/pool.hpp"
 #include "weft/kernel/pool.hpp"
 
 namespace weft
@@ -105,7 +105,7 @@ template <tensor X>
 maxima<detail::element_of<X>> max_pool_with_indices(const X& x, const pool_options& options)
 {
     std::optional<xt::xarray<detail::element_of<X>>> values;
-    std::optional<xt::xarray<std::int64_t>> indices;
+    std::optional<decltype(maxima<detail::element_of<X>>::indices)> indices;
     detail::run_max_pool_with_indices<detail::element_of<X>>(detail::fresh(values), detail::fresh(indices), x, options);
     return {std::move(*values), std::move(*indices)};
 }

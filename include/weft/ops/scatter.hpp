@@ -92,15 +92,16 @@ template <tensor X, class Updates, class Combine>
 xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
                                           const scatter_dims& numbers, Combine combine, bounds outside = bounds::drop)
 {
-    return detail::updated_copy(std::forward<X>(x), detail::run_scatter, indices, detail::updates_for<X>(updates),
-                                numbers, detail::kernel_for<X>(combine), outside);
+    return detail::updated_copy(std::forward<X>(x), detail::run_scatter, indices,
+                                detail::updates_for<X>("scatter", updates), numbers, detail::kernel_for<X>(combine),
+                                outside);
 }
 
 template <tensor X, class Updates, class Combine>
 void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
                      Combine combine, bounds outside = bounds::drop)
 {
-    detail::run_scatter(detail::in_place(x), indices, detail::updates_for<X>(updates), numbers,
+    detail::run_scatter(detail::in_place(x), indices, detail::updates_for<X>("scatter", updates), numbers,
                         detail::kernel_for<X>(combine), outside);
 }
 
@@ -111,16 +112,16 @@ template <tensor X, class Updates, class Combine>
 xt::xarray<detail::element_of<X>> put(X&& x, detail::index_argument indices, const Updates& updates,
                                       detail::integer axis, Combine combine, bounds outside = bounds::error)
 {
-    return detail::updated_copy(std::forward<X>(x), detail::run_put, indices, detail::updates_for<X>(updates), axis,
-                                detail::kernel_for<X>(combine), outside);
+    return detail::updated_copy(std::forward<X>(x), detail::run_put, indices, detail::updates_for<X>("put", updates),
+                                axis, detail::kernel_for<X>(combine), outside);
 }
 
 template <tensor X, class Updates, class Combine>
 void put_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis, Combine combine,
                  bounds outside = bounds::error)
 {
-    detail::run_put(detail::in_place(x), indices, detail::updates_for<X>(updates), axis, detail::kernel_for<X>(combine),
-                    outside);
+    detail::run_put(detail::in_place(x), indices, detail::updates_for<X>("put", updates), axis,
+                    detail::kernel_for<X>(combine), outside);
 }
 
 /// The inverse of `take_along_axis`. `updates` broadcasts to the shape that it would give.
@@ -129,14 +130,15 @@ xt::xarray<detail::element_of<X>> put_along_axis(X&& x, detail::index_argument i
                                                  detail::integer axis, Combine combine, bounds outside = bounds::error)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_put_along_axis, indices,
-                                detail::updates_for<X>(updates), axis, detail::kernel_for<X>(combine), outside);
+                                detail::updates_for<X>("put_along_axis", updates), axis, detail::kernel_for<X>(combine),
+                                outside);
 }
 
 template <tensor X, class Updates, class Combine>
 void put_along_axis_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis,
                             Combine combine, bounds outside = bounds::error)
 {
-    detail::run_put_along_axis(detail::in_place(x), indices, detail::updates_for<X>(updates), axis,
+    detail::run_put_along_axis(detail::in_place(x), indices, detail::updates_for<X>("put_along_axis", updates), axis,
                                detail::kernel_for<X>(combine), outside);
 }
 
@@ -145,15 +147,15 @@ template <tensor X, class Updates, class Combine>
 xt::xarray<detail::element_of<X>> scatter_nd(X&& x, detail::index_argument indices, const Updates& updates,
                                              Combine combine, bounds outside = bounds::error)
 {
-    return detail::updated_copy(std::forward<X>(x), detail::run_scatter_nd, indices, detail::updates_for<X>(updates),
-                                detail::kernel_for<X>(combine), outside);
+    return detail::updated_copy(std::forward<X>(x), detail::run_scatter_nd, indices,
+                                detail::updates_for<X>("scatter_nd", updates), detail::kernel_for<X>(combine), outside);
 }
 
 template <tensor X, class Updates, class Combine>
 void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& updates, Combine combine,
                         bounds outside = bounds::error)
 {
-    detail::run_scatter_nd(detail::in_place(x), indices, detail::updates_for<X>(updates),
+    detail::run_scatter_nd(detail::in_place(x), indices, detail::updates_for<X>("scatter_nd", updates),
                            detail::kernel_for<X>(combine), outside);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -1,6 +1,8 @@
 // The operand of an updating operation, which is either changed in place or copied first.
 #pragma once
 
+#include <limits>
+
 #include "weft/expr/assign.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -47,15 +49,31 @@ xt::xarray<element_of<X>> updated_copy(X&& x, Operation operation, const Argumen
     }
 }
 
+/// Whether the integer type `T` has this very value.
+template <std::integral T, class Number>
+bool can_hold(Number value) noexcept
+{
+    using limits = std::numeric_limits<T>;
+    const auto wide = static_cast<long double>(value);
+    return wide >= (limits::min)() && wide <= (limits::max)() && static_cast<T>(wide) == wide;
+}
+
 /// Updates for an `X`: a tensor of its element type, or a single value.
 template <class X, class Updates>
-decltype(auto) updates_for(const Updates& updates)
+decltype(auto) updates_for([[maybe_unused]] const char* op, const Updates& updates)
 {
+    using T = element_of<X>;
     if constexpr (tensor<Updates>)
     {
         require_same_elements<X, Updates>();
         return updates;
     }
-    else return xt::xscalar<element_of<X>>(static_cast<element_of<X>>(updates));
+    else
+    {
+        if constexpr (std::integral<T> && !std::same_as<T, Updates> && std::is_convertible_v<Updates, double>)
+            if (!detail::can_hold<T>(updates))
+                refuse(invalid_argument, op, "the update {} is not a value of the operand's integer type", {+updates});
+        return xt::xscalar<T>(detail::single_value<T>(updates));
+    }
 }
 }  // namespace weft::detail::inline WEFT_ISA
