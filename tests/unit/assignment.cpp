@@ -226,7 +226,7 @@ TEST_CASE("a destination of the wrong shape is refused, never reshaped")
     CHECK(WEFT_REFUSAL(adaptor = source) == not_3_by_2);
     CHECK(WEFT_REFUSAL(fixed = source) == not_3_by_2);
     CHECK(WEFT_REFUSAL(line = source)
-          == "rank_mismatch, weft::assign: the destination has shape [6], but needs [2, 3]");
+          == "rank_mismatch, weft::assign: the destination's rank is fixed at 1, but the source has shape [2, 3]");
     CHECK(WEFT_REFUSAL(weft::assign(line, source))
           == "rank_mismatch, weft::assign: the source of shape [2, 3] has more axes than shape [6]");
     CHECK(WEFT_REFUSAL(weft::assign(array, source))

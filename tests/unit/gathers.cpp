@@ -46,7 +46,7 @@ TEST_CASE("an index that points outside, or is NaN, is refused by its value")
     CHECK(WEFT_REFUSAL(weft::take(x, positions({2}, {1, 4}), 1)) == "index_out_of_range, weft::take: index 4" + range);
     CHECK(WEFT_REFUSAL(weft::take(x, {-5}, 1)) == "index_out_of_range, weft::take: index -5" + range);
     CHECK(WEFT_REFUSAL(weft::take(x, holding<std::uint64_t>({1}, {UINT64_MAX - 1}), 1))
-          == "index_out_of_range, weft::take: index 9223372036854775807" + range);
+          == "index_out_of_range, weft::take: index 9223372036854775807 or beyond" + range);
     CHECK(WEFT_REFUSAL(weft::take(floats({0}), {0}, 0, weft::bounds::clamp))
           == "index_out_of_range, weft::take: no index is inside an operand of shape [0]");
     CHECK(WEFT_REFUSAL(weft::take(x, {0}, 0, std::bit_cast<weft::bounds>(std::uint8_t{8})))

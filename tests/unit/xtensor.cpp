@@ -59,7 +59,7 @@ TEST_CASE("xtensor's permutations of a view follow its strides")
     CHECK(values_of(xt::transpose(v)) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::transpose(v, {1, 0})) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::transpose(v, std::vector<std::size_t>{0, 1})) == "[3, 2] 3 6 2 5 1 4");
-    CHECK(values_of(xt::transpose(xt::transpose(v), {1, 0})) == "[2, 3] 3 2 1 6 5 4");
+    CHECK(values_of(xt::transpose(xt::transpose(v), {1, 0})) == "[3, 2] 3 6 2 5 1 4");
     CHECK(values_of(xt::swapaxes(v, 0, -1)) == "[2, 3] 3 2 1 6 5 4");
     CHECK(values_of(xt::moveaxis(v, 1, 0)) == "[2, 3] 3 2 1 6 5 4");
     CHECK_THROWS_AS(xt::transpose(v, {0, 0}), weft::error);
