@@ -55,7 +55,7 @@ memory::memory(std::size_t size, fence side)
         void* const start = mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
         mapping_ = {static_cast<std::byte*>(start), usable + 2 * page};
-        if (mprotect(mapping_.data() + page, usable, PROT_READ | PROT_WRITE) != 0)
+        if (usable > 0 && mprotect(mapping_.data() + page, usable, PROT_READ | PROT_WRITE) != 0)
             throw std::system_error(errno, std::generic_category(), "mprotect");
         bytes_ = mapping_.subspan(page + (side == fence::after ? usable - size : 0), size);
     }

@@ -61,6 +61,11 @@ struct chooser
         }
     }
 };
+
+/// These have no side effects, so a kernel may call them more than once for an update.
+template <class F>
+inline constexpr bool is_own_combiner = std::is_same_v<F, adder> || std::is_same_v<F, multiplier>
+                                        || std::is_same_v<F, chooser<false>> || std::is_same_v<F, chooser<true>>;
 }  // namespace detail
 
 namespace combine

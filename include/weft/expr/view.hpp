@@ -89,9 +89,10 @@ public:
     }
 
     /// For weft's own use: `place` has been checked. Programs call `weft::wrap`.
-    template <std::same_as<detail::layout> Layout>
-    view(T* base, Layout place, std::shared_ptr<const void> owner)
-        : origin_(base), layout_(std::move(place)), owner_(std::move(owner))
+    template <class Layout>
+        requires std::same_as<std::remove_cvref_t<Layout>, detail::layout>
+    view(T* base, Layout&& place, std::shared_ptr<const void> owner)
+        : origin_(base), layout_(std::forward<Layout>(place)), owner_(std::move(owner))
     {
         shape_.resize(layout_.rank());
         const bool is_empty = detail::element_count(layout_.shape) == 0;

@@ -221,6 +221,14 @@ private:
 /// Copies `boxes[1]` to `boxes[0]`, on the lent threads if it is large. Both have been through `simplify`.
 [[gnu::noinline]] inline void copy_simplified(std::array<strided, 2>& boxes)
 {
+    // A tiny matrix is copied before a plan for it could be made.
+    if (const auto& [to, from] = boxes; to.rank() == 2 && to.count() <= 32)
+    {
+        const copy_loops loops{{to.axes[0].extent, {to.axes[0].stride, from.axes[0].stride}},
+                               {to.axes[1].extent, {to.axes[1].stride, from.axes[1].stride}},
+                               to.width};
+        return kernel_for_width<copy_elements>(to.width)(loops, to.origin, from.origin);
+    }
     share_boxes(boxes, [](const std::array<strided, 2>& parts) {
         copy_plan plan;
         plan.plan_simplified(parts[0], parts[1]);

@@ -63,7 +63,7 @@ public:
     {
         // Rows that share their source, as the planes of an interleaved image do, take it a cached strip at a time.
         const bool shared = rows.extent > 1 && magnitude(rows.step[1]) < size;
-        const index strip = shared ? 4096 / (size * static_cast<index>(terms_.size())) : vectors_;
+        const index strip = shared ? round_up(8192 / (size * static_cast<index>(terms_.size())), together) : vectors_;
         constexpr bool has_halves = byte_shuffle::is_masked;
         bool halves = true;
         for (const term& load : terms_) halves = halves && load.read <= low_bits(size / 2);
@@ -100,6 +100,7 @@ public:
 
 private:
     static constexpr index max_terms = size == 64 ? 16 : 8;
+    static constexpr index together = 8;  ///< vectors that share one fetch of a table
 
     /// One load, and where its bytes go.
     struct term
@@ -204,7 +205,7 @@ private:
             };
             index left = count;
             if constexpr (Terms == 0)  // the tables do not fit in registers, so each serves several vectors
-                for (constexpr index together = 8; left >= together; left -= together, target += together * advance)
+                for (; left >= together; left -= together, target += together * advance)
                 {
                     bytes values[together];
                     unrolled<together>([&](std::size_t i) { values[i] = background; });

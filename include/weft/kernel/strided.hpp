@@ -175,7 +175,10 @@ using nest = fixed_list<loop<N>>;
 template <std::size_t N>
 loop<N> take_inner(nest<N>& loops) noexcept
 {
-    return loops.empty() ? loop<N>{1, {}} : loops.take(loops.size() - 1);
+    if (loops.empty()) return {1, {}};
+    const loop<N> inner = loops.back();
+    loops.truncate(loops.size() - 1);
+    return inner;
 }
 
 /// Calls `visit(places)` for every turn of non-empty loops, in row-major order.

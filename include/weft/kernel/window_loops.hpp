@@ -1,6 +1,7 @@
 // The inner loops of gathers and scatters: windows at a list of places in the operand, moved or combined.
 #pragma once
 
+#include "weft/core/combine.hpp"
 #include "weft/kernel/move.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -121,6 +122,18 @@ inline void zero_windows(const window_list& list, const window_rows& shape) noex
                         static_cast<std::size_t>(shape.bytes));
 }
 
+/// Combines a row of `Block` to twice as many elements, as two blocks that overlap. Both are computed before either is
+/// stored, so the elements that they share are combined once, though `combine` sees them twice.
+template <index Block, class T, class Combine>
+[[gnu::always_inline]] inline void combine_both_ends(T* row, const T* updates, index length, Combine combine) noexcept
+{
+    const index last = length - Block;
+    T head[static_cast<std::size_t>(Block)];
+    generate_block<Block>(head, [&](index i) { return combine(row[i], updates[i]); });
+    generate_block<Block>(row + last, [&](index i) { return combine(row[last + i], updates[last + i]); });
+    std::memcpy(static_cast<void*>(row), head, sizeof head);
+}
+
 /// `operand = combine(operand, window)`, once for each element and window after window.
 template <class T, class Combine>
 void combine_windows(const window_list& list, const window_rows& shape, Combine& combine)
@@ -134,6 +147,13 @@ void combine_windows(const window_list& list, const window_rows& shape, Combine&
         });
     constexpr index wide = larger(lanes_of<T>, 1);
     constexpr index narrow = larger(lane_bytes / width_of<T>, 1);
+    if constexpr (detail::is_own_combiner<Combine> && narrow > 1)
+        if (length >= narrow && length <= 2 * narrow)
+            return for_window_rows<true>(
+                list, shape, [=](byte* in_operand, const byte* in_window) __attribute__((always_inline)) {
+                    combine_both_ends<narrow>(reinterpret_cast<T*>(in_operand), reinterpret_cast<const T*>(in_window),
+                                              length, combine);
+                });
     for_window_rows<false>(list, shape, [&](byte* in_operand, const byte* in_window) __attribute__((always_inline)) {
         auto* row = reinterpret_cast<T*>(in_operand);
         const auto* updates = reinterpret_cast<const T*>(in_window);
