@@ -3,7 +3,7 @@
 
 #include "weft/kernel/interleave.hpp"
 #include "weft/kernel/pattern.hpp"
-#include "weft/kernel/transpose.hpp"
+#include "weft/kernel/thin_transpose.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -39,7 +39,7 @@ public:
         for (const loop<2>& level : outer_) count *= level.extent;
         if (count < 64) return plan_elements(false);
         if (!plan_fill() && !plan_pattern(4, filler) && !plan_transpose() && !plan_fixed_shuffle()
-            && !plan_pattern(pattern::size, filler) && !plan_replication())
+            && !plan_thin_transpose() && !plan_pattern(pattern::size, filler) && !plan_replication())
             plan_elements(true);
     }
 
@@ -154,6 +154,25 @@ private:
             shift_ = {(rows.extent - 1) * rows.step[0], (rows.extent - 1) * rows.step[1]};
             loops_.rows.step = {-rows.step[0], width};
         }
+        return true;
+    }
+
+    bool plan_thin_transpose() noexcept
+    {
+        const index width = loops_.width;
+        const std::size_t closest = closest_in_source();
+        const loop<2> rows = outer_[closest];
+        const loop<2> inner = outer_.back();
+        if (width > 2 || closest + 1 == outer_.size() || !target_is_contiguous() || rows.step[1] != width
+            || smaller(rows.extent, inner.extent) < 5
+            || larger(rows.extent, inner.extent) < thin_transpose::least_pixels)
+            return false;
+        if (inner.extent < rows.extent && rows.step[0] == inner.extent * width) kernel_ = thin_transpose::interleave;
+        else if (inner.step[1] >= rows.extent * width && inner.step[1] <= lane_bytes)
+            kernel_ = thin_transpose::deinterleave;
+        else return false;
+        loops_.inner = take_inner(outer_);
+        loops_.rows = outer_.take(closest);
         return true;
     }
 

@@ -122,16 +122,29 @@ inline void zero_windows(const window_list& list, const window_rows& shape) noex
                         static_cast<std::size_t>(shape.bytes));
 }
 
-/// Combines a row of `Block` to twice as many elements, as two blocks that overlap. Both are computed before either is
-/// stored, so the elements that they share are combined once, though `combine` sees them twice.
-template <index Block, class T, class Combine>
-[[gnu::always_inline]] inline void combine_both_ends(T* row, const T* updates, index length, Combine combine) noexcept
+/// Combines windows of one row, if that is from `Bytes` to a cache line long, as two blocks that overlap. Both are
+/// computed before either is stored, so an element that they share is updated once, though `combine` sees it twice.
+template <class T, index Bytes, class Combine>
+bool combine_both_ends(const window_list& list, index bytes, Combine combine) noexcept
 {
-    const index last = length - Block;
-    T head[static_cast<std::size_t>(Block)];
-    generate_block<Block>(head, [&](index i) { return combine(row[i], updates[i]); });
-    generate_block<Block>(row + last, [&](index i) { return combine(row[last + i], updates[last + i]); });
-    std::memcpy(static_cast<void*>(row), head, sizeof head);
+    constexpr index block = Bytes / width_of<T>;
+    if constexpr (Bytes < smaller(vector_bytes, cache_line / 2))
+        if (bytes > 2 * Bytes) return combine_both_ends<T, 2 * Bytes>(list, bytes, combine);
+    if (bytes < Bytes || bytes > 2 * Bytes || bytes == vector_bytes) return false;
+    if constexpr (block > 1)
+        for_window_rows<true>(list, {{1, {}}, bytes},
+                              [=, last = bytes / width_of<T> - block](byte* in_operand, const byte* in_window)
+                                  __attribute__((always_inline)) {
+                                      auto* const row = reinterpret_cast<T*>(in_operand);
+                                      const auto* const updates = reinterpret_cast<const T*>(in_window);
+                                      T head[static_cast<std::size_t>(block)];
+                                      generate_block<block>(head, [&](index i) { return combine(row[i], updates[i]); });
+                                      generate_block<block>(row + last, [&](index i) {
+                                          return combine(row[last + i], updates[last + i]);
+                                      });
+                                      std::memcpy(static_cast<void*>(row), head, sizeof head);
+                                  });
+    return block > 1;
 }
 
 /// `operand = combine(operand, window)`, once for each element and window after window.
@@ -147,13 +160,8 @@ void combine_windows(const window_list& list, const window_rows& shape, Combine&
         });
     constexpr index wide = larger(lanes_of<T>, 1);
     constexpr index narrow = larger(lane_bytes / width_of<T>, 1);
-    if constexpr (detail::is_own_combiner<Combine> && narrow > 1)
-        if (length >= narrow && length <= 2 * narrow)
-            return for_window_rows<true>(
-                list, shape, [=](byte* in_operand, const byte* in_window) __attribute__((always_inline)) {
-                    combine_both_ends<narrow>(reinterpret_cast<T*>(in_operand), reinterpret_cast<const T*>(in_window),
-                                              length, combine);
-                });
+    if constexpr (detail::is_own_combiner<Combine>)
+        if (shape.rows.extent == 1 && combine_both_ends<T, 8>(list, shape.bytes, combine)) return;
     for_window_rows<false>(list, shape, [&](byte* in_operand, const byte* in_window) __attribute__((always_inline)) {
         auto* row = reinterpret_cast<T*>(in_operand);
         const auto* updates = reinterpret_cast<const T*>(in_window);
