@@ -8,6 +8,28 @@ namespace weft::kernel::inline WEFT_ISA
 /// Gives part `i` of those to concatenate.
 using part_list = function_ref<strided(std::size_t)>;
 
+/// Interleaves contiguous planes of one width that lie anywhere, by copying strips of them side by side first.
+inline bool interleave_planes(byte* to, const byte* base, const pattern::piece_list& planes, index rows) noexcept
+{
+    const index width = planes[0].width;
+    const auto count = static_cast<index>(planes.size());
+    for (const piece& plane : planes)
+        if (plane.width != width || plane.step != width || width > 2) return false;
+    alignas(cache_line) byte buffer[16 << 10];
+    const index strip = width_of<decltype(buffer)> / (count * width);
+    for (index first = 0; first < rows; first += strip)
+    {
+        const index length = smaller(strip, rows - first);
+        for (index i = 0; i < count; ++i)
+            std::memcpy(buffer + i * strip * width, base + planes[detail::at(i)].offset + first * width,
+                        detail::at(length * width));
+        strided source{buffer, width};
+        source.axes = {{length, width}, {count, strip * width}};
+        copy_here(source.packed(to + first * count * width, width), source);
+    }
+    return true;
+}
+
 /// Parts so narrow that a vector of the target holds a whole row of each are interleaved by one pattern.
 inline bool concatenate_narrow(const strided& to, part_list part_at, std::size_t count, std::size_t axis)
 {
@@ -34,7 +56,8 @@ inline bool concatenate_narrow(const strided& to, part_list part_at, std::size_t
         pieces.push_back({std::exchange(place, place + width), width, static_cast<index>(offset), part.axes[0].stride});
     }
     pattern whole;
-    if (!byte_shuffle::moves_bytes || !whole.plan(pieces, pitch, rows, 8)) return false;
+    if (!byte_shuffle::moves_bytes || !whole.plan(pieces, pitch, rows, 8))
+        return interleave_planes(to.origin, base, pieces, rows);
     whole.run({1, {}}, to.origin, base);
     return true;
 }

@@ -38,7 +38,7 @@ public:
         index count = 1;
         for (const loop<2>& level : outer_) count *= level.extent;
         if (count < 64) return plan_elements(false);
-        if (!plan_fill() && !plan_pattern(4, filler) && !plan_transpose() && !plan_fixed_shuffle()
+        if (!plan_fill() && !plan_fixed_shuffle() && !plan_pattern(4, filler) && !plan_transpose()
             && !plan_thin_transpose() && !plan_pattern(pattern::size, filler) && !plan_replication())
             plan_elements(true);
     }
@@ -132,7 +132,7 @@ private:
 
     bool plan_fill() noexcept
     {
-        if (width_fits_a_lane()) return plan_repeats(fill_rows, vector_bytes);
+        if (width_fits_a_lane()) return plan_repeats(fill_rows, pattern::size);
         if constexpr (byte_shuffle::is_masked)
             return loops_.width < vector_bytes && plan_repeats(cycle_rows, 2 * vector_bytes);
         else return false;
@@ -178,7 +178,7 @@ private:
 
     bool plan_fixed_shuffle() noexcept
     {
-        if constexpr (byte_shuffle::moves_bytes) return false;
+        if constexpr (byte_shuffle::is_masked) return false;
         else
         {
             if (!width_fits_a_lane() || !target_is_contiguous()) return false;

@@ -49,7 +49,12 @@ inline bool all_inside(const index* values, index count, index low, index high) 
     };
     words signs(0);
     index i = 0;
-    for (; i + lanes_of<index> <= count; i += lanes_of<index>) signs |= signs_of(load<words>(values + i));
+    constexpr index step = 4 * lanes_of<index>;
+    for (; i + step <= count; i += step)
+    {
+        const auto part = [&](index k) { return signs_of(load<words>(values + i + k * lanes_of<index>)); };
+        signs |= (part(0) | part(1)) | (part(2) | part(3));
+    }
     std::uint64_t each[words::size];
     store_at(each, signs);
     std::uint64_t any = 0;

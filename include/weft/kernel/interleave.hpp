@@ -1,4 +1,5 @@
-// Reversal and 2- to 4-channel interleaves from fixed shuffles, for SSE2, which has no shuffle by table.
+// Reversal and 2- to 4-channel interleaves from fixed shuffles. SSE2 has no shuffle by table, and where that moves only
+// 16 bytes these interleaves take fewer steps.
 #pragma once
 
 #include "weft/kernel/transpose.hpp"
@@ -111,10 +112,14 @@ copy_kernel fixed_shuffle_for(nest<2>& loops, copy_loops& chosen) noexcept
         chosen.rows = row_level < loops.size() ? loops.take(row_level) : loop<2>{1, {}};
         return kernel;
     };
-    if (inner.step[1] == -Width && inner.extent >= shuffles::lanes) return choose(shuffles::reverse, loops.size() - 2);
+    if constexpr (!byte_shuffle::moves_bytes)
+        if (inner.step[1] == -Width && inner.extent >= shuffles::lanes)
+            return choose(shuffles::reverse, loops.size() - 2);
     if constexpr (Width < 8)
     {
-        if (inner.extent <= 4 && rows.extent >= shuffles::pixels
+        const bool table_is_quicker =
+            byte_shuffle::moves_bytes && inner.extent == 3 && (Width < 4 || inner.step[1] == 0);
+        if (inner.extent <= 4 && !table_is_quicker && rows.extent >= shuffles::pixels
             && rows.step == std::array{inner.extent * Width, Width})
             return choose(inner.extent == 2   ? shuffles::template interleave<2>
                           : inner.extent == 3 ? shuffles::template interleave<3>
@@ -124,6 +129,8 @@ copy_kernel fixed_shuffle_for(nest<2>& loops, copy_loops& chosen) noexcept
         if (channels < 2 || channels > 4 || inner.extent <= shuffles::pixels) return nullptr;
         std::size_t planes = 0;
         while (planes < loops.size() && (loops[planes].step[1] != Width || loops[planes].extent > channels)) ++planes;
+        if (byte_shuffle::moves_bytes && planes == loops.size())
+            return nullptr;  // a table makes one plane alone sooner
         return choose(channels == 2   ? shuffles::template deinterleave<2>
                       : channels == 3 ? shuffles::template deinterleave<3>
                                       : shuffles::template deinterleave<4>,

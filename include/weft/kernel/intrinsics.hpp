@@ -205,6 +205,24 @@ template <index Width, int Parity, class Batch>
     return shuffled<Width, unzip_pick<Parity>>(a, b);
 }
 
+template <index First, index Step>
+constexpr int stepping_pick(int i, int count) noexcept
+{
+    return static_cast<int>(First + i * Step) % (2 * count);
+}
+
+/// Elements `First`, `First + Step` and so on, of `a` followed by `b`.
+template <index First, index Step, class T>
+[[gnu::always_inline]] inline batch<T> every(const batch<T>& a, const batch<T>& b) noexcept
+{
+#if defined(__SSE2__) && !defined(__SSSE3__)  // where g++ would move narrow elements one by one
+    if constexpr (constexpr int bytes = First * width_of<T>; Step == 1 && width_of<T> < 4)
+        return _mm_or_si128(_mm_srli_si128(a, bytes), _mm_slli_si128(b, 16 - bytes));
+    else
+#endif
+        return shuffled<width_of<T>, stepping_pick<First, Step>>(a, b);
+}
+
 /// The greater of each pair, or a NaN if either is one.
 template <class T>
 [[gnu::always_inline]] inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexcept
@@ -218,8 +236,8 @@ template <class T>
     else if constexpr (sizeof(T) == 4) return xsimd::select(xsimd::isnan(a), a, batch<T>(_mm256_max_ps(a, b)));
     else return xsimd::select(xsimd::isnan(a), a, batch<T>(_mm256_max_pd(a, b)));
 #elif defined(__SSE2__)
-    else if constexpr (sizeof(T) == 4) return _mm_or_ps(_mm_max_ps(a, b), _mm_and_ps(_mm_cmpunord_ps(a, a), a));
-    else return _mm_or_pd(_mm_max_pd(a, b), _mm_and_pd(_mm_cmpunord_pd(a, a), a));
+    else if constexpr (sizeof(T) == 4) return _mm_or_ps(_mm_max_ps(a, b), _mm_cmpunord_ps(a, a));
+    else return _mm_or_pd(_mm_max_pd(a, b), _mm_cmpunord_pd(a, a));
 #else
     else return xsimd::select((a > b) | xsimd::isnan(a), a, b);
 #endif

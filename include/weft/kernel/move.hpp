@@ -111,21 +111,38 @@ struct copy_elements
     }
 };
 
-/// Each row is one element of 1, 2, 4 or 8 bytes, repeated over at least a vector.
+/// Each row is one element of 1, 2, 4 or 8 bytes, repeated over at least a lane.
 inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
 {
     const auto [rows, inner, width] = loops;
-    const index last = inner.extent * width - vector_bytes;
+    const index bytes = inner.extent * width;
+    const auto repeated = [width = width](const byte* source) {
+        return width == 4   ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
+               : width == 1 ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
+               : width == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
+                            : load<std::uint64_t>(source);
+    };
+    if (bytes < 4 * lane_bytes)
+    {
+        for (index row = 0; row < rows.extent; ++row)
+        {
+            byte* const target = to + row * rows.step[0];
+            const batch<std::uint64_t, lane_arch> value(repeated(from + row * rows.step[1]));
+            store_at(target, value);
+            if (bytes > 2 * lane_bytes) store_at(target + lane_bytes, value);
+            if (bytes > 3 * lane_bytes) store_at(target + 2 * lane_bytes, value);
+            store_at(target + bytes - lane_bytes, value);
+        }
+        return;
+    }
+    const index last = bytes - vector_bytes;
     for (index row = 0; row < rows.extent; ++row)
     {
-        const byte* const source = from + row * rows.step[1];
-        const batch<std::uint64_t> value(width == 1   ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
-                                         : width == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
-                                         : width == 4 ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
-                                                      : load<std::uint64_t>(source));
+        const batch<std::uint64_t> value(repeated(from + row * rows.step[1]));
         byte* const target = to + row * rows.step[0];
         const auto misalignment = static_cast<index>(reinterpret_cast<std::uintptr_t>(target) % vector_bytes);
         store_at(target, value);
+#pragma GCC unroll 2
         for (index at = vector_bytes - (misalignment & -width); at < last; at += vector_bytes)
             store_at(target + at, value);
         store_at(target + last, value);

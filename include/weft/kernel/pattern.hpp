@@ -222,6 +222,11 @@ private:
                         byte_shuffle::write(target + static_cast<index>(i) * advance, values[i], written);
                     });
                 }
+            if constexpr (Terms != 0 && Terms <= 2 && size < cache_line)
+                for (; left >= 4; left -= 4)
+                    unrolled<4>([&](std::size_t) __attribute__((always_inline)) {
+                        byte_shuffle::write(std::exchange(target, target + advance), next_vector(false), written);
+                    });
             for (; left > 0; --left, target += advance) byte_shuffle::write(target, next_vector(false), written);
             if (ends_row) byte_shuffle::write(target, next_vector(true), last_written_);
         }

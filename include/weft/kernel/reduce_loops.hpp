@@ -19,31 +19,12 @@ struct slide
 /// Results are divided by the elements of `divisors`, unless that is null.
 using sweep_kernel = void (*)(const sweep&, byte* to, const byte* from, const byte* divisors);
 
-template <index First, index Step>
-constexpr int stepping_pick(int i, int count) noexcept
-{
-    return static_cast<int>(First + i * Step) % (2 * count);
-}
-
 /// Keeps the first operand where `stepping_pick` found its element, and goes on stepping through the second.
 template <index First, index Step>
 constexpr int stepping_on_pick(int i, int count) noexcept
 {
     const auto place = static_cast<int>(First + i * Step);
     return place < 2 * count ? i : place - count;
-}
-
-template <int Distance>
-constexpr int exchanging_pick(int i, int /*count*/) noexcept
-{
-    return i ^ Distance;
-}
-
-/// Elements `First`, `First + Step` and so on, of `a` followed by `b`.
-template <index First, index Step, class T>
-[[gnu::always_inline]] inline batch<T> every(const batch<T>& a, const batch<T>& b) noexcept
-{
-    return shuffled<width_of<T>, stepping_pick<First, Step>>(a, b);
 }
 
 template <class Op>
@@ -173,7 +154,7 @@ private:
     static values folded(const values& value) noexcept
     {
         if constexpr (Distance == 0) return value;
-        else return folded<Distance / 2>(Op::join(shuffled<width, exchanging_pick<Distance>>(value, value), value));
+        else return folded<Distance / 2>(Op::join(every<Distance, 1>(value, value), value));
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA

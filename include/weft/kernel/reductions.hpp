@@ -57,8 +57,9 @@ struct maximum<Half> : ranked_maximum<std::int16_t, std::numeric_limits<Half>::d
 {
 };
 
-/// The same reduction for kernels that join many times for each load. Integers need no test for NaN.
+/// The same reduction for kernels that join many times for each load. Integers need no test for NaN, but SSE2 has no
+/// maximum for them.
 template <class Op>
-using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>>,
+using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>> && (vector_bytes > lane_bytes),
                                           ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
 }  // namespace weft::kernel::inline WEFT_ISA

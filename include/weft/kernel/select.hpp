@@ -77,21 +77,46 @@ private:
     index done_ = 0;
 };
 
-/// Packs the kept elements of contiguous memory with the vector compress instruction, while `to` has room for whole
-/// vectors. Advances `first`, and returns how many it kept.
+/// For each set of the `Width`-byte words in a lane, the byte shuffle that moves them to its front.
+template <std::size_t Width>
+inline constexpr auto packing_tables = [] {
+    std::array<std::array<std::uint8_t, lane_bytes>, std::size_t{1} << (lane_bytes / Width)> tables{};
+    for (std::size_t kept = 0; kept < tables.size(); ++kept)
+        for (std::size_t from = 0, to = 0; from < lane_bytes; ++from)
+            if (((kept >> (from / Width)) & 1U) != 0) tables[kept][to++] = static_cast<std::uint8_t>(from);
+    return tables;
+}();
+
+/// The words whose bit is set in `kept`, moved to the front. AVX-512 has an instruction for it; others take a table.
+template <class Word>
+[[gnu::always_inline]] inline auto kept_words(const byte* from, std::uint64_t kept) noexcept
+{
+    if constexpr (has_masked_moves)
+        return xsimd::compress(load<batch<Word>>(from), xsimd::batch_bool<Word, arch>::from_mask(kept));
+    else
+    {
+        using bytes = byte_shuffle::bytes;
+        return byte_shuffle::merge(bytes(0), load<bytes>(from), load<bytes>(packing_tables<sizeof(Word)>[kept].data()),
+                                   0);
+    }
+}
+
+/// Packs the kept elements of contiguous memory, while `to` has room for whole vectors. Advances `first`, and returns
+/// how many it kept.
 template <class Word>
 index pack_vectors(byte* to, index room, const byte* from, const condition_bits& keep, index& first, index end) noexcept
 {
-    constexpr index lanes = lanes_of<Word>;
+    constexpr index lanes = (has_masked_moves ? vector_bytes : lane_bytes) / width_of<Word>;
     index kept = 0;
     for (; first + 64 <= end && kept + 64 <= room; first += 64)
     {
         std::uint64_t bits = keep.at(first, end);
-        for (index i = first; i < first + 64; i += lanes, bits >>= lanes)
+        const byte* const source = from + first * width_of<Word>;
+#pragma GCC unroll 4
+        for (index i = 0; i < 64; i += lanes, bits >>= lanes)
         {
             const std::uint64_t part = bits & low_bits(lanes);
-            const auto mask = xsimd::batch_bool<Word, arch>::from_mask(part);
-            store_at(to + kept * width_of<Word>, xsimd::compress(load<batch<Word>>(from + i * width_of<Word>), mask));
+            store_at(to + kept * width_of<Word>, kept_words<Word>(source + i * width_of<Word>, part));
             kept += std::popcount(part);
         }
     }
@@ -104,7 +129,7 @@ inline void compress_range(strided to, const strided& from, std::size_t axis, co
 {
     const index room = to.axes[axis].extent;
     if (room == 0) return;
-    if constexpr (has_masked_moves)  // as only AVX-512 has the instruction
+    if constexpr (byte_shuffle::moves_bytes)
     {
         const index slice = to.bytes() / room;
         if ((slice == 4 || slice == 8) && to.is_packed() && from.is_packed() && to.axes[axis].stride == slice)

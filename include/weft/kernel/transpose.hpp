@@ -44,15 +44,19 @@ struct transposer
         const index count = loops.inner.extent;
         const index to_step = loops.rows.step[0];
         const index from_step = loops.inner.step[1];
-        for (index next = 0; next < count; next += length)
-        {
+        const auto block_at = [&](index next_row, index next) __attribute__((always_inline)) {
+            const index row = smaller(next_row, rows - side);
             const index i = smaller(next, count - length);
-            for (index next_row = 0; next_row < rows; next_row += side)
-            {
-                const index row = smaller(next_row, rows - side);
-                block(to + row * to_step + i * Width, to_step, from + i * from_step + row * Width, from_step);
-            }
-        }
+            block(to + row * to_step + i * Width, to_step, from + i * from_step + row * Width, from_step);
+        };
+
+        // Target rows may evict each other from the cache, so no line of them is left half written.
+        if constexpr (length * Width < cache_line)
+            for (index row = 0; row < rows; row += side)
+                for (index i = 0; i < count; i += length) block_at(row, i);
+        else
+            for (index i = 0; i < count; i += length)
+                for (index row = 0; row < rows; row += side) block_at(row, i);
     }
 };
 
