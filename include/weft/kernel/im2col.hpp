@@ -1,6 +1,8 @@
 // Patches as columns: each tap of the block is a strided slice of the image, with zeros where it reads padding.
 #pragma once
 
+#include <vector>
+
 #include "weft/kernel/box_batch.hpp"
 #include "weft/kernel/plane_tiles.hpp"
 
