@@ -118,11 +118,10 @@ public:
         return *this;
     }
 
-    /// It would be unclear whether this writes or rebinds.
+    /// It would be unclear whether this writes or rebinds. Compilers quote the line, so the advice stays on it.
     template <class Source>
         requires(!detail::weft_view<Source>)
-    view& operator=(const Source&) & =
-        delete;  // write with weft::assign(named, source); rebind with named = weft::as_view(x)
+    view& operator=(const Source&) & = delete;  // write with weft::assign, or rebind to weft::as_view(x)
 
     /// `weft::slice(a, ...) = source` writes.
     template <class Source, class Isa = detail::this_isa>
