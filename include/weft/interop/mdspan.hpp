@@ -103,7 +103,7 @@ Mdspan to_mdspan(X&& source)
 {
     static_assert(detail::addressable<X> && (std::is_lvalue_reference_v<X> || !detail::owning_container<X>),
                   "weft: an mdspan owns nothing, so it cannot be made of a temporary container or a lazy expression");
-    const view<typename Mdspan::element_type> x = source;
+    const view<typename Mdspan::element_type>& x = source;
     static_assert(detail::plain_mdspan<Mdspan>, "weft: the mdspan must have a strided layout and a plain accessor");
     using mapping = typename Mdspan::mapping_type;
     const dims& shape = x.extents();

@@ -116,11 +116,11 @@ inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexc
 {
     const auto [rows, inner, width] = loops;
     const index bytes = inner.extent * width;
-    const auto repeated = [width = width](const byte* source) {
-        return width == 4   ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
-               : width == 1 ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
-               : width == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
-                            : load<std::uint64_t>(source);
+    const auto repeated = [size = width](const byte* source) {
+        return size == 4   ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
+               : size == 1 ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
+               : size == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
+                           : load<std::uint64_t>(source);
     };
     if (bytes < 4 * lane_bytes)
     {

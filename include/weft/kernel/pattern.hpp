@@ -64,9 +64,6 @@ public:
         // Rows that share their source, as the planes of an interleaved image do, take it a cached strip at a time.
         const bool shared = rows.extent > 1 && magnitude(rows.step[1]) < size;
         const index strip = shared ? round_up(8192 / (size * static_cast<index>(terms_.size())), together) : vectors_;
-        constexpr bool has_halves = byte_shuffle::is_masked;
-        bool halves = true;
-        for (const term& load : terms_) halves = halves && load.read <= low_bits(size / 2);
         index first = 0;
         do
         {
@@ -74,18 +71,9 @@ public:
             switch (terms_.size())
             {
             case 1: run_vectors<1, false>(rows, to, from, first, count); break;
-            case 2:
-                (halves ? run_vectors<2, has_halves>(rows, to, from, first, count)
-                        : run_vectors<2, false>(rows, to, from, first, count));
-                break;
-            case 3:
-                (halves ? run_vectors<3, has_halves>(rows, to, from, first, count)
-                        : run_vectors<3, false>(rows, to, from, first, count));
-                break;
-            case 4:
-                (halves ? run_vectors<4, has_halves>(rows, to, from, first, count)
-                        : run_vectors<4, false>(rows, to, from, first, count));
-                break;
+            case 2: run_terms<2>(rows, to, from, first, count); break;
+            case 3: run_terms<3>(rows, to, from, first, count); break;
+            case 4: run_terms<4>(rows, to, from, first, count); break;
             default: run_vectors<0, false>(rows, to, from, first, count); break;
             }
             first += count;
@@ -159,6 +147,19 @@ private:
         lead_ = larger(lead_, step > 0 ? below : above);
         trail_ = larger(trail_, step > 0 ? above : below);
         return true;
+    }
+
+    /// Where every term reads half a vector at most, loads of that size cross fewer cache lines.
+    template <std::size_t Terms>
+    void run_terms(const loop<2>& rows, byte* to, const byte* from, index first, index count) const noexcept
+    {
+        if constexpr (byte_shuffle::is_masked)
+        {
+            std::uint64_t read = 0;
+            for (const term& load : terms_) read |= load.read;
+            if (read <= low_bits(size / 2)) return run_vectors<Terms, true>(rows, to, from, first, count);
+        }
+        run_vectors<Terms, false>(rows, to, from, first, count);
     }
 
     /// `Terms` is their number, so that tables stay in registers, or 0 for any number.

@@ -129,7 +129,7 @@ inline tile_shape stencil_tile(const strided& whole, double rows, double row_byt
 {
     const index planes = whole.axes[1].extent;
     tile_shape tile{0, {}, rows * row_bytes};
-    if (whole.axes[0].extent * planes < 6 || rows * (row_bytes + vector_bytes / 2) > most_bytes) return tile;
+    if (whole.axes[0].extent * planes < 6 || rows * (row_bytes + vector_bytes / 2.0) > most_bytes) return tile;
     tile.planes = clamped(static_cast<index>(4096 / tile.bytes), 1, ceil_div(planes, 16));
     while (planes % tile.planes != 0) --tile.planes;
     tile.bytes *= static_cast<double>(tile.planes);

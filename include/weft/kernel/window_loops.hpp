@@ -172,7 +172,7 @@ void combine_windows(const window_list& list, const window_rows& shape, Combine&
         for (; left >= narrow; left -= narrow, row += narrow, updates += narrow) generate_block<narrow>(row, value);
         if constexpr (narrow <= 4)
             unrolled<narrow - 1>([&](std::size_t i) {
-                if (index(i) < left) row[i] = value(index(i));
+                if (static_cast<index>(i) < left) row[i] = value(static_cast<index>(i));
             });
         else
             for (index i = 0; i < left; ++i) row[i] = value(i);
