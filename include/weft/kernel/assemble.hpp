@@ -9,14 +9,15 @@ namespace weft::kernel::inline WEFT_ISA
 using part_list = function_ref<strided(std::size_t)>;
 
 /// Interleaves contiguous planes of one width that lie anywhere, by copying strips of them side by side first.
-inline bool interleave_planes(byte* to, const byte* base, const pattern::piece_list& planes, index rows) noexcept
+inline bool interleave_planes(byte* to, const byte* base, const pattern::piece_list& planes, index pitch,
+                              index rows) noexcept
 {
-    const index width = planes[0].width;
     const auto count = static_cast<index>(planes.size());
+    const index width = pitch / count;
     for (const piece& plane : planes)
         if (plane.width != width || plane.step != width || width > 2) return false;
     alignas(cache_line) byte buffer[16 << 10];
-    const index strip = width_of<decltype(buffer)> / (count * width);
+    const index strip = width_of<decltype(buffer)> / pitch;
     for (index first = 0; first < rows; first += strip)
     {
         const index length = smaller(strip, rows - first);
@@ -25,7 +26,7 @@ inline bool interleave_planes(byte* to, const byte* base, const pattern::piece_l
                         detail::at(length * width));
         strided source{buffer, width};
         source.axes = {{length, width}, {count, strip * width}};
-        copy_here(source.packed(to + first * count * width, width), source);
+        copy_here(source.packed(to + first * pitch, width), source);
     }
     return true;
 }
@@ -57,7 +58,7 @@ inline bool concatenate_narrow(const strided& to, part_list part_at, std::size_t
     }
     pattern whole;
     if (!byte_shuffle::moves_bytes || !whole.plan(pieces, pitch, rows, 8))
-        return interleave_planes(to.origin, base, pieces, rows);
+        return interleave_planes(to.origin, base, pieces, pitch, rows);
     whole.run({1, {}}, to.origin, base);
     return true;
 }
