@@ -45,7 +45,7 @@ def refusal(call: Callable[[Any], Any], tensor: Any) -> str:
 
 
 def numpy_trips(weft: ModuleType) -> None:
-    x = np.arange(48, dtype=np.complex128).reshape(6, 8)
+    x = np.arange(48, dtype=np.complex128).reshape(6, 8).copy()  # its own memory, which slices then refer to
     back = np.from_dlpack(weft.transpose(x[::-1, 1::3], [1, 0]))
     check(np.array_equal(back, x[::-1, 1::3].T), "a reversed, strided NumPy array comes back transposed")
     check(np.shares_memory(back, x), "without a copy")
