@@ -220,7 +220,7 @@ bool admit(dims& first, const dims& sizes, const dims& operand, weft::bounds bou
     {
         const i64 last = operand[a] - sizes[a];
         if (first[a] >= 0 && first[a] <= last) continue;
-        if (bounds == weft::bounds::drop) return false;
+        if (bounds == weft::bounds::drop || (bounds == weft::bounds::clamp && count_of(sizes) == 0)) return false;
         if (bounds == weft::bounds::trim) first[a] = std::clamp(first[a], -sizes[a], operand[a]);
         else if (bounds == weft::bounds::error || last < 0) throw refused(true);
         else first[a] = std::clamp<i64>(first[a], 0, last);

@@ -159,6 +159,13 @@ TEST_CASE("updating in place allocates nothing in proportion to the tensors")
     CHECK(bytes_allocated_by([&] { weft::dynamic_update_slice_inplace(x, updates, dims{0, 0}); }) < scratch_limit);
 }
 
+TEST_CASE("clamping needs no element of the operand when the updates are empty")
+{
+    const auto x = writable_with<float>({0, 0, 4});
+    CHECK(WEFT_REFUSAL(weft::put_inplace(x, positions({}), floats({0, 4}), 0, weft::combine::add, weft::bounds::clamp))
+          == "accepted");
+}
+
 TEST_CASE("a single update that an integer operand cannot hold is refused")
 {
     const auto x = writable_with<i64>({2}, {1, 2});
