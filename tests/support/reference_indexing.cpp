@@ -15,8 +15,8 @@ i64 resolve(i64 index, i64 extent, weft::bounds bounds)
 {
     if (index < 0) index += extent;
     if (index >= 0 && index < extent) return index;
-    if (bounds == weft::bounds::drop || bounds == weft::bounds::trim) return nowhere;
-    if (bounds == weft::bounds::error || extent == 0) throw refused(true);
+    if (bounds == weft::bounds::error) throw refused(true);
+    if (bounds != weft::bounds::clamp || extent == 0) return nowhere;
     return index < 0 ? 0 : extent - 1;
 }
 
@@ -29,13 +29,14 @@ struct routes
 
 /// Routes through `locate(to, from)`, where a coordinate of `nowhere` means no element.
 template <class Locate>
-routes route(const dims& operand, const dims& shape, const Locate& locate)
+routes route(const dims& operand, const dims& shape, weft::bounds bounds, const Locate& locate)
 {
     routes found{tensor(element_of<bool>, shape).shape, {}};
     dims from = operand;
     for_each_index(shape, [&](const dims& to) {
         locate(to, from);
         const bool lost = std::find(from.begin(), from.end(), nowhere) != from.end();
+        if (lost && bounds == weft::bounds::clamp) throw refused(true);
         found.offsets.push_back(lost ? nowhere : offset_of(from, operand));
     });
     return found;
@@ -59,7 +60,7 @@ routes take_routes(const dims& operand, const tensor& indices, std::size_t axis,
 {
     const std::vector<i64> places = resolve_all(indices, {operand[axis]}, bounds);
     const std::size_t after = axis + indices.rank();
-    return route(operand, take_shape(operand, indices.shape, axis), [&](const dims& to, dims& from) {
+    return route(operand, take_shape(operand, indices.shape, axis), bounds, [&](const dims& to, dims& from) {
         std::copy_n(to.begin(), axis, from.begin());
         from[axis] = places[to_size(offset_of(part(to, axis, after), indices.shape))];
         std::copy(to.begin() + after, to.end(), from.begin() + axis + 1);
@@ -84,7 +85,7 @@ routes along_axis_routes(const dims& operand, const tensor& indices, const dims&
 {
     const std::vector<i64> places = resolve_all(indices, {operand[axis]}, bounds);
     dims at = shape;
-    return route(operand, shape, [&](const dims& to, dims& from) {
+    return route(operand, shape, bounds, [&](const dims& to, dims& from) {
         for (std::size_t a = 0; a < shape.size(); ++a)
         {
             from[a] = operand[a] == 1 ? 0 : to[a];
@@ -110,7 +111,7 @@ routes nd_routes(const dims& operand, const tensor& indices, i64 batch_dims, wef
     const std::size_t depth = to_size(indices.shape.back());
     const dims vectors = part(indices.shape, 0, indices.rank() - 1);
     const std::vector<i64> places = resolve_all(indices, part(operand, batch, batch + depth), bounds);
-    return route(operand, shape, [&](const dims& to, dims& from) {
+    return route(operand, shape, bounds, [&](const dims& to, dims& from) {
         std::copy_n(to.begin(), batch, from.begin());
         std::copy_n(places.data() + to_size(offset_of(to, vectors)) * depth, depth, from.begin() + batch);
         std::copy(to.begin() + vectors.size(), to.end(), from.begin() + batch + depth);
