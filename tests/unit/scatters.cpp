@@ -166,6 +166,11 @@ TEST_CASE("clamping needs no element of the operand when the updates are empty")
           == "accepted");
 }
 
+TEST_CASE("an empty operand takes an empty update at any start")
+{
+    CHECK(text_of(weft::dynamic_update_slice(floats({0, 5}), floats({0, 2}), {0, 3})) == "[0, 5]");
+}
+
 TEST_CASE("a single update that an integer operand cannot hold is refused")
 {
     const auto x = writable_with<i64>({2}, {1, 2});

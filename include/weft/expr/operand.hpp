@@ -50,11 +50,17 @@ void describe_in(strided& box, X& x)
     box.width = width_of<element_of<X>>;
     const auto& shape = x.shape();
     const auto& strides = x.strides();
+    bool is_empty = false;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
     {
         const auto extent = static_cast<index>(shape[axis]);
         box.axes.push_back({extent, extent > 1 ? static_cast<index>(strides[axis]) * box.width : 0});
+        is_empty = is_empty || extent == 0;
     }
+
+    // An empty container has no memory, so no part of it may move off its null origin.
+    if (is_empty)
+        for (kernel::dimension& axis : box.axes) axis.stride = 0;
 }
 
 /// An uninitialised row-major array.
