@@ -1,5 +1,5 @@
 // Reversal and 2- to 4-channel interleaves from fixed shuffles. SSE2 has no shuffle by table, and where that moves only
-// 16 bytes these interleaves take fewer steps.
+// 16 bytes these take fewer steps.
 #pragma once
 
 #include "weft/kernel/transpose.hpp"
@@ -63,16 +63,17 @@ struct fixed_shuffles
         }
     }
 
-    /// Rows of at least one batch.
+    /// Rows of at least one vector.
     static void reverse(const copy_loops& loops, byte* to, const byte* from) noexcept
     {
         const auto [rows, inner, width] = loops;
+        constexpr index length = vector_bytes / Width;
         for (index row = 0; row < rows.extent; ++row)
-            for (index next = 0; next < inner.extent; next += lanes)
+            for (index next = 0; next < inner.extent; next += length)
             {
-                const index i = smaller(next, inner.extent - lanes);
-                const auto source = load<bytes>(from + row * rows.step[1] - (i + lanes - 1) * Width);
-                bytes value = shuffled<larger(Width, 4), last_first>(source, source);
+                const index i = smaller(next, inner.extent - length);
+                const auto source = load<byte_batch<>>(from + row * rows.step[1] - (i + length - 1) * Width);
+                auto value = shuffled<larger(Width, 4), last_first>(source, source);
                 if constexpr (Width <= 2) value = halves_swapped<std::uint32_t>(value);
                 if constexpr (Width == 1) value = halves_swapped<std::uint16_t>(value);
                 store_at(to + row * rows.step[0] + i * Width, value);
@@ -81,7 +82,7 @@ struct fixed_shuffles
 
 private:
     template <class Word>
-    static bytes halves_swapped(bytes value) noexcept
+    static byte_batch<> halves_swapped(byte_batch<> value) noexcept
     {
         const auto words = xsimd::bitwise_cast<Word>(value);
         return xsimd::bitwise_cast<std::uint8_t>((words << (4 * sizeof(Word))) | (words >> (4 * sizeof(Word))));
@@ -112,8 +113,8 @@ copy_kernel fixed_shuffle_for(nest<2>& loops, copy_loops& chosen) noexcept
         chosen.rows = row_level < loops.size() ? loops.take(row_level) : loop<2>{1, {}};
         return kernel;
     };
-    if constexpr (!byte_shuffle::moves_bytes)
-        if (inner.step[1] == -Width && inner.extent >= shuffles::lanes)
+    if constexpr (!byte_shuffle::moves_bytes || vector_bytes > lane_bytes)
+        if (inner.step[1] == -Width && inner.extent * Width >= vector_bytes)
             return choose(shuffles::reverse, loops.size() - 2);
     if constexpr (Width < 8)
     {
