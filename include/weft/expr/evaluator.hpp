@@ -159,7 +159,8 @@ struct row_evaluator
                 for (index i = 0; i < length; ++i) out[i] = value(i);
             for (index done = 0; done + block <= length; done += block)
             {
-
+                if constexpr (constexpr index bytes = block * width_of<Out>; bytes >= kernel::cache_line)
+                    kernel::prefetch(reinterpret_cast<std::byte*>(out + done) + kernel::store_lead, bytes);
                 kernel::generate_block<block>(out + done, value);
                 each([&](std::size_t k) { at[k] += block * step[k]; });
             }

@@ -97,6 +97,10 @@ struct copy_elements
         // When rows share cache lines, a strip of each is done in turn, so that a line is used up while it is at hand.
         const bool rows_share_lines = smaller(magnitude(rows.step[0]), magnitude(rows.step[1])) < 4 * cache_line;
         const index strip = rows_share_lines && rows.extent > 1 ? 32 : inner.extent;
+
+        // Elements of whole lines are asked for before they are stored, unless memcpy moves them.
+        const bool looks_ahead = !Mover::within_line && width >= cache_line && width <= move_vectors::long_run;
+        const index ahead = looks_ahead ? ceil_div(store_lead, width) * inner.step[0] : 0;
         for (index first = 0; first < inner.extent; first += strip)
         {
             const index last = smaller(first + strip, inner.extent);
@@ -105,7 +109,10 @@ struct copy_elements
                 byte* const target = to + row * rows.step[0];
                 const byte* const source = from + row * rows.step[1];
                 for (index i = first; i < last; ++i)
+                {
+                    if (looks_ahead) prefetch(target + i * inner.step[0] + ahead, width);
                     Mover::move(target + i * inner.step[0], source + i * inner.step[1], width);
+                }
             }
         }
     }

@@ -120,9 +120,18 @@ void convert(byte* to, const byte* from, index count) noexcept
                                                                    [=](index i) { return static_cast<To>(source[i]); });
 }
 
+/// How far ahead of a run of stores its lines are asked for. Some processors wait for the lines that stores miss one at
+/// a time, but fetch many at once on request.
+inline constexpr index store_lead = 1024;
+
 /// Asks for the cache lines of `bytes` bytes, ahead of their use.
-inline void prefetch(const byte* first, index bytes) noexcept
+[[gnu::always_inline]] inline void prefetch(const byte* first, index bytes) noexcept
 {
     for (index at = 0; at < bytes; at += cache_line) __builtin_prefetch(first + at);
+}
+
+[[gnu::always_inline]] inline void prefetch_rows(const byte* first, index rows, index step, index bytes) noexcept
+{
+    for (index row = 0; row < rows; ++row) prefetch(first + row * step, bytes);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -91,6 +91,11 @@ inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from)
     // that share their lines. Such a tile is first gathered into a buffer.
     alignas(cache_line) byte buffer[tile_side * tile_side * 8];
     const bool buffered = inner.step[1] % 1024 == 0;
+
+    // Asking for a tile's lines first is no use if it is the only tile, or if cached lines would only evict each other.
+    const bool outgrows_caches = rows.extent * inner.extent * width > (8 << 20);
+    const bool prefetches_target =
+        (rows.extent > tile_side || inner.extent > tile_length) && (rows.step[0] % 1024 != 0 || outgrows_caches);
     for (index next_row = 0; next_row < rows.extent; next_row += tile_side)
     {
         const index row = smaller(next_row, rows.extent - least_rows);
@@ -100,15 +105,19 @@ inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from)
             const index i = smaller(next, inner.extent - least / width);
             copy_loops tile{{height, rows.step}, {smaller(tile_length, inner.extent - i), inner.step}, width};
             const byte* source = from + i * inner.step[1] + row * width;
+            byte* const target = to + row * rows.step[0] + i * width;
+
+            if (prefetches_target) prefetch_rows(target, height, rows.step[0], tile.inner.extent * width);
             if (buffered)
             {
                 const index pitch = height * width;
+                if (outgrows_caches) prefetch_rows(source, tile.inner.extent, inner.step[1], pitch);
                 kernel_for_width<copy_elements>(pitch)({{1, {}}, {tile.inner.extent, {pitch, inner.step[1]}}, pitch},
                                                        buffer, source);
                 tile.inner.step[1] = pitch;
                 source = buffer;
             }
-            kernel(tile, to + row * rows.step[0] + i * width, source);
+            kernel(tile, target, source);
         }
     }
 }

@@ -90,6 +90,8 @@ struct move_windows
     static void run(const window_list& list, const window_rows& shape) noexcept
     {
         const auto move = [bytes = shape.bytes](byte* in_operand, byte* in_window) {
+            if constexpr (Gathers && Mover::exact_bytes == 0)
+                prefetch(in_window + store_lead, Mover::within_line ? 1 : smaller(bytes, store_lead));
             Mover::move(Gathers ? in_window : in_operand, Gathers ? in_operand : in_window, bytes);
         };
         if constexpr (Mover::exact_bytes != 0)
