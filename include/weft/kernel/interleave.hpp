@@ -8,6 +8,12 @@ namespace weft::kernel::inline WEFT_ISA
 {
 constexpr int last_first(int i, int count) noexcept { return count - 1 - i; }
 
+template <int Group>
+constexpr int last_first_among(int i, int /*count*/) noexcept
+{
+    return i ^ (Group - 1);
+}
+
 template <index Width>
 struct fixed_shuffles
 {
@@ -74,13 +80,19 @@ struct fixed_shuffles
                 const index i = smaller(next, inner.extent - length);
                 const auto source = load<byte_batch<>>(from + row * rows.step[1] - (i + length - 1) * Width);
                 auto value = shuffled<larger(Width, 4), last_first>(source, source);
-                if constexpr (Width <= 2) value = halves_swapped<std::uint32_t>(value);
-                if constexpr (Width == 1) value = halves_swapped<std::uint16_t>(value);
+                if constexpr (Width < 4) value = reversed_within_words(value);
                 store_at(to + row * rows.step[0] + i * Width, value);
             }
     }
 
 private:
+    static byte_batch<> reversed_within_words(byte_batch<> value) noexcept
+    {
+        if constexpr (byte_shuffle::moves_bytes) return shuffled<Width, last_first_among<4 / Width>>(value, value);
+        else if constexpr (Width == 2) return halves_swapped<std::uint32_t>(value);
+        else return halves_swapped<std::uint16_t>(halves_swapped<std::uint32_t>(value));
+    }
+
     template <class Word>
     static byte_batch<> halves_swapped(byte_batch<> value) noexcept
     {
