@@ -71,6 +71,22 @@ TEST_CASE("no copy touches memory outside its tensors, whatever the tail length"
         }
 }
 
+TEST_CASE_TEMPLATE("matrices larger than the caches transpose, whether or not their rows evict each other", T,
+                   std::uint16_t, double)
+{
+    for (const std::size_t columns : {std::size_t{2048}, std::size_t{2051}})
+    {
+        const std::size_t rows = (std::size_t{9} << 20) / (columns * sizeof(T)) + 3;
+        auto x = xt::xarray<T>::from_shape({rows, columns});
+        for (std::size_t i = 0; i < x.size(); ++i) x.data()[i] = static_cast<T>(i % 65521);  // a prime
+        const auto y = weft::eval(weft::transpose(x, {1, 0}));
+        std::size_t right = 0;
+        for (std::size_t i = 0; i < x.size(); ++i)
+            right += y.data()[i % columns * rows + i / columns] == x.data()[i] ? 1U : 0U;
+        CHECK(right == x.size());
+    }
+}
+
 TEST_CASE("a chain of views folds to one descriptor of the same memory")
 {
     const auto image = counting({4, 5, 3});

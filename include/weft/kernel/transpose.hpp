@@ -85,15 +85,17 @@ inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from)
         }
 
     constexpr index tile_side = 64;
-    const index tile_length = (width == 1 ? 4 : width == 2 ? 2 : 1) * tile_side;
+    const bool outgrows_caches = rows.extent * inner.extent * width > (8 << 20);
 
     // Source rows a multiple of 1 KiB apart fall into so few cache sets that they evict each other between the blocks
     // that share their lines. Such a tile is first gathered into a buffer.
     alignas(cache_line) byte buffer[tile_side * tile_side * 8];
     const bool buffered = inner.step[1] % 1024 == 0;
 
+    // Main memory is quicker in longer runs.
+    const index tile_length = larger(4 / width, 1) * tile_side * (outgrows_caches && !buffered ? 4 : 1);
+
     // Asking for a tile's lines first is no use if it is the only tile, or if cached lines would only evict each other.
-    const bool outgrows_caches = rows.extent * inner.extent * width > (8 << 20);
     const bool prefetches_target =
         (rows.extent > tile_side || inner.extent > tile_length) && (rows.step[0] % 1024 != 0 || outgrows_caches);
     for (index next_row = 0; next_row < rows.extent; next_row += tile_side)
@@ -106,7 +108,6 @@ inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from)
             copy_loops tile{{height, rows.step}, {smaller(tile_length, inner.extent - i), inner.step}, width};
             const byte* source = from + i * inner.step[1] + row * width;
             byte* const target = to + row * rows.step[0] + i * width;
-
             if (prefetches_target) prefetch_rows(target, height, rows.step[0], tile.inner.extent * width);
             if (buffered)
             {
