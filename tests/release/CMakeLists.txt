@@ -1,0 +1,31 @@
+# Programs and files made for a release keep working. The sources and data here are never edited; a later release adds
+# its own. They are built as one file without optimisation, since only names and results matter.
+weft_add_test(weft_release_tests names.cpp interop.cpp options.cpp)
+set_target_properties(weft_release_tests PROPERTIES UNITY_BUILD ON)
+target_link_libraries(weft_release_tests PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(weft_release_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+
+# The versions of the JSON options' format, each with a file that its release wrote.
+target_compile_definitions(weft_release_tests PRIVATE WEFT_OPTIONS_V1="${CMAKE_CURRENT_SOURCE_DIR}/options_v1.json")
+
+macro(weft_guard_interop name package library)
+    find_package(${package} QUIET)
+    if(TARGET ${library})
+        target_compile_definitions(weft_release_tests PRIVATE WEFT_HAS_${name})
+        target_link_libraries(weft_release_tests PRIVATE ${library})
+    else()
+        message(STATUS "weft: tests/release leaves out ${package}, which was not found")
+    endif()
+endmacro()
+weft_guard_interop(DLPACK dlpack dlpack::dlpack)
+weft_guard_interop(MDSPAN mdspan std::mdspan)
+weft_guard_interop(OPENMP OpenMP OpenMP::OpenMP_CXX)
+weft_guard_interop(TBB TBB TBB::tbb)
+
+# tests/interop gives the reasons for these two.
+if(TARGET OpenMP::OpenMP_CXX)
+    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
+endif()
+if(TARGET TBB::tbb AND LINUX)
+    target_link_options(weft_release_tests PRIVATE LINKER:--allow-shlib-undefined)
+endif()
