@@ -65,6 +65,8 @@ void tokens_become_vectors()
 }
 
 // Decoding adds one position to the key-value cache at each step. Updating in place costs only that position.
+// Ask for bounds::error: by default a start is clamped, as in XLA, so a full cache would have its last slot
+// overwritten.
 void the_cache_grows_in_place()
 {
     Floats cache = xt::zeros<float>({2, 1024, 4});  // head, position, feature
@@ -73,13 +75,24 @@ void the_cache_grows_in_place()
     for (std::int64_t position = 0; position < 3; ++position)
     {
         const auto keys = weft::reshape(weft::select(projected, 0, position), {2, 1, 4});
-        weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0});
+        weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0}, weft::bounds::error);
     }
 
     // Attention reads the filled part through a view.
     const auto filled = weft::slice_axis(cache, 1, 0, 3);
     check(filled == weft::swapaxes(weft::reshape(projected, {3, 2, 4}), 0, 1), "each head has its keys in order");
     check(cache(1, 3, 0) == 0, "later positions are untouched");
+
+    bool is_full = false;
+    try
+    {
+        weft::dynamic_update_slice_inplace(cache, numbered({2, 1, 4}), {0, 1024, 0}, weft::bounds::error);
+    }
+    catch (const weft::error& refused)
+    {
+        is_full = refused.kind() == weft::error_kind::index_out_of_range;
+    }
+    check(is_full && cache(1, 1023, 0) == 0, "a position past the end is refused, and nothing is written");
 }
 }  // namespace
 

@@ -9,6 +9,7 @@
 #include "weft/ops/broadcast.hpp"
 #include "weft/ops/compress.hpp"
 #include "weft/ops/concatenate.hpp"
+#include "weft/ops/depth.hpp"
 #include "weft/ops/dynamic_slice.hpp"
 #include "weft/ops/gather.hpp"
 #include "weft/ops/pad.hpp"

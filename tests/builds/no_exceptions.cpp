@@ -32,6 +32,6 @@ int main(int argc, char** /*argv*/)
 
     if (argc > 1) std::signal(SIGABRT, report_abort);
     else weft::set_error_handler(expect_refusal);
-    weft::take(x, {2}, 1);
+    static_cast<void>(weft::take(x, {2}, 1));
     return EXIT_FAILURE;
 }

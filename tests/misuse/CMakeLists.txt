@@ -2,14 +2,23 @@
 add_library(weft_misuse OBJECT misuse.cpp)
 target_link_libraries(weft_misuse PRIVATE weft::weft)
 
+# Some misuse is only a warning.
+set(warnings -Werror=unused-result)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    list(APPEND warnings -Werror=dangling)
+endif()
+target_compile_options(weft_misuse PRIVATE ${warnings})
+
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:weft_misuse,INCLUDE_DIRECTORIES>,;-I>")
 
+# With ALONE after the message, there must be no other error.
 function(weft_add_misuse name message)
     string(TOUPPER ${name} macro)
     set(command ${CMAKE_CXX_COMPILER} -std=c++${CMAKE_CXX_STANDARD} -fsyntax-only -DWEFT_${macro} "${includes}"
-                ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+                ${warnings} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
     add_test(NAME weft_misuse_${name}
-             COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DMESSAGE=${message}" -P ${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake)
+             COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DMESSAGE=${message}" -DMODE=${ARGN}
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake)
 endfunction()
 
 weft_add_misuse(mixed_destination "weft: these tensors must have the same element type")
@@ -28,3 +37,14 @@ weft_add_misuse(combine_not_callable "weft: combine must be callable")
 weft_add_misuse(maximum_of_complex "complex numbers have no order")
 weft_add_misuse(updates_not_a_tensor "weft: this must be a tensor, or a single value")
 weft_add_misuse(complex_to_real "elements do not convert to the destination")
+foreach(join concatenate stack concatenate_into stack_into)
+    weft_add_misuse(mixed_${join} "weft: these tensors must have the same element type" ALONE)
+endforeach()
+weft_add_misuse(parts_not_a_list "weft: the parts must be a range" ALONE)
+weft_add_misuse(bool_index "weft: indices must be integers, float or double")
+foreach(result update put view)
+    weft_add_misuse(unused_${result} "nodiscard" ALONE)
+endforeach()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    weft_add_misuse(view_of_a_local "stack memory associated with local variable" ALONE)
+endif()

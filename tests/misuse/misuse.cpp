@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <weft/weft.hpp>
+#include <xtensor/containers/xadapt.hpp>
 
 using floats = xt::xarray<float>;
 
@@ -24,17 +25,17 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     auto named = weft::transpose(x);
     named = x + x;
 #elif defined(WEFT_POOL_COMPLEX)
-    weft::max_pool(waves, {.kernel_shape = {2}});
+    auto y = weft::max_pool(waves, {.kernel_shape = {2}});
 #elif defined(WEFT_AVERAGE_INTEGERS)
-    weft::average_pool(whole, {.kernel_shape = {2}});
+    auto y = weft::average_pool(whole, {.kernel_shape = {2}});
 #elif defined(WEFT_NARROW_POOL_INDICES)
     weft::max_pool_with_indices_into(x, whole, constant, {.kernel_shape = {2}});
 #elif defined(WEFT_SUM_BOOLS)
-    weft::col2im(flags, {2}, {.block_shape = {2}});
+    auto y = weft::col2im(flags, {2}, {.block_shape = {2}});
 #elif defined(WEFT_CONDITION_NOT_BOOL)
-    weft::compress(x, whole, 0);
+    auto y = weft::compress(x, whole, 0);
 #elif defined(WEFT_BOOL_INDICES)
-    weft::take(x, flags, 0);
+    auto y = weft::take(x, flags, 0);
 #elif defined(WEFT_COMBINE_NOT_CALLABLE)
     weft::put_inplace(x, whole, constant, 0, 1);
 #elif defined(WEFT_MAXIMUM_OF_COMPLEX)
@@ -43,5 +44,43 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::put_inplace(x, whole, std::vector<float>{}, 0, weft::combine::add);
 #elif defined(WEFT_COMPLEX_TO_REAL)
     weft::assign(x, waves);
+#elif defined(WEFT_MIXED_CONCATENATE)
+    const floats y = weft::concatenate({x, whole}, 0);
+#elif defined(WEFT_MIXED_STACK)
+    const auto y = weft::stack({x, weft::flip(x), whole + 1}, 0);
+#elif defined(WEFT_MIXED_CONCATENATE_INTO)
+    weft::concatenate_into(x, {whole, whole}, 0);
+#elif defined(WEFT_MIXED_STACK_INTO)
+    weft::stack_into(x, {constant, whole}, 0);
+#elif defined(WEFT_PARTS_NOT_A_LIST)
+    const auto y = weft::concatenate(x, 0);
+#elif defined(WEFT_BOOL_INDEX)
+    const auto y = weft::take(x, true, 0);
+#elif defined(WEFT_UNUSED_UPDATE)
+    weft::dynamic_update_slice(x, constant, {0});
+#elif defined(WEFT_UNUSED_PUT)
+    weft::put(x, {0}, 1, 0);
+#elif defined(WEFT_UNUSED_VIEW)
+    weft::reshape(x, {-1});
+#elif defined(WEFT_VIEW_OF_A_LOCAL)
+    [] {
+        floats local{1, 2};
+        return weft::flip(local, 0);
+    }();
 #endif
+}
+
+// A view may outlive a temporary, which it keeps, and another view or an adaptor, which own nothing.
+auto of_a_temporary(const floats& x) { return weft::flip(weft::transpose(floats(x)), 0); }
+
+auto of_a_view(floats& x)
+{
+    const auto named = weft::transpose(x);
+    return weft::flip(named, 0);
+}
+
+auto of_an_adaptor(std::vector<float>& memory)
+{
+    auto named = xt::adapt(memory);
+    return weft::flip(named, 0);
 }

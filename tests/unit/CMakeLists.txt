@@ -5,7 +5,7 @@ set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${suppor
 set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp)
 set(computing_drivers ${support}/drive_expressions.cpp)
 
-set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp memory.cpp)
+set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp)
 set(pooling ${pooling_drivers} windows.cpp planning.cpp refusals.cpp threads.cpp)
 set(computing ${computing_drivers} core.cpp assignment.cpp xtensor.cpp)
 foreach(group moving pooling computing)
@@ -13,6 +13,9 @@ foreach(group moving pooling computing)
 endforeach()
 
 weft_add_test(weft_tests ${moving} ${pooling} ${computing} operator_new.cpp)
+
+weft_add_test(weft_column_major_reshape column_major_reshape.cpp)
+target_compile_options(weft_column_major_reshape PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 # For ThreadSanitizer, whose runtime does not let a program replace operator new.
 weft_add_program(weft_thread_tests EXCLUDE_FROM_ALL ${moving_drivers} ${pooling_drivers} ${computing_drivers} checks.cpp threads.cpp)

@@ -87,10 +87,14 @@ TEST_CASE("each kind of large job uses the executor")
     CHECK(uses_threads([&] { weft::assign(out, rows + rows); }));
     CHECK(uses_threads([&] { weft::take_into(out, rows, indices, 0); }));
     CHECK(uses_threads([&] { weft::put_inplace(out, indices, rows, 0, weft::combine::add); }));
-    CHECK(uses_threads([&] { weft::max_pool(x, {.kernel_shape = {3, 3}}); }));
-    CHECK(uses_threads([&] { weft::max_pool(weft::reshape_view(x, {1, 1, 2048, 256}), {.kernel_shape = {3, 3}}); }));
-    CHECK(uses_threads([&] { weft::average_pool(x, {.kernel_shape = {3, 3}}); }));
-    CHECK(uses_threads([&] { weft::col2im(weft::reshape_view(x, {4, 4, -1}), {129, 257}, {.block_shape = {2, 2}}); }));
+    CHECK(uses_threads([&] { static_cast<void>(weft::max_pool(x, {.kernel_shape = {3, 3}})); }));
+    CHECK(uses_threads([&] {
+        static_cast<void>(weft::max_pool(weft::reshape_view(x, {1, 1, 2048, 256}), {.kernel_shape = {3, 3}}));
+    }));
+    CHECK(uses_threads([&] { static_cast<void>(weft::average_pool(x, {.kernel_shape = {3, 3}})); }));
+    CHECK(uses_threads([&] {
+        static_cast<void>(weft::col2im(weft::reshape_view(x, {4, 4, -1}), {129, 257}, {.block_shape = {2, 2}}));
+    }));
 }
 
 TEST_CASE("small jobs stay on the calling thread")

@@ -20,7 +20,7 @@ enum class bounds : std::uint8_t
     error,  ///< the call is refused
     clamp,  ///< the index moves to the nearest valid place
     drop,   ///< a read gives zero; a write skips the whole window
-    trim    ///< as `drop`, but `scatter` still writes the part of a window that is inside
+    trim    ///< as `drop`, but the part of a window that is inside is still written
 };
 
 /// What `pad` puts around [1, 2, 3].
@@ -102,6 +102,13 @@ struct patch_options
     dims dilations{};  ///< default 1
 
     friend constexpr bool operator==(const patch_options&, const patch_options&) = default;
+};
+
+/// How `depth_to_space` and `space_to_depth` number the channels that make up a block, from the slowest part on.
+enum class depth_mode : std::uint8_t
+{
+    dcr,  ///< row in the block, column in the block, channel; ONNX's default
+    crd   ///< channel, row in the block, column in the block; PyTorch's pixel shuffle
 };
 
 /// Whether the shape given to `infer::pool_for_ratio` is the pool's input or its output.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weft/infer/broadcast.hpp"
+#include "weft/infer/lists.hpp"
 
 namespace weft::detail
 {
@@ -101,31 +102,6 @@ constexpr dims roll_offsets(checker& check, const dims& x, const dims& shifts, c
     return offsets;
 }
 
-/// A shape in a braced list. g++ 12 cannot destroy a list of `dims` themselves in a constant expression.
-struct listed_shape
-{
-    std::initializer_list<integer> braced;
-    const dims* named = nullptr;
-
-    constexpr listed_shape(std::initializer_list<integer> extents = {}) : braced(extents) {}
-    constexpr listed_shape(const dims& shape) : named(&shape) {}
-
-    /// `copy` lives until the end of the caller's statement.
-    template <integer_range Range>
-    constexpr listed_shape(const Range& shape, dims&& copy = {}) : named(&(copy = dims(shape)))
-    {
-    }
-};
-
-constexpr std::vector<dims> shapes_in(std::initializer_list<listed_shape> parts)
-{
-    std::vector<dims> shapes;
-    shapes.reserve(parts.size());
-    for (const listed_shape& part : parts)
-        shapes.push_back(part.named == nullptr ? dims(part.braced) : dims(*part.named));
-    return shapes;
-}
-
 constexpr result<dims> inferred_joint(const char* op, std::span<const dims> parts, index axis, bool new_axis)
 {
     return inferred(op, {}, [&](checker& check) { return joined(check, parts, axis, new_axis).shape; });
@@ -171,10 +147,10 @@ constexpr result<dims> repeat(const dims& x, Count count, detail::integer axis)
     return infer::repeat(x, dims{count}, axis);
 }
 
-constexpr result<dims> roll(const dims& x, const dims& shifts, const dims& axes)
+constexpr result<dims> roll(const dims& x, const detail::one_or_more& shifts, const detail::one_or_more& axes)
 {
     const auto rule = [&](detail::checker& check) {
-        roll_offsets(check, x, shifts, axes);
+        roll_offsets(check, x, shifts.list, axes.list);
         return x;
     };
     return detail::inferred("roll", {&x}, rule);

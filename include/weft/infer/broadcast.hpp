@@ -1,6 +1,10 @@
 // Rules for the views that show one element many times, by a stride of 0.
 #pragma once
 
+#include <initializer_list>
+#include <span>
+
+#include "weft/infer/lists.hpp"
 #include "weft/infer/reshape.hpp"
 
 namespace weft::detail
@@ -71,4 +75,23 @@ constexpr result<dims> broadcast_along_axis(const dims& x, detail::integer axis,
 {
     return detail::inferred_view("broadcast_along_axis", x, detail::broadcast_along, axis, extent);
 }
+
+/// The shape that all of `shapes` broadcast to, by NumPy's rule. Of none, it is that of a single value.
+constexpr result<dims> broadcast_shapes(std::span<const dims> shapes)
+{
+    const auto rule = [&](detail::checker& check) {
+        dims all;
+        for (const dims& shape : shapes)
+            if (check.shape(shape)) broadcast_together(check, all, shape);
+        return check.valid(all);
+    };
+    return detail::inferred("broadcast_shapes", {}, rule);
+}
+
+constexpr result<dims> broadcast_shapes(std::initializer_list<detail::listed_shape> shapes)
+{
+    return infer::broadcast_shapes(detail::shapes_in(shapes));
+}
+
+constexpr result<dims> broadcast_shapes(const dims& a, const dims& b) { return infer::broadcast_shapes({a, b}); }
 }  // namespace weft::infer

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "weft/infer/layout.hpp"
+#include "weft/infer/lists.hpp"
 
 namespace weft::detail
 {
@@ -63,16 +64,16 @@ constexpr layout moved(checker& check, const layout& x, const dims& source, cons
 
 namespace weft::infer
 {
-constexpr result<dims> reverse(const dims& x, const dims& axes)
+constexpr result<dims> reverse(const dims& x, const detail::one_or_more& axes)
 {
-    return detail::inferred_view("reverse", x, detail::reversed, axes);
+    return detail::inferred_view("reverse", x, detail::reversed, axes.list);
 }
 
 constexpr result<dims> flip(const dims& x) { return detail::inferred_view("flip", x, detail::flipped); }
 
-constexpr result<dims> flip(const dims& x, const dims& axes)
+constexpr result<dims> flip(const dims& x, const detail::one_or_more& axes)
 {
-    return detail::inferred_view("flip", x, detail::reversed, axes);
+    return detail::inferred_view("flip", x, detail::reversed, axes.list);
 }
 
 constexpr result<dims> transpose(const dims& x) { return detail::inferred_view("transpose", x, detail::transposed); }

@@ -5,6 +5,7 @@
 
 #include "weft/core/options.hpp"
 #include "weft/infer/layout.hpp"
+#include "weft/infer/lists.hpp"
 
 namespace weft::detail
 {
@@ -76,6 +77,15 @@ constexpr layout reshaped(checker& check, const layout& x, const dims& wanted, o
     return {shape, *strides, x.offset};
 }
 
+/// One axis of all the elements or, as in ONNX, a matrix whose rows take the axes before `axis`.
+constexpr dims flattened(checker& /*check*/, const dims& x) { return {element_count(x)}; }
+
+constexpr dims flattened(checker& check, const dims& x, index axis)
+{
+    const std::size_t cut = axis == static_cast<index>(x.size()) ? x.size() : check.axis(axis, x.size());
+    return {element_count(dims(x.begin(), x.begin() + cut)), element_count(x, cut)};
+}
+
 constexpr layout squeezed(checker& check, const layout& x, const dims& axes)
 {
     const axis_set dropped(check.axes("axes", axes, x.rank()));
@@ -125,15 +135,25 @@ constexpr result<dims> reshape_view(const dims& x, const dims& shape, order read
     return detail::inferred_view("reshape_view", x, detail::reshaped, shape, reading);
 }
 
-constexpr result<dims> squeeze(const dims& x) { return detail::inferred_view("squeeze", x, detail::squeezed_fully); }
-
-constexpr result<dims> squeeze(const dims& x, const dims& axes)
+constexpr result<dims> flatten(const dims& x)
 {
-    return detail::inferred_view("squeeze", x, detail::squeezed, axes);
+    return detail::inferred("flatten", {&x}, [&](detail::checker& check) { return flattened(check, x); });
 }
 
-constexpr result<dims> expand_dims(const dims& x, const dims& axes)
+constexpr result<dims> flatten(const dims& x, detail::integer axis)
 {
-    return detail::inferred_view("expand_dims", x, detail::expanded, axes);
+    return detail::inferred("flatten", {&x}, [&](detail::checker& check) { return flattened(check, x, axis); });
+}
+
+constexpr result<dims> squeeze(const dims& x) { return detail::inferred_view("squeeze", x, detail::squeezed_fully); }
+
+constexpr result<dims> squeeze(const dims& x, const detail::one_or_more& axes)
+{
+    return detail::inferred_view("squeeze", x, detail::squeezed, axes.list);
+}
+
+constexpr result<dims> expand_dims(const dims& x, const detail::one_or_more& axes)
+{
+    return detail::inferred_view("expand_dims", x, detail::expanded, axes.list);
 }
 }  // namespace weft::infer

@@ -4,7 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "weft/core/options.hpp"
 #include "weft/infer/layout.hpp"
+#include "weft/infer/lists.hpp"
 
 namespace weft::detail
 {
@@ -44,6 +46,19 @@ constexpr layout sliced_axis(checker& check, const layout& x, index given_axis, 
     return part;
 }
 
+constexpr layout sliced_axes(checker& check, const layout& x, const dims& given_axes, const slice_ends& starts,
+                             const slice_ends& stops, const dims& given_steps)
+{
+    const dims axes = check.axes("axes", given_axes, x.rank());
+    const dims steps = check.or_default("steps", given_steps, axes.size(), 1, INT64_MIN);
+    if (!starts.values().empty()) check.length("starts", starts.values(), axes.size());
+    if (!stops.values().empty()) check.length("stops", stops.values(), axes.size());
+    layout part = x;
+    for (std::size_t i = 0; i < axes.size() && !check.failed(); ++i)
+        part = sliced_axis(check, part, axes[i], starts[i], stops[i], steps[i]);
+    return part;
+}
+
 constexpr layout without_axis(const layout& x, std::size_t axis)
 {
     layout rest{.offset = x.offset};
@@ -72,23 +87,49 @@ constexpr bool holds_starts(checker& check, const dims& shape, std::size_t rank)
     return !check.failed();
 }
 
-/// The window of `sizes` at `starts`, moved as little as it takes to fit, starts here.
-constexpr dims clamped_starts(checker& check, const dims& x, dims starts, const dims& sizes)
+/// The part of a window that is used: `sizes` elements from `starts` in the operand, and from `skipped` in the window.
+struct placed_window
 {
+    dims starts;
+    dims sizes;
+    dims skipped;
+};
+
+/// Where the window of `sizes` at `starts` lands, when `outside` says what becomes of one that is not wholly inside.
+constexpr placed_window window_at(checker& check, const dims& x, const dims& starts, const dims& sizes, bounds outside)
+{
+    if (outside > bounds::trim)
+        return check.fail(invalid_argument, "{} is not a bounds mode", {static_cast<int>(outside)});
     if (!check.length("window", sizes, x.size()) || !check.at_least("window", sizes, 0)) return {};
     for (std::size_t axis = 0; axis < x.size(); ++axis)
-    {
         if (sizes[axis] > x[axis]) return check.fail(shape_mismatch, "window {} does not fit in shape {}", {sizes, x});
-        starts[axis] = clamped(starts[axis], 0, x[axis] - sizes[axis]);
+
+    placed_window window{starts, sizes, dims::filled(x.size(), 0)};
+    for (std::size_t axis = 0; axis < x.size(); ++axis)
+    {
+        const index start = starts[axis];
+        const index last = x[axis] - sizes[axis];
+        window.starts[axis] = clamped(start, 0, outside == bounds::trim ? x[axis] : last);
+        if (outside == bounds::clamp || (start >= 0 && start <= last)) continue;
+        if (outside == bounds::error)
+            return check.fail(index_out_of_range,
+                              "start {} is outside 0 to {}, where a window of {} fits axis {} of shape {}",
+                              {start, last, sizes[axis], axis, x});
+        window.skipped[axis] = -clamped(start, -sizes[axis], 0);
+        const index inside = smaller(sizes[axis] - window.skipped[axis], x[axis] - window.starts[axis]);
+        window.sizes[axis] = outside == bounds::trim ? inside : 0;
     }
-    return starts;
+    return window;
 }
 
-constexpr layout clamped_window(checker& check, const layout& x, const dims& given_starts, const dims& sizes)
+constexpr layout sliced_window(checker& check, const layout& x, const dims& starts, const dims& sizes, bounds outside)
 {
-    const dims starts = clamped_starts(check, x.shape, given_starts, sizes);
+    if (outside == bounds::drop || outside == bounds::trim)
+        return check.fail(invalid_argument,
+                          "a view cannot show zeros outside its tensor, so bounds must be error or clamp");
+    const placed_window window = window_at(check, x.shape, starts, sizes, outside);
     layout part = x;
-    for (std::size_t axis = 0; axis < starts.size(); ++axis) part.narrow(axis, starts[axis], sizes[axis]);
+    for (std::size_t axis = 0; axis < window.starts.size(); ++axis) part.narrow(axis, window.starts[axis], sizes[axis]);
     return part;
 }
 
@@ -96,25 +137,47 @@ constexpr result<dims> inferred_window(const char* op, const dims& x, const dims
 {
     const auto rule = [&](checker& check, const layout& source) {
         holds_starts(check, starts, x.size());
-        return clamped_window(check, source, dims::filled(x.size(), 0), sizes);
+        return sliced_window(check, source, dims::filled(x.size(), 0), sizes, bounds::clamp);
     };
     return inferred_view(op, x, rule);
 }
 
-/// The axis that `sizes` cut exactly.
-constexpr std::size_t split_axis(checker& check, const dims& x, const dims& sizes, index given_axis)
+/// Each piece costs memory even when it has no elements, so their number has a limit of its own.
+inline constexpr index max_pieces = index{1} << 24;
+
+/// The axis that a split cuts, and the extent of each piece.
+struct partition
+{
+    std::size_t axis = 0;
+    dims sizes;
+};
+
+/// As in ONNX, the pieces are as long as the first must be, for as long as the extent lasts.
+constexpr dims equal_sizes(checker& check, index extent, index count)
+{
+    if (count < 1) return check.fail(invalid_argument, "the number of parts is {}, but must be at least 1", {count});
+    if (count > max_pieces) return check.fail(too_large, "{} parts are above the limit of {}", {count, max_pieces});
+    const index longest = ceil_div(extent, count);
+    dims sizes;
+    for (index left = extent; sizes.size() < at(count); left -= sizes.back()) sizes.push_back(smaller(longest, left));
+    return sizes;
+}
+
+/// `parts` is their number, or their sizes, which must cut the axis exactly.
+constexpr partition split_sizes(checker& check, const dims& x, const one_or_more& parts, index given_axis)
 {
     const std::size_t axis = check.axis(given_axis, x.size());
-    if (!check.at_least("sizes", sizes, 0)) return 0;
+    if (check.failed()) return {};
+    if (parts.is_bare) return {axis, equal_sizes(check, x[axis], parts.list[0])};
+    const dims& sizes = parts.list;
+    if (!check.at_least("sizes", sizes, 0)) return {};
     checked total;
     for (const index size : sizes) total = total + size;
     if (total.overflowed || total.value != x[axis])
-        check.fail(shape_mismatch, "sizes {} do not add up to the extent of axis {} of shape {}", {sizes, axis, x});
-    return axis;
+        return check.fail(shape_mismatch, "sizes {} do not add up to the extent of axis {} of shape {}",
+                          {sizes, axis, x});
+    return {axis, sizes};
 }
-
-/// Each piece costs memory even when it has no elements, so their number has a limit of its own.
-inline constexpr index max_pieces = index{1} << 24;
 
 constexpr std::size_t unstack_axis(checker& check, const dims& x, index given_axis)
 {
@@ -160,6 +223,12 @@ constexpr result<dims> slice_axis(const dims& x, detail::integer axis, std::opti
     return detail::inferred_view("slice_axis", x, detail::sliced_axis, axis, start, stop, step);
 }
 
+constexpr result<dims> slice_axes(const dims& x, const dims& axes, const detail::slice_ends& starts,
+                                  const detail::slice_ends& stops, const dims& steps = {})
+{
+    return detail::inferred_view("slice_axes", x, detail::sliced_axes, axes, starts, stops, steps);
+}
+
 constexpr result<dims> select(const dims& x, detail::integer axis, detail::integer index)
 {
     return detail::inferred_view("select", x, detail::selected, axis, index);
@@ -178,12 +247,12 @@ constexpr result<dims> dynamic_update_slice(const dims& x, const dims& update, c
     return x;
 }
 
-constexpr result<std::vector<dims>> split(const dims& x, const dims& sizes, detail::integer axis)
+constexpr result<std::vector<dims>> split(const dims& x, const detail::one_or_more& parts, detail::integer axis)
 {
     const auto rule = [&](detail::checker& check) {
-        const std::size_t cut = split_axis(check, x, sizes, axis);
-        std::vector<dims> shapes(check.failed() ? 0 : sizes.size(), x);
-        for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i][cut] = sizes[i];
+        const detail::partition cut = split_sizes(check, x, parts, axis);
+        std::vector<dims> shapes(cut.sizes.size(), x);
+        for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i][cut.axis] = cut.sizes[i];
         return shapes;
     };
     return detail::inferred<std::vector<dims>>("split", {&x}, rule);

@@ -96,6 +96,13 @@ constexpr result<dims> take(const dims& x, const dims& indices, detail::integer 
                             [&](detail::checker& check) { return take_map(check, x, indices, axis).shape; });
 }
 
+/// A bare integer is one index, not a shape. As with any index, its range is for the operation to check.
+template <std::integral Index>
+constexpr result<dims> take(const dims& x, Index /*index*/, detail::integer axis)
+{
+    return infer::take(x, dims{}, axis);
+}
+
 constexpr result<dims> take_along_axis(const dims& x, const dims& indices, detail::integer axis)
 {
     return detail::inferred("take_along_axis", {&x, &indices}, [&](detail::checker& check) {
@@ -115,6 +122,12 @@ constexpr result<dims> put(const dims& x, const dims& indices, const dims& updat
         return updated(check, x, updates, take_map(check, x, indices, axis));
     };
     return detail::inferred("put", {&x, &indices, &updates}, rule);
+}
+
+template <std::integral Index>
+constexpr result<dims> put(const dims& x, Index /*index*/, const dims& updates, detail::integer axis)
+{
+    return infer::put(x, dims{}, updates, axis);
 }
 
 constexpr result<dims> put_along_axis(const dims& x, const dims& indices, const dims& updates, detail::integer axis)

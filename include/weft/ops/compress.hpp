@@ -43,8 +43,8 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::compress(detections, scores > 0.5F, 0)
 template <tensor X, tensor Condition>
-xt::xarray<detail::element_of<X>> compress(const X& x, const Condition& condition,
-                                           std::optional<detail::integer> axis = {})
+[[nodiscard]] xt::xarray<detail::element_of<X>> compress(const X& x, const Condition& condition,
+                                                         std::optional<detail::integer> axis = {})
 {
     return detail::returned<detail::element_of<X>>(detail::run_compress, x, detail::as_condition(condition), axis);
 }

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
+#include "weft/core/attributes.hpp"
 #include "weft/core/dtype.hpp"
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/assemble.hpp"
@@ -19,13 +20,35 @@ struct braced_part : argument
 
     template <tensor X>
         requires std::same_as<element_of<X>, T>
-    braced_part(const X& x) noexcept : argument(x)
+    braced_part(const X& x WEFT_LIFETIMEBOUND) noexcept : argument(x)
     {
     }
 };
 
 template <class T>
 using braced_parts = std::initializer_list<braced_part<std::type_identity_t<T>>>;
+
+/// Takes the tensors that no `braced_parts` does, to say why. `Out` is the destination, if there is one.
+template <class... Out>
+struct unfit_parts
+{
+    template <tensor... X>
+        requires(sizeof...(X) > 0)
+    unfit_parts(const X&... /*parts*/) noexcept
+    {
+        refuse_types<element_of<Out>..., element_of<X>...>();
+    }
+
+private:
+    template <class First, class... Others>
+    static constexpr void refuse_types() noexcept
+    {
+        constexpr bool agree = (std::same_as<First, Others> && ...);
+        static_assert(agree, "weft: these tensors must have the same element type; convert one with xt::cast");
+        static_assert(!agree,
+                      "weft: the parts must be a range, such as a std::vector, or a braced list of tensors of numbers");
+    }
+};
 
 template <class Parts>
 using part_of = decltype(*std::begin(std::declval<const Parts&>()));
@@ -139,7 +162,7 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::concatenate({a, weft::transpose(b)}, 0)
 template <detail::tensor_range Parts>
-xt::xarray<detail::part_element<Parts>> concatenate(const Parts& parts, detail::integer axis)
+[[nodiscard]] xt::xarray<detail::part_element<Parts>> concatenate(const Parts& parts, detail::integer axis)
 {
     return detail::returned<detail::part_element<Parts>>(detail::run_concatenate, detail::part_source(parts), axis);
 }
@@ -159,7 +182,7 @@ void concatenate_into(Out&& out, detail::braced_parts<detail::element_of<Out>> p
 
 /// `parts`, which have one shape, side by side along a new `axis`.
 template <detail::tensor_range Parts>
-xt::xarray<detail::part_element<Parts>> stack(const Parts& parts, detail::integer axis)
+[[nodiscard]] xt::xarray<detail::part_element<Parts>> stack(const Parts& parts, detail::integer axis)
 {
     return detail::returned<detail::part_element<Parts>>(detail::run_stack, detail::part_source(parts), axis);
 }
@@ -181,7 +204,7 @@ void stack_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a type
 #define WEFT_JOIN_BRACED(name, Element)                                                                                \
     template <std::same_as<Element> T = Element>                                                                       \
-    xt::xarray<T> name(detail::braced_parts<T> parts, detail::integer axis)                                            \
+    [[nodiscard]] xt::xarray<T> name(detail::braced_parts<T> parts, detail::integer axis)                              \
     {                                                                                                                  \
         return weft::name<detail::braced_parts<T>>(parts, axis);                                                       \
     }
@@ -207,4 +230,15 @@ WEFT_JOINS_OF(std::complex<float>)
 WEFT_JOINS_OF(std::complex<double>)
 #undef WEFT_JOINS_OF
 #undef WEFT_JOIN_BRACED
+
+// A list that fits none of the above comes here, for one error in place of a report on every overload. These are never
+// defined, as their argument does not compile.
+template <class T = double>
+xt::xarray<T> concatenate(detail::unfit_parts<> parts, detail::integer axis);
+template <class T = double>
+xt::xarray<T> stack(detail::unfit_parts<> parts, detail::integer axis);
+template <tensor Out>
+void concatenate_into(Out&& out, detail::unfit_parts<std::type_identity_t<Out>> parts, detail::integer axis);
+template <tensor Out>
+void stack_into(Out&& out, detail::unfit_parts<std::type_identity_t<Out>> parts, detail::integer axis);
 }  // namespace weft::inline WEFT_ISA

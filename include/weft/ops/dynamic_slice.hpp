@@ -1,8 +1,8 @@
-// Reading and writing a window whose start is data. Each start is clamped so that the window fits.
+// Reading and writing a window whose start is data. By default each start is clamped so that the window fits.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
 #include "weft/infer/slice.hpp"
+#include "weft/ops/borrowing.hpp"
 #include "weft/ops/index_argument.hpp"
 #include "weft/ops/update.hpp"
 
@@ -21,46 +21,59 @@ namespace weft::detail::inline WEFT_ISA
     return starts;
 }
 
-[[gnu::noinline]] inline void run_dynamic_update_slice(operand x, argument values, const index_argument& given)
+[[gnu::noinline]] inline void run_dynamic_update_slice(operand x, argument values, const index_argument& given,
+                                                       bounds outside)
 {
     checker check{"dynamic_update_slice"};
     const dims shape = x.shape(check);
     const input update(check, values);
-    const dims sizes = update.shape();
-    const dims starts = clamped_starts(check, shape, read_starts(check, given, shape.size()), sizes);
+    const placed_window window =
+        window_at(check, shape, read_starts(check, given, shape.size()), update.shape(), outside);
     std::array boxes{x.box(check, shape), update.box()};
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) boxes[0].narrow(axis, starts[axis], sizes[axis]);
+    if (element_count(window.sizes) == 0) return;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    {
+        boxes[0].narrow(axis, window.starts[axis], window.sizes[axis]);
+        boxes[1].narrow(axis, window.skipped[axis], window.sizes[axis]);
+    }
     assign_box(check, boxes);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
 {
-/// The window of `sizes` at `starts`, a 1-D tensor or a list with one entry per axis.
+/// The window of `sizes` at `starts`, a 1-D tensor or a list with one entry per axis. A view has no zeros to
+/// give, so `outside` is `clamp` or `error`.
 template <tensor X>
-auto dynamic_slice(X&& x, detail::index_argument starts, const dims& sizes)
+[[nodiscard]] auto dynamic_slice(X&& x, detail::index_argument starts, const dims& sizes,
+                                 bounds outside = bounds::clamp)
 {
     const auto rule = [&](detail::checker& check, const detail::layout& source) {
-        return clamped_window(check, source, detail::read_starts(check, starts, source.rank()), sizes);
+        return sliced_window(check, source, detail::read_starts(check, starts, source.rank()), sizes, outside);
     };
-    return detail::rearranged("dynamic_slice", std::forward<X>(x), rule);
+    return detail::lazy_view("dynamic_slice", std::forward<X>(x), rule);
 }
 
 /// `x` with the window at `starts` replaced by `update`.
 template <tensor X, tensor Update>
-xt::xarray<detail::element_of<X>> dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts)
+[[nodiscard]] xt::xarray<detail::element_of<X>>
+dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts, bounds outside = bounds::clamp)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_dynamic_update_slice,
-                                detail::updates_for<X>("dynamic_update_slice", update), starts);
+                                detail::updates_for<X>("dynamic_update_slice", update), starts, outside);
 }
 
 /// The same in place, at a cost in proportion to `update`.
 ///
-///     weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0});
+///     weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0}, weft::bounds::error);
 template <tensor X, tensor Update>
-void dynamic_update_slice_inplace(X&& x, const Update& update, detail::index_argument starts)
+void dynamic_update_slice_inplace(X&& x, const Update& update, detail::index_argument starts,
+                                  bounds outside = bounds::clamp)
 {
     detail::run_dynamic_update_slice(detail::in_place(x), detail::updates_for<X>("dynamic_update_slice", update),
-                                     starts);
+                                     starts, outside);
 }
+
+WEFT_BORROWING_TWIN(dynamic_slice, (detail::index_argument starts, const dims& sizes, bounds outside = bounds::clamp),
+                    (starts, sizes, outside))
 }  // namespace weft::inline WEFT_ISA

@@ -63,7 +63,8 @@ namespace weft::inline WEFT_ISA
 {
 /// StableHLO's gather: a window of `x` at each index vector, moved inside if it is not.
 template <tensor X>
-xt::xarray<detail::element_of<X>> gather(const X& x, detail::index_argument indices, const gather_dims& numbers)
+[[nodiscard]] xt::xarray<detail::element_of<X>> gather(const X& x, detail::index_argument indices,
+                                                       const gather_dims& numbers)
 {
     return detail::returned<detail::element_of<X>>(detail::run_gather, x, indices, numbers);
 }
@@ -75,18 +76,18 @@ void gather_into(Out&& out, const X& x, detail::index_argument indices, const ga
     detail::run_gather(detail::into(out), x, indices, numbers);
 }
 
-/// The slices at `indices` along `axis`, which the axes of `indices` replace.
+/// The slices at `indices` along `axis`, which the axes of `indices` replace. A bare integer has none.
 ///
 ///     weft::take(embeddings, tokens, 0)
 template <tensor X>
-xt::xarray<detail::element_of<X>> take(const X& x, detail::index_argument indices, detail::integer axis,
-                                       bounds outside = bounds::error)
+[[nodiscard]] xt::xarray<detail::element_of<X>> take(const X& x, detail::index_or_indices indices, detail::integer axis,
+                                                     bounds outside = bounds::error)
 {
     return detail::returned<detail::element_of<X>>(detail::run_take, x, indices, axis, outside);
 }
 
 template <tensor Out, tensor X>
-void take_into(Out&& out, const X& x, detail::index_argument indices, detail::integer axis,
+void take_into(Out&& out, const X& x, detail::index_or_indices indices, detail::integer axis,
                bounds outside = bounds::error)
 {
     detail::require_same_elements<Out, X>();
@@ -95,8 +96,8 @@ void take_into(Out&& out, const X& x, detail::index_argument indices, detail::in
 
 /// For each element of `indices`, the element of `x` at the same position but for `axis`, where it is at that index.
 template <tensor X>
-xt::xarray<detail::element_of<X>> take_along_axis(const X& x, detail::index_argument indices, detail::integer axis,
-                                                  bounds outside = bounds::error)
+[[nodiscard]] xt::xarray<detail::element_of<X>> take_along_axis(const X& x, detail::index_argument indices,
+                                                                detail::integer axis, bounds outside = bounds::error)
 {
     return detail::returned<detail::element_of<X>>(detail::run_take_along_axis, x, indices, axis, outside);
 }
@@ -111,8 +112,8 @@ void take_along_axis_into(Out&& out, const X& x, detail::index_argument indices,
 
 /// ONNX's GatherND: the last axis of `indices` holds positions on the axes of `x` that follow its first `batch_dims`.
 template <tensor X>
-xt::xarray<detail::element_of<X>> gather_nd(const X& x, detail::index_argument indices, detail::integer batch_dims = 0,
-                                            bounds outside = bounds::error)
+[[nodiscard]] xt::xarray<detail::element_of<X>>
+gather_nd(const X& x, detail::index_argument indices, detail::integer batch_dims = 0, bounds outside = bounds::error)
 {
     return detail::returned<detail::element_of<X>>(detail::run_gather_nd, x, indices, batch_dims, outside);
 }

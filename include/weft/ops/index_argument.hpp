@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <string>
 
+#include "weft/core/attributes.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/kernel/indexing.hpp"
 
@@ -14,14 +15,14 @@ class index_argument : public argument
 {
 public:
     template <tensor X>
-    index_argument(const X& x) noexcept
+    index_argument(const X& x WEFT_LIFETIMEBOUND) noexcept
         : argument(x), read(reader_for<element_of<X>>()), is_floating(!std::integral<element_of<X>>)
     {
     }
 
     template <integer_range Range>
         requires(!tensor<Range>)
-    index_argument(const Range& list) noexcept
+    index_argument(const Range& list WEFT_LIFETIMEBOUND) noexcept
         : argument(std::data(list), std::size(list), sizeof *std::data(list)),
           read(reader_for<std::remove_cvref_t<decltype(*std::data(list))>>())
     {
@@ -44,6 +45,20 @@ private:
         static_assert(allowed, "weft: indices must be integers, float or double");
         if constexpr (allowed) return kernel::read_indices<I>;
         else return nullptr;
+    }
+};
+
+/// The same, or a bare integer, which is a tensor of rank 0.
+class index_or_indices : public index_argument
+{
+public:
+    using index_argument::index_argument;
+
+    /// `slot` lives until the end of the caller's statement.
+    template <std::integral I>
+    index_or_indices(I given, xt::xscalar<I>&& slot = {}) noexcept : index_argument(slot)
+    {
+        slot() = given;
     }
 };
 

@@ -22,7 +22,8 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::pad(xt::xarray<int>{1, 2}, {.low = {1}, .interior = {1}}, 9)   // {9, 1, 9, 2}
 template <tensor X>
-xt::xarray<detail::element_of<X>> pad(const X& x, const pad_options& options, detail::element_of<X> value = {})
+[[nodiscard]] xt::xarray<detail::element_of<X>> pad(const X& x, const pad_options& options,
+                                                    detail::element_of<X> value = {})
 {
     return detail::returned<detail::element_of<X>>(detail::run_pad, x, options, &value);
 }

@@ -36,7 +36,7 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::im2col(x, {.block_shape = {3, 3}, .pads = {1, 1, 1, 1}})
 template <tensor X>
-xt::xarray<detail::element_of<X>> im2col(const X& x, const patch_options& options)
+[[nodiscard]] xt::xarray<detail::element_of<X>> im2col(const X& x, const patch_options& options)
 {
     return detail::returned<detail::element_of<X>>(detail::run_im2col, x, options);
 }
@@ -51,7 +51,8 @@ void im2col_into(Out&& out, const X& x, const patch_options& options)
 /// ONNX's Col2Im, the adjoint of `im2col`: adds each column to its block of an image whose spatial extents are
 /// `image_shape`.
 template <tensor X>
-xt::xarray<detail::element_of<X>> col2im(const X& columns, const dims& image_shape, const patch_options& options)
+[[nodiscard]] xt::xarray<detail::element_of<X>> col2im(const X& columns, const dims& image_shape,
+                                                       const patch_options& options)
 {
     return detail::returned<detail::element_of<X>>(detail::run_col2im<detail::element_of<X>>, columns, image_shape,
                                                    options);

@@ -1,74 +1,84 @@
 // Views that reorder axes or reverse them.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
 #include "weft/infer/permute.hpp"
+#include "weft/ops/borrowing.hpp"
 
 namespace weft::inline WEFT_ISA
 {
 /// `x` backwards along each of `axes`.
 ///
-///     weft::reverse(bgr, {-1})   // RGB
+///     weft::reverse(bgr, -1)   // RGB
 template <tensor X>
-auto reverse(X&& x, const dims& axes)
+[[nodiscard]] auto reverse(X&& x, const detail::one_or_more& axes)
 {
-    return detail::rearranged("reverse", std::forward<X>(x), detail::reversed, axes);
+    return detail::lazy_view("reverse", std::forward<X>(x), detail::reversed, axes.list);
 }
 
 /// NumPy's name for `reverse`.
 template <tensor X>
-auto flip(X&& x, const dims& axes)
+[[nodiscard]] auto flip(X&& x, const detail::one_or_more& axes)
 {
-    return detail::rearranged("flip", std::forward<X>(x), detail::reversed, axes);
+    return detail::lazy_view("flip", std::forward<X>(x), detail::reversed, axes.list);
 }
 
 /// `x` backwards along every axis.
 template <tensor X>
-auto flip(X&& x)
+[[nodiscard]] auto flip(X&& x)
 {
-    return detail::rearranged("flip", std::forward<X>(x), detail::flipped);
+    return detail::lazy_view("flip", std::forward<X>(x), detail::flipped);
 }
 
 /// Axis `i` of the result is axis `permutation[i]` of `x`.
 ///
 ///     weft::transpose(image, {2, 0, 1})   // channels first
 template <tensor X>
-auto transpose(X&& x, const dims& permutation)
+[[nodiscard]] auto transpose(X&& x, const dims& permutation)
 {
-    return detail::rearranged("transpose", std::forward<X>(x), detail::permuted, permutation);
+    return detail::lazy_view("transpose", std::forward<X>(x), detail::permuted, permutation);
 }
 
 /// `x` with its axes in reverse order.
 template <tensor X>
-auto transpose(X&& x)
+[[nodiscard]] auto transpose(X&& x)
 {
-    return detail::rearranged("transpose", std::forward<X>(x), detail::transposed);
+    return detail::lazy_view("transpose", std::forward<X>(x), detail::transposed);
 }
 
 /// The array API's name for `transpose`.
 template <tensor X>
-auto permute_dims(X&& x, const dims& permutation)
+[[nodiscard]] auto permute_dims(X&& x, const dims& permutation)
 {
-    return detail::rearranged("permute_dims", std::forward<X>(x), detail::permuted, permutation);
+    return detail::lazy_view("permute_dims", std::forward<X>(x), detail::permuted, permutation);
 }
 
 /// `x` with two axes exchanged.
 template <tensor X>
-auto swapaxes(X&& x, detail::integer a, detail::integer b)
+[[nodiscard]] auto swapaxes(X&& x, detail::integer a, detail::integer b)
 {
-    return detail::rearranged("swapaxes", std::forward<X>(x), detail::swapped, a, b);
+    return detail::lazy_view("swapaxes", std::forward<X>(x), detail::swapped, a, b);
 }
 
 /// `x` with each axis `source[i]` moved to `destination[i]`, and the others in their order.
 template <tensor X>
-auto moveaxis(X&& x, const dims& source, const dims& destination)
+[[nodiscard]] auto moveaxis(X&& x, const dims& source, const dims& destination)
 {
-    return detail::rearranged("moveaxis", std::forward<X>(x), detail::moved, source, destination);
+    return detail::lazy_view("moveaxis", std::forward<X>(x), detail::moved, source, destination);
 }
 
 template <tensor X, std::integral From, std::integral To>
-auto moveaxis(X&& x, From source, To destination)
+[[nodiscard]] auto moveaxis(X&& x, From source, To destination)
 {
     return weft::moveaxis(std::forward<X>(x), dims{source}, dims{destination});
 }
+
+WEFT_BORROWING_TWIN(reverse, (const detail::one_or_more& axes), (axes))
+WEFT_BORROWING_TWIN(flip, (const detail::one_or_more& axes), (axes))
+WEFT_BORROWING_TWIN(flip, (), ())
+WEFT_BORROWING_TWIN(transpose, (const dims& permutation), (permutation))
+WEFT_BORROWING_TWIN(transpose, (), ())
+WEFT_BORROWING_TWIN(permute_dims, (const dims& permutation), (permutation))
+WEFT_BORROWING_TWIN(swapaxes, (detail::integer a, detail::integer b), (a, b))
+WEFT_BORROWING_TWIN(moveaxis, (const dims& source, const dims& destination), (source, destination))
+WEFT_BORROWING_TWIN(moveaxis, (std::integral auto source, std::integral auto destination), (source, destination))
 }  // namespace weft::inline WEFT_ISA

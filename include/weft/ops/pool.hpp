@@ -74,7 +74,7 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::max_pool(x, {.kernel_shape = {3, 3}, .strides = {2, 2}, .pads = {1, 1, 1, 1}})
 template <tensor X>
-xt::xarray<detail::element_of<X>> max_pool(const X& x, const pool_options& options)
+[[nodiscard]] xt::xarray<detail::element_of<X>> max_pool(const X& x, const pool_options& options)
 {
     return detail::returned<detail::element_of<X>>(detail::run_max_pool<detail::element_of<X>>, x, options);
 }
@@ -88,7 +88,7 @@ void max_pool_into(Out&& out, const X& x, const pool_options& options)
 
 /// The mean of each window. 16-bit floats are summed in float and rounded once.
 template <tensor X>
-xt::xarray<detail::element_of<X>> average_pool(const X& x, const pool_options& options)
+[[nodiscard]] xt::xarray<detail::element_of<X>> average_pool(const X& x, const pool_options& options)
 {
     return detail::returned<detail::element_of<X>>(detail::run_average_pool<detail::element_of<X>>, x, options);
 }
@@ -102,7 +102,7 @@ void average_pool_into(Out&& out, const X& x, const pool_options& options)
 
 /// The greatest element of each window, and its offset in `x` counted in row-major order. Ties go to the first.
 template <tensor X>
-maxima<detail::element_of<X>> max_pool_with_indices(const X& x, const pool_options& options)
+[[nodiscard]] maxima<detail::element_of<X>> max_pool_with_indices(const X& x, const pool_options& options)
 {
     std::optional<xt::xarray<detail::element_of<X>>> values;
     std::optional<decltype(maxima<detail::element_of<X>>::indices)> indices;

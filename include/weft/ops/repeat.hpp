@@ -37,7 +37,7 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::tile(xt::xarray<int>{1, 2}, {2})   // {1, 2, 1, 2}
 template <tensor X>
-xt::xarray<detail::element_of<X>> tile(const X& x, const dims& reps)
+[[nodiscard]] xt::xarray<detail::element_of<X>> tile(const X& x, const dims& reps)
 {
     return detail::returned<detail::element_of<X>>(detail::run_tile, x, reps);
 }
@@ -53,7 +53,7 @@ void tile_into(Out&& out, const X& x, const dims& reps)
 ///
 ///     weft::repeat(xt::xarray<int>{1, 2}, {3, 1}, 0)   // {1, 1, 1, 2}
 template <tensor X>
-xt::xarray<detail::element_of<X>> repeat(const X& x, const dims& counts, detail::integer axis)
+[[nodiscard]] xt::xarray<detail::element_of<X>> repeat(const X& x, const dims& counts, detail::integer axis)
 {
     return detail::returned<detail::element_of<X>>(detail::run_repeat, x, counts, axis);
 }
@@ -67,7 +67,7 @@ void repeat_into(Out&& out, const X& x, const dims& counts, detail::integer axis
 
 /// Every slice along `axis`, `count` times in a row.
 template <tensor X, std::integral Count>
-xt::xarray<detail::element_of<X>> repeat(const X& x, Count count, detail::integer axis)
+[[nodiscard]] xt::xarray<detail::element_of<X>> repeat(const X& x, Count count, detail::integer axis)
 {
     return detail::returned<detail::element_of<X>>(detail::run_repeat, x, dims{count}, axis);
 }

@@ -21,17 +21,18 @@ namespace weft::inline WEFT_ISA
 {
 /// Rotates `x` by `shifts[i]` places along `axes[i]`; what leaves one end enters the other.
 ///
-///     weft::roll(xt::xarray<int>{1, 2, 3}, {1}, {0})   // {3, 1, 2}
+///     weft::roll(xt::xarray<int>{1, 2, 3}, 1, 0)   // {3, 1, 2}
 template <tensor X>
-xt::xarray<detail::element_of<X>> roll(const X& x, const dims& shifts, const dims& axes)
+[[nodiscard]] xt::xarray<detail::element_of<X>> roll(const X& x, const detail::one_or_more& shifts,
+                                                     const detail::one_or_more& axes)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_roll, x, shifts, axes);
+    return detail::returned<detail::element_of<X>>(detail::run_roll, x, shifts.list, axes.list);
 }
 
 template <tensor Out, tensor X>
-void roll_into(Out&& out, const X& x, const dims& shifts, const dims& axes)
+void roll_into(Out&& out, const X& x, const detail::one_or_more& shifts, const detail::one_or_more& axes)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_roll(detail::into(out), x, shifts, axes);
+    detail::run_roll(detail::into(out), x, shifts.list, axes.list);
 }
 }  // namespace weft::inline WEFT_ISA

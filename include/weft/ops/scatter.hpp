@@ -89,8 +89,9 @@ namespace weft::inline WEFT_ISA
 {
 /// StableHLO's scatter: combines each window of `updates` into `x` at its index vector. Negative indices do not wrap.
 template <tensor X, class Updates, class Combine>
-xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
-                                          const scatter_dims& numbers, Combine combine, bounds outside = bounds::drop)
+[[nodiscard]] xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
+                                                        const scatter_dims& numbers, Combine combine,
+                                                        bounds outside = bounds::drop)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_scatter, indices,
                                 detail::updates_for<X>("scatter", updates), numbers, detail::kernel_for<X>(combine),
@@ -109,15 +110,16 @@ void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updat
 ///
 ///     weft::put_inplace(totals, receivers, messages, 0, weft::combine::add);
 template <tensor X, class Updates, class Combine>
-xt::xarray<detail::element_of<X>> put(X&& x, detail::index_argument indices, const Updates& updates,
-                                      detail::integer axis, Combine combine, bounds outside = bounds::error)
+[[nodiscard]] xt::xarray<detail::element_of<X>> put(X&& x, detail::index_or_indices indices, const Updates& updates,
+                                                    detail::integer axis, Combine combine,
+                                                    bounds outside = bounds::error)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_put, indices, detail::updates_for<X>("put", updates),
                                 axis, detail::kernel_for<X>(combine), outside);
 }
 
 template <tensor X, class Updates, class Combine>
-void put_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis, Combine combine,
+void put_inplace(X&& x, detail::index_or_indices indices, const Updates& updates, detail::integer axis, Combine combine,
                  bounds outside = bounds::error)
 {
     detail::run_put(detail::in_place(x), indices, detail::updates_for<X>("put", updates), axis,
@@ -126,8 +128,9 @@ void put_inplace(X&& x, detail::index_argument indices, const Updates& updates, 
 
 /// The inverse of `take_along_axis`. `updates` broadcasts to the shape that it would give.
 template <tensor X, class Updates, class Combine>
-xt::xarray<detail::element_of<X>> put_along_axis(X&& x, detail::index_argument indices, const Updates& updates,
-                                                 detail::integer axis, Combine combine, bounds outside = bounds::error)
+[[nodiscard]] xt::xarray<detail::element_of<X>> put_along_axis(X&& x, detail::index_argument indices,
+                                                               const Updates& updates, detail::integer axis,
+                                                               Combine combine, bounds outside = bounds::error)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_put_along_axis, indices,
                                 detail::updates_for<X>("put_along_axis", updates), axis, detail::kernel_for<X>(combine),
@@ -144,8 +147,9 @@ void put_along_axis_inplace(X&& x, detail::index_argument indices, const Updates
 
 /// ONNX's ScatterND, the inverse of `gather_nd`.
 template <tensor X, class Updates, class Combine>
-xt::xarray<detail::element_of<X>> scatter_nd(X&& x, detail::index_argument indices, const Updates& updates,
-                                             Combine combine, bounds outside = bounds::error)
+[[nodiscard]] xt::xarray<detail::element_of<X>> scatter_nd(X&& x, detail::index_argument indices,
+                                                           const Updates& updates, Combine combine,
+                                                           bounds outside = bounds::error)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_scatter_nd, indices,
                                 detail::updates_for<X>("scatter_nd", updates), detail::kernel_for<X>(combine), outside);
@@ -157,5 +161,63 @@ void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& up
 {
     detail::run_scatter_nd(detail::in_place(x), indices, detail::updates_for<X>("scatter_nd", updates),
                            detail::kernel_for<X>(combine), outside);
+}
+
+// Without `combine`, an update replaces the element.
+
+template <tensor X, class Updates>
+[[nodiscard]] xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
+                                                        const scatter_dims& numbers, bounds outside = bounds::drop)
+{
+    return weft::scatter(std::forward<X>(x), indices, updates, numbers, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
+                     bounds outside = bounds::drop)
+{
+    weft::scatter_inplace(x, indices, updates, numbers, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+[[nodiscard]] xt::xarray<detail::element_of<X>> put(X&& x, detail::index_or_indices indices, const Updates& updates,
+                                                    detail::integer axis, bounds outside = bounds::error)
+{
+    return weft::put(std::forward<X>(x), indices, updates, axis, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+void put_inplace(X&& x, detail::index_or_indices indices, const Updates& updates, detail::integer axis,
+                 bounds outside = bounds::error)
+{
+    weft::put_inplace(x, indices, updates, axis, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+[[nodiscard]] xt::xarray<detail::element_of<X>> put_along_axis(X&& x, detail::index_argument indices,
+                                                               const Updates& updates, detail::integer axis,
+                                                               bounds outside = bounds::error)
+{
+    return weft::put_along_axis(std::forward<X>(x), indices, updates, axis, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+void put_along_axis_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis,
+                            bounds outside = bounds::error)
+{
+    weft::put_along_axis_inplace(x, indices, updates, axis, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+[[nodiscard]] xt::xarray<detail::element_of<X>> scatter_nd(X&& x, detail::index_argument indices,
+                                                           const Updates& updates, bounds outside = bounds::error)
+{
+    return weft::scatter_nd(std::forward<X>(x), indices, updates, combine::replace, outside);
+}
+
+template <tensor X, class Updates>
+void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& updates, bounds outside = bounds::error)
+{
+    weft::scatter_nd_inplace(x, indices, updates, combine::replace, outside);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "weft/expr/as_view.hpp"
 #include "weft/infer/slice.hpp"
+#include "weft/ops/borrowing.hpp"
 
 namespace weft::inline WEFT_ISA
 {
@@ -13,41 +13,53 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::slice(image, {0, 0}, {4, 6}, {1, 2})   // shape [4, 3]
 template <tensor X>
-auto slice(X&& x, const dims& starts, const dims& limits, const dims& strides = {})
+[[nodiscard]] auto slice(X&& x, const dims& starts, const dims& limits, const dims& strides = {})
 {
-    return detail::rearranged("slice", std::forward<X>(x), detail::sliced, starts, limits, strides);
+    return detail::lazy_view("slice", std::forward<X>(x), detail::sliced, starts, limits, strides);
 }
 
 /// Python's `start:stop:step` on one axis: negative ends count from the back, and ends outside are clamped.
 ///
 ///     weft::slice_axis(x, 1, 1, std::nullopt)   // x[:, 1:]
 template <tensor X>
-auto slice_axis(X&& x, detail::integer axis, std::optional<detail::integer> start, std::optional<detail::integer> stop,
-                detail::integer step = 1)
+[[nodiscard]] auto slice_axis(X&& x, detail::integer axis, std::optional<detail::integer> start,
+                              std::optional<detail::integer> stop, detail::integer step = 1)
 {
-    return detail::rearranged("slice_axis", std::forward<X>(x), detail::sliced_axis, axis, start, stop, step);
+    return detail::lazy_view("slice_axis", std::forward<X>(x), detail::sliced_axis, axis, start, stop, step);
+}
+
+/// The same on each of `axes`. An empty list of ends leaves them all open.
+///
+///     weft::slice_axes(x, {0, 2}, {1, std::nullopt}, {-1, std::nullopt}, {1, -1})   // x[1:-1, :, ::-1]
+template <tensor X>
+[[nodiscard]] auto slice_axes(X&& x, const dims& axes, const detail::slice_ends& starts,
+                              const detail::slice_ends& stops, const dims& steps = {})
+{
+    return detail::lazy_view("slice_axes", std::forward<X>(x), detail::sliced_axes, axes, starts, stops, steps);
 }
 
 /// The slice at `index` along `axis`, without that axis.
 template <tensor X>
-auto select(X&& x, detail::integer axis, detail::integer index)
+[[nodiscard]] auto select(X&& x, detail::integer axis, detail::integer index)
 {
-    return detail::rearranged("select", std::forward<X>(x), detail::selected, axis, index);
+    return detail::lazy_view("select", std::forward<X>(x), detail::selected, axis, index);
 }
 
-/// Consecutive pieces along `axis`, whose extents `sizes` add up to that of `x`.
+/// Consecutive pieces along `axis`. `parts` lists their extents, which add up to that of `x`, or is their number.
+///
+///     weft::split(projected, 3, -1)   // queries, keys and values
 template <tensor X>
-auto split(X&& x, const dims& sizes, detail::integer axis)
+[[nodiscard]] auto split(X&& x, const detail::one_or_more& parts, detail::integer axis)
 {
     detail::checker check{"split"};
     const auto whole = weft::as_view(std::forward<X>(x));
-    const std::size_t cut = split_axis(check, whole.extents(), sizes, axis);
+    const detail::partition cut = split_sizes(check, whole.extents(), parts, axis);
     std::vector<std::remove_const_t<decltype(whole)>> pieces;
-    pieces.reserve(sizes.size());
+    pieces.reserve(cut.sizes.size());
     detail::index first = 0;
-    for (const detail::index size : sizes)
+    for (const detail::index size : cut.sizes)
     {
-        pieces.push_back(weft::slice_axis(whole, cut, first, first + size));
+        pieces.push_back(weft::slice_axis(whole, cut.axis, first, first + size));
         first += size;
     }
     return pieces;
@@ -55,7 +67,7 @@ auto split(X&& x, const dims& sizes, detail::integer axis)
 
 /// Every slice along `axis`, each without that axis.
 template <tensor X>
-auto unstack(X&& x, detail::integer axis)
+[[nodiscard]] auto unstack(X&& x, detail::integer axis)
 {
     detail::checker check{"unstack"};
     const auto whole = weft::as_view(std::forward<X>(x));
@@ -70,8 +82,24 @@ auto unstack(X&& x, detail::integer axis)
 ///
 ///     weft::sliding_windows(image, {0, 1}, {8, 8}, {4, 4})   // [rows, columns, 8, 8]
 template <tensor X>
-auto sliding_windows(X&& x, const dims& axes, const dims& sizes, const dims& steps = {})
+[[nodiscard]] auto sliding_windows(X&& x, const dims& axes, const dims& sizes, const dims& steps = {})
 {
-    return detail::multiplied("sliding_windows", std::forward<X>(x), detail::windowed, axes, sizes, steps);
+    return detail::lazy_multiple("sliding_windows", std::forward<X>(x), detail::windowed, axes, sizes, steps);
 }
+
+WEFT_BORROWING_TWIN(slice, (const dims& starts, const dims& limits, const dims& strides = {}),
+                    (starts, limits, strides))
+WEFT_BORROWING_TWIN(slice_axis,
+                    (detail::integer axis, std::optional<detail::integer> start, std::optional<detail::integer> stop,
+                     detail::integer step = 1),
+                    (axis, start, stop, step))
+WEFT_BORROWING_TWIN(slice_axes,
+                    (const dims& axes, const detail::slice_ends& starts, const detail::slice_ends& stops,
+                     const dims& steps = {}),
+                    (axes, starts, stops, steps))
+WEFT_BORROWING_TWIN(select, (detail::integer axis, detail::integer index), (axis, index))
+WEFT_BORROWING_TWIN(split, (const detail::one_or_more& parts, detail::integer axis), (parts, axis))
+WEFT_BORROWING_TWIN(unstack, (detail::integer axis), (axis))
+WEFT_BORROWING_TWIN(sliding_windows, (const dims& axes, const dims& sizes, const dims& steps = {}),
+                    (axes, sizes, steps))
 }  // namespace weft::inline WEFT_ISA

@@ -31,8 +31,8 @@ namespace weft::inline WEFT_ISA
 /// Zeros of `output_shape`, by default `infer::pool_input_shape`, with each of `values` at its index. Index -1 is
 /// skipped.
 template <tensor X>
-xt::xarray<detail::element_of<X>> max_unpool(const X& values, detail::index_argument indices,
-                                             const pool_options& options, const dims& output_shape = {})
+[[nodiscard]] xt::xarray<detail::element_of<X>> max_unpool(const X& values, detail::index_argument indices,
+                                                           const pool_options& options, const dims& output_shape = {})
 {
     return detail::returned<detail::element_of<X>>(detail::run_max_unpool, values, indices, options, output_shape);
 }

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "weft/core/attributes.hpp"
 #include "weft/expr/assign.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -19,7 +20,7 @@ struct in_place
 {
     X& x;
 
-    explicit in_place(X& given) noexcept : x(given) {}
+    explicit in_place(X& given WEFT_LIFETIMEBOUND) noexcept : x(given) {}
 
     dims operator()(checker& check) const { return detail::shape_of(check, x); }
     strided operator()(checker& check, const dims& /*shape*/) const { return detail::output(check, x); }

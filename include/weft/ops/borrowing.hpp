@@ -1,0 +1,60 @@
+// What a lazy operation does about the lifetime of its operand: it borrows a named container, and takes over a
+// temporary.
+#pragma once
+
+#include "weft/core/attributes.hpp"
+#include "weft/expr/as_view.hpp"
+
+namespace weft::detail
+{
+template <class X>
+concept owning_container = !std::is_reference_v<X> && (resizable<std::remove_const_t<X>> || requires(X& x) {
+    []<class T, class S, auto L, auto Shared, class Tag>(const xt::xfixed_container<T, S, L, Shared, Tag>&) {}(x);
+});
+
+inline namespace WEFT_ISA
+{
+/// A temporary view gives up its share of the elements as soon as another is made from it, not at the end of the
+/// statement, so that the last view of a chain can be seen to be their only owner.
+template <class X>
+void let_go([[maybe_unused]] std::remove_reference_t<X>& x)
+{
+    if constexpr (is_view<X>)
+        if (x.owner() != nullptr) x = X();
+}
+
+/// `rearranged`, for the operand of a public operation.
+template <class X, class... Arguments>
+auto lazy_view(const char* op, X&& x, const Arguments&... arguments)
+{
+    auto result = detail::rearranged(op, std::forward<X>(x), arguments...);
+    detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
+    return result;
+}
+
+/// The same for `multiplied`.
+template <class X, class... Arguments>
+auto lazy_multiple(const char* op, X&& x, const Arguments&... arguments)
+{
+    auto result = detail::multiplied(op, std::forward<X>(x), arguments...);
+    detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
+    return result;
+}
+}  // namespace WEFT_ISA
+}  // namespace weft::detail
+
+/// Declares the twin of a lazy operation for a named container, whose only purpose is to carry WEFT_LIFETIMEBOUND.
+/// `parameters` and `arguments` are those after the operand, each in parentheses.
+#if __has_cpp_attribute(clang::lifetimebound)
+#define WEFT_AFTER_OPERAND(...) __VA_OPT__(, ) __VA_ARGS__
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and two lists
+#define WEFT_BORROWING_TWIN(name, parameters, arguments)                                                               \
+    template <detail::owning_container X>                                                                              \
+    [[nodiscard]] auto name(X& x WEFT_LIFETIMEBOUND WEFT_AFTER_OPERAND parameters)                                     \
+    {                                                                                                                  \
+        return weft::name<X&>(x WEFT_AFTER_OPERAND arguments);                                                         \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+#else
+#define WEFT_BORROWING_TWIN(name, parameters, arguments)
+#endif
