@@ -145,11 +145,51 @@ TEST_CASE("from_dlpack names a wrong type")
     }
 }
 
+TEST_CASE("pinned memory is the host's")
+{
+    producer p;
+    for (const DLDeviceType device : {kDLCUDAHost, kDLROCMHost})
+    {
+        p.tensor.device = {device, 1};
+        CHECK(p.hand_over()(1, 2) == 5);
+    }
+}
+
+TEST_CASE("an unversioned tensor is owned like any other")
+{
+    producer p;
+    DLManagedTensor old{p.tensor, &p.deletions, [](DLManagedTensor* self) { ++*static_cast<int*>(self->manager_ctx); }};
+    std::optional row = weft::select(weft::from_dlpack<float>(weft::unversioned_dlpack_ptr(&old)), 0, 1);
+    weft::unversioned_dlpack_ptr passed_on = weft::to_unversioned_dlpack(*row);
+    row.reset();
+    CHECK(p.deletions == 0);
+    const DLTensor& tensor = passed_on->dl_tensor;
+    CHECK((tensor.data == &p.elements[3] && tensor.ndim == 1 && tensor.shape[0] == 3 && tensor.strides[0] == 1));
+    passed_on.reset();
+    CHECK(p.deletions == 1);
+
+    CHECK(refusal_from([&] { return weft::from_dlpack<int>(weft::unversioned_dlpack_ptr(&old)); })
+          == invalid("the tensor holds float32, but int32 was asked for"));
+    CHECK(p.deletions == 2);
+    CHECK(refusal_from([] { return weft::from_dlpack<float>(weft::unversioned_dlpack_ptr{}); })
+          == invalid("the tensor is null"));
+}
+
+TEST_CASE("read-only elements are not exported without their flag")
+{
+    const xt::xarray<float> x{1, 2};
+    CHECK(refusal_from([&] {
+              return weft::to_unversioned_dlpack(x);
+          }).starts_with("invalid_argument: weft::to_unversioned_dlpack: the elements are read-only"));
+    CHECK(weft::from_dlpack<const float>(weft::to_unversioned_dlpack(weft::eval(x)))(1) == 2);
+}
+
 TEST_CASE("from_dlpack names a device that is not the CPU")
 {
     producer p;
     for (const auto& [device, name] : {std::pair{kDLCUDA, "CUDA"},
                                        {kDLVulkan, "Vulkan"},
+                                       {kDLCUDAManaged, "CUDAManaged"},
                                        {kDLMAIA, "MAIA"},
                                        {DLDeviceType{5}, "device type 5"},
                                        {DLDeviceType{-1}, "device type -1"}})

@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <limits>
 #include <string>
 
 #include <doctest/doctest.h>
@@ -95,6 +96,8 @@ TEST_CASE("enumerations are words")
     check_spelling(order::column_major, R"("column_major")");
     check_spelling(direction::forward, R"("forward")");
     check_spelling(direction::backward, R"("backward")");
+    check_spelling(weft::depth_mode::dcr, R"("DCR")");
+    check_spelling(weft::depth_mode::crd, R"("CRD")");
     check_spelling(dtype::boolean, R"("bool")");
     check_spelling(dtype::complex128, R"("complex128")");
     CHECK_THROWS_WITH_AS(json(static_cast<bounds>(9)), "weft::bounds: 9 is not one of its values", weft::error);
@@ -119,13 +122,26 @@ TEST_CASE("dims hold any 64-bit integers, however many")
           == "weft::dims: the value[1] must be a 64-bit integer, not 9223372036854775808");
 }
 
+TEST_CASE("a whole number may be written as a real one, if that is exact")
+{
+    CHECK(parse<weft::dims>("[2.0, -3.0, -0.0, 1e3, 9007199254740991.0]")
+          == weft::dims{2, -3, 0, 1000, 9007199254740991});
+    CHECK(parse<weft::pool_options>(R"({"ceil_mode": 1.0, "storage_order": 0.0})")
+          == weft::pool_options{.ceil_mode = true});
+    CHECK(parse<weft::gather_dims>(R"({"index_vector_dim": 2.0})").index_vector_dim == 2);
+    for (const std::string number : {"2.5", "1e-9", "9007199254740993.0", "-9223372036854775809", "1e300"})
+        CHECK(refusal_of<weft::pad_options>(json::parse(R"({"low": [)" + number + "]}"))
+                  .starts_with("weft::pad_options: low[0] must be a 64-bit integer, not "));
+    CHECK(refusal_of<weft::dims>(json::array({std::numeric_limits<double>::quiet_NaN()})) != "accepted");
+}
+
 TEST_CASE("a wrong value is refused by its key")
 {
     CHECK_THROWS_WITH_AS(json(weft::pool_options{.storage_order = 2}).clear(),
                          "weft::pool_options: storage_order must be 0 or 1, not 2", weft::error);
     CHECK(pool_refusal(R"({"ceil_mode": 2})") == "weft::pool_options: ceil_mode must be true, false, 0 or 1, not 2");
-    CHECK(pool_refusal(R"({"ceil_mode": 1.0})")
-          == "weft::pool_options: ceil_mode must be true, false, 0 or 1, not 1.0");
+    CHECK(pool_refusal(R"({"ceil_mode": 0.5})")
+          == "weft::pool_options: ceil_mode must be true, false, 0 or 1, not 0.5");
     CHECK(pool_refusal(R"({"storage_order": -1})")
           == "weft::pool_options: storage_order must be true, false, 0 or 1, not -1");
     CHECK(pool_refusal(R"({"auto_pad": "SAME"})")

@@ -5,18 +5,27 @@
 #include <string>
 #include <type_traits>
 #include <vector>
+#include <version>
 
 #include <doctest/doctest.h>
-#include <experimental/mdspan>
 #include <weft/interop/mdspan.hpp>
 #include <weft/weft.hpp>
+#include <xtensor/containers/xadapt.hpp>
+#include <xtensor/views/xview.hpp>
 
 #include "refusal.hpp"
 
+// The standard library's own is the stricter test, above all libc++'s with hardening on.
+#if defined(__cpp_lib_mdspan)
+#include <mdspan>
+namespace md = std;
+#else
+#include <experimental/mdspan>
+namespace md = std::experimental;
+#endif
+
 namespace
 {
-namespace md = std::experimental;
-
 template <class Layout, class Index = int, class T = float>
 using matrix = md::mdspan<T, md::dextents<Index, 2>, Layout>;
 using strided = matrix<md::layout_stride>;
@@ -66,7 +75,7 @@ TEST_CASE("to_mdspan views the same elements")
     auto memory = numbers(20);
     const auto x = weft::wrap(memory.data(), {4, 5});
     const auto transposed = weft::transpose(x);
-    const auto sparse = weft::slice(x, {1, 0}, {4, 5}, {1, 2});
+    const auto sparse = weft::slice(x, {1, 0}, {4, 4}, {1, 2});
     CHECK(same_places(weft::to_mdspan<matrix<md::layout_right>>(x), x));
     CHECK(same_places(weft::to_mdspan<matrix<md::layout_left, int, const float>>(transposed), transposed));
     CHECK(same_places(weft::to_mdspan<md::mdspan<float, md::extents<int, 4, 5>>>(x), x));
@@ -91,6 +100,65 @@ TEST_CASE("rank 0, empty tensors and axes of extent 1 convert")
     const auto row = weft::wrap(memory.data(), {1, 5});
     CHECK(weft::to_mdspan<strided>(row).stride(0) > 0);
     CHECK(same_places(weft::to_mdspan<matrix<md::layout_left>>(row), row));
+}
+
+TEST_CASE("unused strides are those of a dense layout, where there is one")
+{
+    auto memory = numbers(40);
+    const auto strides = [&](const weft::dims& shape, const weft::dims& given) {
+        const auto span = weft::to_mdspan<md::mdspan<float, md::dextents<int, 3>, md::layout_stride>>(
+            weft::wrap(memory.data(), shape, given));
+        return weft::dims{span.stride(0), span.stride(1), span.stride(2)};
+    };
+    CHECK(strides({0, 3, 4}, {0, 0, 0}) == weft::dims{12, 4, 1});
+    CHECK(strides({3, 0, 4}, {0, 0, 0}) == weft::dims{4, 4, 1});
+    CHECK(strides({3, 4, 0}, {0, 0, 0}) == weft::dims{4, 1, 1});
+    CHECK(strides({2, 1, 3}, {3, 0, 1}) == weft::dims{3, 3, 1});
+    CHECK(strides({2, 3, 1}, {1, 2, 0}) == weft::dims{1, 2, 6});
+    CHECK(strides({2, 1, 3}, {9, 0, 1}) == weft::dims{9, 1, 1});
+
+    const auto row = weft::wrap(memory.data(), {1, 5});
+    CHECK(same_places(matrix<md::layout_right>(weft::to_mdspan<strided>(row)), row));
+}
+
+TEST_CASE("a last step that is cut short suits only the reference implementation")
+{
+    auto memory = numbers(20);
+    const auto x = weft::wrap(memory.data(), {4, 3}, {5, 2});
+#if defined(__cpp_lib_mdspan)
+    CHECK(refusal<strided>(x).starts_with(
+        "invalid_argument: weft::to_mdspan: shape [4, 3] has strides [5, 2], but std::mdspan"));
+#else
+    CHECK(same_places(weft::to_mdspan<strided>(x), x));
+#endif
+}
+
+TEST_CASE("to_mdspan refuses a temporary that alone owns its elements")
+{
+    using floats = xt::xarray<float>;
+    floats x{{1, 2}, {3, 4}};
+    const auto verdict = []<class X>(X&& source) {
+        return refusal_from(
+            [&] { return weft::to_mdspan<matrix<md::layout_stride, int, const float>>(std::forward<X>(source)); });
+    };
+    const std::string refused = "invalid_argument: weft::to_mdspan: this temporary alone owns its elements, and an "
+                                "mdspan owns nothing; give it a name first";
+    CHECK(verdict(weft::as_view(floats(x))) == refused);
+    CHECK(verdict(weft::transpose(x + 1.0F)) == refused);
+    CHECK(verdict(weft::reshape(weft::transpose(x), {1, 4})) == refused);
+    CHECK(verdict(weft::transpose(weft::slice_axis(weft::as_view(floats(x)), 0, 0, 1))) == refused);
+    CHECK(verdict(weft::broadcast(weft::flatten(floats(x)), {1, 4})) == refused);
+    CHECK(verdict(xt::view(floats(x), xt::all(), xt::range(0, 1))) == refused);
+    CHECK(verdict(xt::adapt(numbers(4), std::vector<std::size_t>{2, 2})) == refused);
+
+    const auto named = weft::as_view(floats(x));
+    auto memory = numbers(4);
+    CHECK(verdict(named) == "accepted");
+    CHECK(verdict(weft::transpose(weft::transpose(named))) == "accepted");
+    CHECK(verdict(weft::transpose(x)) == "accepted");
+    CHECK(verdict(xt::view(x, xt::all(), xt::range(0, 1))) == "accepted");
+    CHECK(verdict(xt::adapt(memory, std::vector<std::size_t>{2, 2})) == "accepted");
+    CHECK(verdict(xt::adapt(memory.data(), 4, xt::no_ownership(), std::vector<std::size_t>{2, 2})) == "accepted");
 }
 
 TEST_CASE("to_mdspan refuses what the type cannot describe")

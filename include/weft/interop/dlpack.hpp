@@ -1,6 +1,7 @@
-// Tensors to and from other libraries through DLPack 1.x, without copies.
+// Tensors to and from other libraries through DLPack, versioned or not, without copies.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -13,7 +14,7 @@
 #include <dlpack/dlpack.h>
 
 #include "weft/core/dtype.hpp"
-#include "weft/expr/as_view.hpp"
+#include "weft/ops/borrowing.hpp"
 
 namespace weft
 {
@@ -21,7 +22,8 @@ namespace detail
 {
 struct dlpack_deleter
 {
-    void operator()(DLManagedTensorVersioned* tensor) const noexcept
+    template <class Managed>
+    void operator()(Managed* tensor) const noexcept
     {
         if (tensor->deleter != nullptr) tensor->deleter(tensor);
     }
@@ -30,6 +32,9 @@ struct dlpack_deleter
 
 /// Owns a DLPack tensor. Make one from the pointer that a producer gives, and `release()` it to a consumer.
 using dlpack_ptr = std::unique_ptr<DLManagedTensorVersioned, detail::dlpack_deleter>;
+
+/// The same for the tensor of DLPack before 1.0, which has no version and no read-only flag.
+using unversioned_dlpack_ptr = std::unique_ptr<DLManagedTensor, detail::dlpack_deleter>;
 
 namespace detail
 {
@@ -69,12 +74,18 @@ inline std::string dlpack_name(DLDevice device)
     return known ? std::string(names[type]) : "device type " + std::to_string(static_cast<int>(device.device_type));
 }
 
+/// Pinned memory is the host's own, locked in place so that a GPU can reach it too.
+constexpr bool is_host_memory(DLDevice device) noexcept
+{
+    return device.device_type == kDLCPU || device.device_type == kDLCUDAHost || device.device_type == kDLROCMHost;
+}
+
 template <class T>
 view<T> dlpack_view(const DLTensor& tensor, dtype found, std::shared_ptr<const void> owner)
 {
     constexpr std::string_view op = "from_dlpack";
     constexpr auto invalid = error_kind::invalid_argument;
-    if (tensor.device.device_type != kDLCPU)
+    if (!is_host_memory(tensor.device))
         refuse(invalid, op, "the tensor is on {}, but weft reads only CPU memory", {dlpack_name(tensor.device)});
     if (found != dtype_of<T>)
         refuse(invalid, op, "the tensor holds {}, but {} was asked for", {to_string(found), to_string(dtype_of<T>)});
@@ -104,37 +115,41 @@ view<T> dlpack_view(const DLTensor& tensor, dtype found, std::shared_ptr<const v
 }
 
 /// An exported tensor, with everything that it points to.
+template <class Managed>
 struct dlpack_export
 {
     dims shape;
     dims strides;
     std::shared_ptr<const void> owner;
-    DLManagedTensorVersioned managed{};
+    Managed managed{};
 };
 
-template <class T>
-dlpack_ptr export_view(const view<T>& x)
+template <class Managed, class T>
+std::unique_ptr<Managed, dlpack_deleter> export_view(const view<T>& x)
 {
     using element = std::remove_const_t<T>;
-    auto* const held = new dlpack_export{x.extents(), x.strides(), x.owner()};
-    held->managed = {
-        .version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
-        .manager_ctx = held,
-        .deleter = [](DLManagedTensorVersioned* self) { delete static_cast<dlpack_export*>(self->manager_ctx); },
-        .flags = std::is_const_v<T> ? DLPACK_FLAG_BITMASK_READ_ONLY : 0,
-        .dl_tensor = {.data = x.size() == 0 ? nullptr : const_cast<element*>(x.origin()),
-                      .device = {kDLCPU, 0},
-                      .ndim = static_cast<std::int32_t>(x.dimension()),
-                      .dtype = dlpack_type<element>(),
-                      .shape = held->shape.data(),
-                      .strides = held->strides.data(),
-                      .byte_offset = 0}};
-    return dlpack_ptr(&held->managed);
+    auto* const held = new dlpack_export<Managed>{x.extents(), x.strides(), x.owner()};
+    Managed& managed = held->managed;
+    managed.manager_ctx = held;
+    managed.deleter = [](Managed* self) { delete static_cast<dlpack_export<Managed>*>(self->manager_ctx); };
+    managed.dl_tensor = {.data = x.size() == 0 ? nullptr : const_cast<element*>(x.origin()),
+                         .device = {kDLCPU, 0},
+                         .ndim = static_cast<std::int32_t>(x.dimension()),
+                         .dtype = dlpack_type<element>(),
+                         .shape = held->shape.data(),
+                         .strides = held->strides.data(),
+                         .byte_offset = 0};
+    if constexpr (std::same_as<Managed, DLManagedTensorVersioned>)
+    {
+        managed.version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
+        managed.flags = std::is_const_v<T> ? DLPACK_FLAG_BITMASK_READ_ONLY : 0;
+    }
+    return std::unique_ptr<Managed, dlpack_deleter>(&managed);
 }
 }  // namespace detail
 
 /// The element type of `tensor`, for `weft::dispatch`. A type that weft lacks is refused.
-inline dtype dlpack_dtype(const DLTensor& tensor)
+[[nodiscard]] inline dtype dlpack_dtype(const DLTensor& tensor)
 {
     const DLDataType given = tensor.dtype;
     for (int tag = 0; tag <= static_cast<int>(dtype::complex128); ++tag)
@@ -150,7 +165,7 @@ inline dtype dlpack_dtype(const DLTensor& tensor)
 
 /// A view that borrows `tensor`'s memory.
 template <class T>
-view<T> from_dlpack(const DLTensor& tensor)
+[[nodiscard]] view<T> from_dlpack(const DLTensor& tensor)
 {
     return detail::dlpack_view<T>(tensor, weft::dlpack_dtype(tensor), nullptr);
 }
@@ -160,7 +175,7 @@ view<T> from_dlpack(const DLTensor& tensor)
 ///
 ///     auto x = weft::from_dlpack<const float>(weft::dlpack_ptr(managed));
 template <class T>
-view<T> from_dlpack(dlpack_ptr tensor)
+[[nodiscard]] view<T> from_dlpack(dlpack_ptr tensor)
 {
     constexpr std::string_view op = "from_dlpack";
     constexpr auto invalid = error_kind::invalid_argument;
@@ -177,14 +192,39 @@ view<T> from_dlpack(dlpack_ptr tensor)
     return detail::dlpack_view<T>(described, weft::dlpack_dtype(described), std::move(tensor));
 }
 
+/// The same for an unversioned tensor. Nothing in it says whether it may be written, so if in doubt ask for a const
+/// `T`.
+template <class T, std::same_as<unversioned_dlpack_ptr> Pointer>
+[[nodiscard]] view<T> from_dlpack(Pointer tensor)
+{
+    if (!tensor) detail::refuse(error_kind::invalid_argument, "from_dlpack", "the tensor is null");
+    const DLTensor& described = tensor->dl_tensor;
+    return detail::dlpack_view<T>(described, weft::dlpack_dtype(described), std::move(tensor));
+}
+
 inline namespace WEFT_ISA
 {
 /// Describes `x` to another library. Like any view, the result shares ownership of a temporary container or of an
 /// owning view's elements, and borrows a named container. Const elements are marked read-only.
 template <tensor X>
-dlpack_ptr to_dlpack(X&& x)
+[[nodiscard]] dlpack_ptr to_dlpack(X&& x)
 {
-    return detail::export_view(weft::as_view(std::forward<X>(x)));
+    return detail::export_view<DLManagedTensorVersioned>(weft::as_view(std::forward<X>(x)));
 }
+
+/// The same for a consumer that takes only the unversioned tensor. Const elements are refused, as it could not be told
+/// to leave them alone.
+template <tensor X>
+[[nodiscard]] unversioned_dlpack_ptr to_unversioned_dlpack([[maybe_unused]] X&& x)
+{
+    if constexpr (std::is_const_v<typename detail::viewed<X>::type>)
+        detail::refuse(
+            error_kind::invalid_argument, "to_unversioned_dlpack",
+            "the elements are read-only, which an unversioned tensor cannot say; export a copy from weft::eval");
+    else return detail::export_view<DLManagedTensor>(weft::as_view(std::forward<X>(x)));
+}
+
+WEFT_BORROWING_TWIN(to_dlpack, (), ())
+WEFT_BORROWING_TWIN(to_unversioned_dlpack, (), ())
 }  // namespace WEFT_ISA
 }  // namespace weft

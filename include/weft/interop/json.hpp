@@ -14,6 +14,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -21,6 +23,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "weft/core/arithmetic.hpp"
+#include "weft/core/attributes.hpp"
 #include "weft/core/dims.hpp"
 #include "weft/core/dtype.hpp"
 #include "weft/core/error.hpp"
@@ -76,6 +80,13 @@ struct form<direction>
 {
     static constexpr std::string_view name = "direction";
     static constexpr std::string_view words[] = {"forward", "backward"};
+};
+
+template <>
+struct form<depth_mode>
+{
+    static constexpr std::string_view name = "depth_mode";
+    static constexpr std::string_view words[] = {"DCR", "CRD"};
 };
 
 template <>
@@ -191,20 +202,23 @@ template <class Json>
 class reader
 {
 public:
-    reader(const Json& value, std::string_view op, std::string name) : value_(value), op_(op), name_(std::move(name)) {}
+    reader(const Json& value WEFT_LIFETIMEBOUND, std::string_view op, std::string name)
+        : value_(value), op_(op), name_(std::move(name))
+    {
+    }
 
     void read(std::int64_t& number) const
     {
-        const bool too_large = value_.is_number_unsigned() && value_.template get<std::uint64_t>() > INT64_MAX;
-        if (!value_.is_number_integer() || too_large) expected("a 64-bit integer");
-        number = value_.template get<std::int64_t>();
+        const std::optional<std::int64_t> found = whole_number();
+        if (!found) expected("a 64-bit integer");
+        number = *found;
     }
 
     template <std::integral Flag>
     void read(Flag& flag, as_flag) const
     {
         if (value_.is_boolean()) flag = value_.template get<bool>();
-        else if (value_.is_number_integer() && (value_ == 0 || value_ == 1)) flag = value_ == 1;
+        else if (const auto found = whole_number(); found == 0 || found == 1) flag = found == 1;
         else expected("true, false, 0 or 1");
     }
 
@@ -254,6 +268,21 @@ public:
     }
 
 private:
+    /// 2.0 is 2. From 2^53 on, a double may be the rounding of another integer than the one that was written.
+    std::optional<std::int64_t> whole_number() const
+    {
+        if (value_.is_number_unsigned() && value_.template get<std::uint64_t>() > INT64_MAX) return std::nullopt;
+        if (value_.is_number_integer()) return value_.template get<std::int64_t>();
+        if (!value_.is_number_float()) return std::nullopt;
+
+        using real = typename Json::number_float_t;
+        constexpr auto limit = static_cast<real>(std::uint64_t{1} << smaller(std::numeric_limits<real>::digits, 63));
+        const auto given = value_.template get<real>();
+        if (!(given > -limit && given < limit)) return std::nullopt;
+        const auto whole = static_cast<std::int64_t>(given);
+        return static_cast<real>(whole) == given ? std::optional(whole) : std::nullopt;
+    }
+
     // Lists and objects are only named: printing one recurses as deeply as the input nests.
     static std::string quote(const Json& value)
     {

@@ -9,8 +9,9 @@
 #include <span>
 #include <type_traits>
 #include <utility>
+#include <version>
 
-#include "weft/expr/as_view.hpp"
+#include "weft/ops/borrowing.hpp"
 
 namespace weft
 {
@@ -21,10 +22,26 @@ template <class M>
 concept plain_mdspan = M::is_always_strided() && std::same_as<typename M::data_handle_type, typename M::element_type*>
                        && std::same_as<typename M::reference, typename M::element_type&>;
 
+/// The standard wants each stride to be at least the next smaller one times its extent, and libc++ can check that. The
+/// reference implementation does not care, so where there is no std::mdspan it is enough that no two elements meet.
+#if defined(__cpp_lib_mdspan)
+inline constexpr bool needs_whole_steps = true;
+#else
+inline constexpr bool needs_whole_steps = false;
+#endif
+
+/// Whether the elements of `x` go when it does.
 template <class X>
-concept owning_container = resizable<std::remove_cvref_t<X>> || requires(X& x) {
-    []<class T, class S, auto L, auto Shared, class Tag>(const xt::xfixed_container<T, S, L, Shared, Tag>&) {}(x);
-};
+bool alone_owns_elements(const X& x)
+{
+    if constexpr (weft_view<X>) return x.owner().use_count() == 1;
+    else if constexpr (!std::is_copy_constructible_v<X>) return true;
+    else  // one of xtensor's views or adaptors: if it holds its container by value, a copy has other elements
+    {
+        const X copy = x;  // NOLINT(performance-unnecessary-copy-initialization)
+        return detail::origin_of(copy) != detail::origin_of(x);
+    }
+}
 
 template <class M>
 dims mdspan_strides(const M& span)
@@ -56,37 +73,76 @@ Extents mdspan_extents(const dims& shape)
     return Extents(extents);
 }
 
-/// The strides as layout_stride needs them: positive, each axis stepping over all of the finer ones. A stride that is
-/// never used, on an axis of extent 1 or in an empty tensor, becomes 1.
-template <class Index, std::size_t Rank>
-std::array<Index, Rank> nested_strides(const dims& shape, const dims& strides, bool empty)
+/// Whether `strides` reach the same elements as those of `x`.
+template <class T>
+bool strides_agree(const view<T>& x, const dims& strides)
 {
-    std::array<Index, Rank> nested{};
-    nested.fill(1);
+    for (std::size_t axis = 0; axis < strides.size(); ++axis)
+        if (x.size() != 0 && x.extents()[axis] > 1 && x.strides()[axis] != strides[axis]) return false;
+    return true;
+}
+
+/// The strides of `x` as layout_stride needs them: positive, each axis stepping over all of the finer ones.
+///
+/// A stride on an axis of extent 1, or in an empty tensor, is never used. Where `x` is dense it is the one that
+/// layout_right or layout_left has, so that the result converts on to that layout; otherwise it is 1.
+template <class T>
+dims nested_strides(const view<T>& x)
+{
+    dims shape = x.extents();
+    for (index& extent : shape) extent = larger(extent, 1);
+    if (dims right = row_major_strides(shape); detail::strides_agree(x, right)) return right;
+    if (dims left = backwards(row_major_strides(backwards(shape))); detail::strides_agree(x, left)) return left;
+
+    dims strides = x.strides();
     dims axes;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
-        if (!empty && shape[axis] > 1) axes.push_back(integer(axis));
+    {
+        if (shape[axis] > 1) axes.push_back(integer(axis));
+        else strides[axis] = 1;
+    }
     std::sort(axes.begin(), axes.end(), [&](index a, index b) { return strides[at(a)] < strides[at(b)]; });
 
     index span = 1;
+    wide_index whole_step = 1;
     for (const index axis : axes)
     {
-        if (strides[at(axis)] < span)
+        const index stride = strides[at(axis)];
+        if (stride < span)
             refuse(error_kind::invalid_argument, "to_mdspan",
                    "shape {} has strides {}, but mdspan needs each to be positive and to step over the finer axes",
-                   {shape, strides});
-        span += (shape[at(axis)] - 1) * strides[at(axis)];
-        nested[at(axis)] = static_cast<Index>(strides[at(axis)]);
+                   {shape, x.strides()});
+        if (needs_whole_steps && stride < whole_step)
+            refuse(error_kind::invalid_argument, "to_mdspan",
+                   "shape {} has strides {}, but std::mdspan needs each to be at least the next smaller one times its "
+                   "extent",
+                   {shape, x.strides()});
+        span += (shape[at(axis)] - 1) * stride;
+        whole_step = wide_index{stride} * shape[at(axis)];
+    }
+    return strides;
+}
+
+template <class Index, std::size_t Rank, class T>
+std::array<Index, Rank> strides_for_mdspan(const view<T>& x)
+{
+    const dims strides = detail::nested_strides(x);
+    std::array<Index, Rank> narrow{};
+    index span = 1;
+    for (std::size_t axis = 0; axis < strides.size(); ++axis)
+    {
+        span += larger(x.extents()[axis] - 1, 0) * strides[axis];
+        narrow[axis] = static_cast<Index>(strides[axis]);
     }
     if (!std::in_range<Index>(span))
         refuse(error_kind::too_large, "to_mdspan", "a span of {} elements does not fit the index type", {span});
-    return nested;
+    return narrow;
 }
 }  // namespace detail
 
 /// A view that borrows `span`'s elements.
 template <class Mdspan>
-auto from_mdspan(const Mdspan& span)
+[[nodiscard]] auto from_mdspan(const Mdspan& span)
 {
     static_assert(detail::plain_mdspan<Mdspan>, "weft: the mdspan must have a strided layout and a plain accessor");
     dims shape;
@@ -95,32 +151,39 @@ auto from_mdspan(const Mdspan& span)
 }
 
 /// An `Mdspan` that borrows `source`'s elements, which must outlive it. A shape or strides that the type cannot hold
-/// are refused; layout_stride holds the most.
+/// are refused; layout_stride holds the most. So is a temporary that alone owns its elements.
 ///
 ///     auto matrix = weft::to_mdspan<std::mdspan<float, std::dextents<int, 2>, std::layout_stride>>(x);
 template <class Mdspan, tensor X>
-Mdspan to_mdspan(X&& source)
+[[nodiscard]] Mdspan to_mdspan(X&& source)
 {
-    static_assert(detail::addressable<X> && (std::is_lvalue_reference_v<X> || !detail::owning_container<X>),
+    static_assert(detail::addressable<X> && !detail::owning_container<X>,
                   "weft: an mdspan owns nothing, so it cannot be made of a temporary container or a lazy expression");
+    if constexpr (detail::addressable<X> && !std::is_lvalue_reference_v<X>)
+        if (source.size() != 0 && detail::alone_owns_elements(source))
+            detail::refuse(error_kind::invalid_argument, "to_mdspan",
+                           "this temporary alone owns its elements, and an mdspan owns nothing; give it a name first");
     const view<typename Mdspan::element_type>& x = source;
     static_assert(detail::plain_mdspan<Mdspan>, "weft: the mdspan must have a strided layout and a plain accessor");
     using mapping = typename Mdspan::mapping_type;
-    const dims& shape = x.extents();
-    const auto extents = detail::mdspan_extents<typename Mdspan::extents_type>(shape);
-    const auto strides =
-        detail::nested_strides<typename Mdspan::index_type, Mdspan::rank()>(shape, x.strides(), x.size() == 0);
+    const auto extents = detail::mdspan_extents<typename Mdspan::extents_type>(x.extents());
+    const auto strides = detail::strides_for_mdspan<typename Mdspan::index_type, Mdspan::rank()>(x);
     if constexpr (std::is_constructible_v<mapping, decltype(extents), decltype(strides)>)
         return Mdspan(x.origin(), mapping(extents, strides));
     else
     {
         const Mdspan span(x.origin(), mapping(extents));
         const dims needed = detail::mdspan_strides(span);
-        for (std::size_t axis = 0; axis < shape.size(); ++axis)
-            if (x.size() != 0 && shape[axis] > 1 && x.strides()[axis] != needed[axis])
-                detail::refuse(error_kind::invalid_argument, "to_mdspan", "the strides are {}, but this layout has {}",
-                               {x.strides(), needed});
+        if (!detail::strides_agree(x, needed))
+            detail::refuse(error_kind::invalid_argument, "to_mdspan", "the strides are {}, but this layout has {}",
+                           {x.strides(), needed});
         return span;
     }
+}
+
+template <class Mdspan, detail::owning_container X>
+[[nodiscard]] Mdspan to_mdspan(X& source WEFT_LIFETIMEBOUND)
+{
+    return weft::to_mdspan<Mdspan, X&>(source);
 }
 }  // namespace weft
