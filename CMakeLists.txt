@@ -6,6 +6,7 @@ list(JOIN weft_version . weft_version)
 
 project(weft VERSION ${weft_version} DESCRIPTION "Tensor views, indexing, pooling and patches for xtensor" LANGUAGES CXX)
 
+option(WEFT_COMPILED "Add weft::compiled, whose kernels are built once and chosen at run time" OFF)
 option(WEFT_BUILD_TESTS "Build weft's tests" OFF)
 option(WEFT_BUILD_EXAMPLES "Build weft's tutorials" OFF)
 option(WEFT_BUILD_BENCHMARKS "Build weft's benchmarks" OFF)
@@ -18,6 +19,10 @@ add_library(weft::weft ALIAS weft)
 target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(weft INTERFACE cxx_std_20)
 target_link_libraries(weft INTERFACE xtensor xsimd)
+
+if(WEFT_COMPILED)
+    include(cmake/compiled.cmake)
+endif()
 
 if(WEFT_INSTALL)
     include(cmake/install.cmake)

@@ -16,8 +16,10 @@ void copy(trial& t)
     const placed x = t.input("x", type, t.spoiled_shape(t.one_in(3) ? narrowed(t, shape) : shape));
     const placed out = t.destination(type, shape);
     const expectation whole{.want = x.read()};
+    dims kept = x.shape;
+    while (kept.size() > shape.size() && kept[0] == 1) kept = part(kept, 1, kept.size());
     const expectation spread =
-        t.expect([&] { return reference::broadcast(x.read(), shape); }, weft::infer::broadcast(x.shape, shape));
+        t.expect([&] { return reference::written_to(x.read(), shape); }, weft::infer::broadcast(kept, shape));
     moved_types::visit(type, [&]<class T>(std::type_identity<T>) {
         if (t.one_in(3)) t.check_result(whole, [&] { return copy_of(weft::eval(readable<T>(x))); });
         t.check_write(spread, out, [&] { weft::assign(writable<T>(out), readable<T>(x)); });

@@ -24,6 +24,9 @@ tensor reshape(const tensor& x, const dims& shape, weft::order order = weft::ord
 tensor squeeze(const tensor& x, const dims& axes);
 tensor expand_dims(const tensor& x, const dims& axes);
 tensor broadcast(const tensor& x, const dims& shape);
+
+/// `broadcast` for the source of a write, whose extra leading axes of extent 1 are dropped first.
+tensor written_to(tensor x, const dims& shape);
 tensor broadcast_in_dim(const tensor& x, const dims& shape, const dims& axes);
 tensor broadcast_along_axis(const tensor& x, i64 axis, i64 extent);
 std::vector<tensor> split(const tensor& x, const dims& sizes, i64 axis);

@@ -299,7 +299,7 @@ tensor take(const tensor& x, const tensor& indices, i64 axis, weft::bounds bound
 tensor put(tensor x, const tensor& indices, const tensor& updates, i64 axis, combiner how, weft::bounds bounds)
 {
     const std::size_t a = axis_of(axis, x.rank());
-    const tensor spread = broadcast(updates, take_shape(x.shape, indices.shape, a));
+    const tensor spread = written_to(updates, take_shape(x.shape, indices.shape, a));
     const routes map = take_routes(x.shape, indices, a, bounds);
     return write_through(map, std::move(x), spread, how);
 }
@@ -315,7 +315,7 @@ tensor put_along_axis(tensor x, const tensor& indices, const tensor& updates, i6
                       weft::bounds bounds)
 {
     const std::size_t a = axis_of(axis, x.rank());
-    const tensor spread = broadcast(updates, along_axis_shape(x.shape, indices.shape, a, false));
+    const tensor spread = written_to(updates, along_axis_shape(x.shape, indices.shape, a, false));
     const routes map = along_axis_routes(x.shape, indices, spread.shape, a, bounds);
     return write_through(map, std::move(x), spread, how);
 }

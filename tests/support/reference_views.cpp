@@ -143,6 +143,12 @@ tensor broadcast(const tensor& x, const dims& shape)
     return broadcast_in_dim(x, shape, part(iota(shape.size()), shape.size() - x.rank(), shape.size()));
 }
 
+tensor written_to(tensor x, const dims& shape)
+{
+    while (x.rank() > shape.size() && x.shape[0] == 1) x.shape = part(x.shape, 1, x.rank());
+    return broadcast(x, shape);
+}
+
 tensor broadcast_in_dim(const tensor& x, const dims& shape, const dims& axes)
 {
     require(axes.size() == x.rank());

@@ -3,6 +3,8 @@
 #include <new>
 #include <string_view>
 
+#include <weft/kernel/box/scratch.hpp>
+
 #include "support/allocations.hpp"
 #include "support/trial.hpp"
 
@@ -83,6 +85,7 @@ void trial::call_until_it_can_allocate(callback<void()> call)
 {
     for (std::size_t allowed = limits_.failing_allocations ? 0 : allocation_watch::unlimited;; ++allowed)
     {
+        if (limits_.failing_allocations) weft::kernel::arena::of_this_thread().clear();
         try
         {
             const allocation_watch watch(allowed);

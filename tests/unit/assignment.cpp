@@ -35,11 +35,26 @@ TEST_CASE("a source that overlaps its destination is read first")
 
 namespace
 {
-std::size_t assignments_in(callback<void()> call)
+/// Counts the jobs that it is given. Only weft's own assignments use a lent executor.
+struct counting_executor
 {
-    const std::size_t before = weft::detail::assignments_made;
+    int jobs = 0;
+
+    static std::size_t concurrency() { return 2; }
+
+    void parallel_for(std::size_t count, callback<void(std::size_t)> each)
+    {
+        ++jobs;
+        for (std::size_t i = 0; i < count; ++i) each(i);
+    }
+};
+
+int assignments_in(callback<void()> call)
+{
+    counting_executor runner;
+    const weft::parallel_scope scope{runner};
     call();
-    return weft::detail::assignments_made - before;
+    return runner.jobs;
 }
 
 xt::xarray<float> square() { return {{1, 2}, {3, 4}}; }
@@ -47,8 +62,9 @@ xt::xarray<float> square() { return {{1, 2}, {3, 4}}; }
 
 TEST_CASE("xtensor's assignments take weft's route whenever a view is among the leaves")
 {
-    const auto v = counting({2, 2});
-    const xt::xarray<float> plain = square();
+    constexpr i64 enough_to_share = 1 << 17;
+    const auto v = weft::broadcast_along_axis(counting({2, 2}), -1, enough_to_share);
+    const xt::xarray<float> plain = weft::broadcast_along_axis(square(), -1, enough_to_share);
     xt::xarray<float> y;
     CHECK(assignments_in([&] { y = v; }) == 1);
     CHECK(assignments_in([&] { y = plain + v; }) == 1);
@@ -57,7 +73,7 @@ TEST_CASE("xtensor's assignments take weft's route whenever a view is among the 
     CHECK(assignments_in([&] { xt::noalias(y) = plain + v; }) == 1);
     CHECK(assignments_in([&] { y += v; }) == 1);
     CHECK(assignments_in([&] { xt::view(y, 0) = weft::select(v, 1, 1); }) == 1);
-    CHECK(text_of(y) == "[2, 2] 2 4 9 12");
+    CHECK(text_of(weft::select(y, -1, -1)) == "[2, 2] 2 4 9 12");
     CHECK(assignments_in([&] { y = plain + plain; }) == 0);
 }
 

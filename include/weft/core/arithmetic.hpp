@@ -5,13 +5,14 @@
 #include <cstdint>
 
 #include "weft/core/dims.hpp"
+#include "weft/core/isa.hpp"
 
 namespace weft
 {
 /// The most axes that a tensor may have.
 inline constexpr std::size_t max_rank = 64;
 
-namespace detail
+namespace detail::inline WEFT_ISA
 {
 /// Extents, strides and offsets all have this type.
 using index = std::int64_t;
@@ -77,5 +78,5 @@ struct checked
         return product;
     }
 };
-}  // namespace detail
+}  // namespace detail::inline WEFT_ISA
 }  // namespace weft

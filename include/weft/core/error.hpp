@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "weft/core/dims.hpp"
+#include "weft/core/isa.hpp"
 
 namespace weft
 {
@@ -36,7 +37,7 @@ class error : public std::runtime_error
 {
 public:
     /// `op` must outlive the error, as a string literal does.
-    error(error_kind kind, std::string_view op, const std::string& message)
+    WEFT_PER_ISA error(error_kind kind, std::string_view op, const std::string& message)
         : std::runtime_error(message), kind_(kind), op_(op)
     {
     }
@@ -76,7 +77,7 @@ public:
     constexpr quoted(const char* text) noexcept : text_(text) {}
     quoted(const std::string& text) noexcept : text_(text) {}
 
-    std::string text() const
+    WEFT_PER_ISA std::string text() const
     {
         if (list_ != nullptr) return to_string(*list_);
         if (text_.data() != nullptr) return std::string(text_);
@@ -97,8 +98,8 @@ private:
 };
 
 /// "weft::op: " and then `format`, with one of `values` in place of each "{}".
-[[gnu::cold, gnu::noinline]] inline std::string describe(std::string_view op, std::string_view format,
-                                                         std::initializer_list<quoted> values)
+WEFT_PER_ISA [[gnu::cold, gnu::noinline]] inline std::string describe(std::string_view op, std::string_view format,
+                                                                      std::initializer_list<quoted> values)
 {
     std::string message = "weft::";
     message.append(op).append(": ");
@@ -111,7 +112,7 @@ private:
     return message.append(format);
 }
 
-[[noreturn, gnu::cold]] inline void raise_error(const error& refused)
+WEFT_PER_ISA [[noreturn, gnu::cold]] inline void raise_error(const error& refused)
 {
 #if defined(__cpp_exceptions)
     throw refused;
@@ -121,8 +122,8 @@ private:
 #endif
 }
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void refuse(error_kind kind, std::string_view op, std::string_view format,
-                                                          std::initializer_list<quoted> values = {})
+WEFT_PER_ISA [[noreturn, gnu::cold, gnu::noinline]] inline void
+refuse(error_kind kind, std::string_view op, std::string_view format, std::initializer_list<quoted> values = {})
 {
     raise_error(error(kind, op, describe(op, format, values)));
 }

@@ -24,7 +24,7 @@ class function_ref<Result(Arguments...)>
 {
 public:
     template <std::invocable<Arguments...> F>
-    function_ref(const F& f) noexcept
+    WEFT_PER_ISA function_ref(const F& f) noexcept
         : object_(&f), call_([](const void* object, Arguments... given) -> Result {
               return (*static_cast<const F*>(object))(given...);
           })
@@ -73,6 +73,8 @@ private:
     loan outer_;
 };
 
+inline namespace WEFT_ISA
+{
 /// Runs the tasks on `runner`. Executors never see an exception: the first one thrown is rethrown here.
 template <class Executor>
 void run_on(void* runner, std::size_t count, task each)
@@ -118,6 +120,7 @@ inline void share(index workers, index items, function_ref<void(index, index, in
     };
     current_loan.run(current_loan.runner, static_cast<std::size_t>(workers), each);
 }
+}  // namespace WEFT_ISA
 }  // namespace detail
 
 /// Lets the weft calls that this thread makes use `runner` until the scope ends. Scopes nest.
@@ -128,14 +131,14 @@ class parallel_scope
 public:
     /// Borrows `runner`, which must outlive the scope.
     template <executor E>
-    [[nodiscard]] explicit parallel_scope(E& runner) : scope_(loan_of(runner))
+    WEFT_PER_ISA [[nodiscard]] explicit parallel_scope(E& runner) : scope_(loan_of(runner))
     {
     }
 
     /// Keeps a temporary executor.
     template <executor E>
         requires(!std::is_reference_v<E>)
-    [[nodiscard]] explicit parallel_scope(E&& runner)
+    WEFT_PER_ISA [[nodiscard]] explicit parallel_scope(E&& runner)
         : kept_(std::make_shared<std::remove_const_t<E>>(std::forward<E>(runner))),
           scope_(loan_of(*static_cast<E*>(kept_.get())))
     {
@@ -143,7 +146,7 @@ public:
 
 private:
     template <class E>
-    static detail::loan loan_of(E& runner)
+    WEFT_PER_ISA static detail::loan loan_of(E& runner)
     {
         return {const_cast<std::remove_const_t<E>*>(std::addressof(runner)), detail::integer(runner.concurrency()),
                 detail::run_on<E>};

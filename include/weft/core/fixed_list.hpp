@@ -23,15 +23,16 @@ class fixed_list
 public:
     constexpr fixed_list() noexcept {}  // `= default` would let {} zero the entries
 
-    constexpr fixed_list(std::initializer_list<T> given) noexcept
+    WEFT_PER_ISA constexpr fixed_list(std::initializer_list<T> given) noexcept
     {
         for (const T& item : given) push_back(item);
     }
 
-    constexpr fixed_list(const fixed_list& other) noexcept { *this = other; }
+    WEFT_PER_ISA constexpr fixed_list(const fixed_list& other) noexcept { *this = other; }
     ~fixed_list() = default;
 
-    constexpr fixed_list& operator=(const fixed_list& other) noexcept  // NOLINT(*-self-assignment): harmless
+    WEFT_PER_ISA constexpr fixed_list&
+    operator=(const fixed_list& other) noexcept  // NOLINT(*-self-assignment): harmless
     {
         size_ = other.size_;
         for (std::size_t i = 0; i < size_; ++i) items_[i] = other.items_[i];
@@ -49,17 +50,17 @@ public:
     constexpr T& back() noexcept { return items_[size_ - 1]; }
     constexpr const T& back() const noexcept { return items_[size_ - 1]; }
 
-    constexpr void push_back(const T& item) noexcept { items_[size_++] = item; }
+    WEFT_PER_ISA constexpr void push_back(const T& item) noexcept { items_[size_++] = item; }
     constexpr void truncate(std::size_t size) noexcept { size_ = size; }
 
-    constexpr void insert(std::size_t at, T item) noexcept
+    WEFT_PER_ISA constexpr void insert(std::size_t at, T item) noexcept
     {
         for (std::size_t i = size_++; i > at; --i) items_[i] = items_[i - 1];
         items_[at] = item;
     }
 
     /// Removes an entry and returns it.
-    constexpr T take(std::size_t at) noexcept
+    WEFT_PER_ISA constexpr T take(std::size_t at) noexcept
     {
         const T item = items_[at];
         for (--size_; at < size_; ++at) items_[at] = items_[at + 1];

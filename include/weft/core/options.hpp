@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "weft/core/dims.hpp"
+#include "weft/core/isa.hpp"
 
 namespace weft
 {
@@ -40,7 +41,7 @@ struct pad_options
     dims interior{};  ///< added between neighbours, in constant mode only
     pad_mode mode = pad_mode::constant;
 
-    friend constexpr bool operator==(const pad_options&, const pad_options&) = default;
+    WEFT_PER_ISA friend constexpr bool operator==(const pad_options&, const pad_options&) = default;
 };
 
 /// StableHLO's gather dimension numbers.
@@ -54,7 +55,7 @@ struct gather_dims
     dims operand_batching_dims{};        ///< operand axes that advance together with...
     dims start_indices_batching_dims{};  ///< ...these axes of the indices
 
-    friend constexpr bool operator==(const gather_dims&, const gather_dims&) = default;
+    WEFT_PER_ISA friend constexpr bool operator==(const gather_dims&, const gather_dims&) = default;
 };
 
 /// StableHLO's scatter dimension numbers, the mirror image of `gather_dims`.
@@ -67,7 +68,7 @@ struct scatter_dims
     dims input_batching_dims{};
     dims scatter_indices_batching_dims{};
 
-    friend constexpr bool operator==(const scatter_dims&, const scatter_dims&) = default;
+    WEFT_PER_ISA friend constexpr bool operator==(const scatter_dims&, const scatter_dims&) = default;
 };
 
 enum class auto_pad : std::uint8_t
@@ -90,7 +91,7 @@ struct pool_options
     std::int64_t storage_order = 0;  ///< 1 makes the spatial part of an index column-major
     bool count_include_pad = false;  ///< whether `average_pool` divides by padding too
 
-    friend constexpr bool operator==(const pool_options&, const pool_options&) = default;
+    WEFT_PER_ISA friend constexpr bool operator==(const pool_options&, const pool_options&) = default;
 };
 
 /// ONNX's Col2Im attributes, with one entry per spatial axis.
@@ -101,7 +102,7 @@ struct patch_options
     dims pads{};       ///< all starts, then all ends; default 0
     dims dilations{};  ///< default 1
 
-    friend constexpr bool operator==(const patch_options&, const patch_options&) = default;
+    WEFT_PER_ISA friend constexpr bool operator==(const patch_options&, const patch_options&) = default;
 };
 
 /// How `depth_to_space` and `space_to_depth` number the channels that make up a block, from the slowest part on.

@@ -17,18 +17,19 @@ class refusal
 public:
     constexpr refusal() noexcept = default;
 
-    constexpr refusal(error_kind kind, const char* op, const char* format, std::initializer_list<detail::quoted> values)
+    WEFT_PER_ISA constexpr refusal(error_kind kind, const char* op, const char* format,
+                                   std::initializer_list<detail::quoted> values)
         : kind_(kind), op_(op), format_(format)
     {
         if (!std::is_constant_evaluated()) message_ = keep(detail::describe(op, format, values));
     }
 
-    constexpr refusal(const refusal& other) : kind_(other.kind_), op_(other.op_), format_(other.format_)
+    WEFT_PER_ISA constexpr refusal(const refusal& other) : kind_(other.kind_), op_(other.op_), format_(other.format_)
     {
         if (other.message_ != nullptr) message_ = keep(*other.message_);
     }
 
-    constexpr refusal& operator=(refusal other) noexcept
+    WEFT_PER_ISA constexpr refusal& operator=(refusal other) noexcept
     {
         kind_ = other.kind_;
         op_ = other.op_;
@@ -37,7 +38,7 @@ public:
         return *this;
     }
 
-    constexpr ~refusal()
+    WEFT_PER_ISA constexpr ~refusal()
     {
         if (message_ != nullptr) discard(message_);
     }
@@ -46,14 +47,23 @@ public:
     constexpr std::string_view op() const noexcept { return op_; }
 
     /// The error's text. A refusal made at compile time has "{}" in place of the values.
-    std::string message() const { return message_ != nullptr ? *message_ : detail::describe(op_, format_, {}); }
+    WEFT_PER_ISA std::string message() const
+    {
+        return message_ != nullptr ? *message_ : detail::describe(op_, format_, {});
+    }
 
     /// Throws the matching `weft::error`.
-    [[noreturn, gnu::cold, gnu::noinline]] void raise() const { detail::raise_error(error(kind_, op_, message())); }
+    WEFT_PER_ISA [[noreturn, gnu::cold, gnu::noinline]] void raise() const
+    {
+        detail::raise_error(error(kind_, op_, message()));
+    }
 
 private:
-    [[gnu::cold, gnu::noinline]] static const std::string* keep(const std::string& text) { return new auto(text); }
-    [[gnu::cold, gnu::noinline]] static void discard(const std::string* text) noexcept { delete text; }
+    WEFT_PER_ISA [[gnu::cold, gnu::noinline]] static const std::string* keep(const std::string& text)
+    {
+        return new auto(text);
+    }
+    WEFT_PER_ISA [[gnu::cold, gnu::noinline]] static void discard(const std::string* text) noexcept { delete text; }
 
     error_kind kind_ = error_kind::invalid_argument;
     const char* op_ = "";
@@ -68,28 +78,28 @@ template <class T>
 class [[nodiscard]] result
 {
 public:
-    constexpr result(T value) : value_(std::move(value)), has_value_(true) {}
-    constexpr result(const refusal& why) : why_(why) {}
+    WEFT_PER_ISA constexpr result(T value) : value_(std::move(value)), has_value_(true) {}
+    WEFT_PER_ISA constexpr result(const refusal& why) : why_(why) {}
 
     constexpr bool has_value() const noexcept { return has_value_; }
     constexpr explicit operator bool() const noexcept { return has_value_; }
 
     /// The value. Without one, the refusal is raised as a `weft::error`, or stops a constant expression.
-    constexpr const T& value() const&
+    WEFT_PER_ISA constexpr const T& value() const&
     {
         if (!has_value_) why_.raise();
         return value_;
     }
 
-    constexpr T value() &&
+    WEFT_PER_ISA constexpr T value() &&
     {
         if (!has_value_) why_.raise();
         return std::move(value_);
     }
 
-    constexpr const T& operator*() const& { return value(); }
-    constexpr T operator*() && { return std::move(*this).value(); }
-    constexpr const T* operator->() const { return &value(); }
+    WEFT_PER_ISA constexpr const T& operator*() const& { return value(); }
+    WEFT_PER_ISA constexpr T operator*() && { return std::move(*this).value(); }
+    WEFT_PER_ISA constexpr const T* operator->() const { return &value(); }
 
     /// The refusal, when there is no value.
     constexpr const refusal& error() const noexcept { return why_; }

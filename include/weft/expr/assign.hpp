@@ -5,16 +5,10 @@
 
 namespace weft
 {
-namespace detail
-{
-/// Counts this thread's assignments, so that tests can see which route one took.
-inline thread_local std::size_t assignments_made = 0;
-}  // namespace detail
-
 namespace detail::inline WEFT_ISA
 {
 /// Copies `boxes[1]` to `boxes[0]`, which it must broadcast to.
-[[gnu::noinline]] inline void assign_box(checker& check, std::array<strided, 2>& boxes)
+[[gnu::noinline]] inline void assign_box(checker& check, strided (&boxes)[2])
 {
     auto& [target, source] = boxes;
     bool same_shape = source.rank() == target.rank();
@@ -22,13 +16,13 @@ namespace detail::inline WEFT_ISA
         same_shape = source.axes[axis].extent == target.axes[axis].extent;
     if (!same_shape)
     {
-        check.broadcasts("the source", shape_of(source), shape_of(target));
+        check.fills("the source", shape_of(source), shape_of(target));
         broadcast_box(source, shape_of(target));
     }
     if (target.count() == 0) return;
     kernel::simplify(boxes);
     check_distinct(check, target);
-    kernel::copy_overlapping(boxes);
+    kernel::copy_overlapping(std::span(boxes));
 }
 
 template <class T, class Value>
@@ -45,7 +39,7 @@ void assign_addressable(Target& target, const Source& source)
 {
     using T = element_of<Target>;
     checker check{"assign"};
-    std::array<strided, 2> boxes;
+    strided boxes[2];
     check.rank(target.dimension());
     detail::describe_in(boxes[0], target);
     if constexpr (!tensor<Source>)
@@ -58,7 +52,7 @@ void assign_addressable(Target& target, const Source& source)
         static_assert(!tensor<Source>, "weft: the source's elements do not convert to the destination's type");
     else if constexpr (function_node<Source> || !std::same_as<T, element_of<Source>>)
     {
-        check.broadcasts("the source", detail::shape_of(check, source), shape_of(boxes[0]));
+        check.fills("the source", detail::shape_of(check, source), shape_of(boxes[0]));
         if (boxes[0].count() > 0) detail::evaluate<T>(check, boxes[0], source);
     }
     else if constexpr (addressable<Source>)
@@ -88,7 +82,6 @@ xt::xarray<element_of<X>> evaluated(const X& x)
 template <class Target, class Source>
 void assign_in_shape(Target& target, const Source& source)
 {
-    ++assignments_made;
     if constexpr (addressable<Target>)
     {
         require_writable<Target&>();
@@ -99,8 +92,10 @@ void assign_in_shape(Target& target, const Source& source)
     else  // only xtensor can reach the elements, as in an index view
     {
         checker check{"assign"};
-        const auto values = detail::evaluated(source);
-        check.broadcasts("the source", detail::list_of(values.shape()), detail::list_of(target.shape()));
+        auto values = detail::evaluated(source);
+        check.fills("the source", detail::list_of(values.shape()), detail::list_of(target.shape()));
+        if (const auto& shape = values.shape(); shape.size() > target.dimension())
+            values.reshape(typename decltype(values)::shape_type(shape.end() - target.dimension(), shape.end()));
         if (target.size() > 0) xt::assign_data(target, values, false);
     }
 }

@@ -1,13 +1,21 @@
-// Turning a tree of xt::xfunction nodes into one row function for kernel/elementwise.hpp.
+// Turning a tree of xt::xfunction nodes into one row function for kernel::map.
 #pragma once
 
 #include <tuple>
 
 #include "weft/expr/operand.hpp"
-#include "weft/kernel/elementwise.hpp"
+#include "weft/kernel/simd/clones.hpp"
+#include "weft/kernel/simd/prefetch.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// An operand of the expression, and what holds its elements if they had to be evaluated.
+struct leaf
+{
+    argument tensor;
+    std::shared_ptr<const void> evaluated;
+};
+
 /// A node of the tree, with its leaves numbered from `First`. `node(rows, i)` is its value at element `i`, given a
 /// pointer to each leaf's row. This general case is a leaf.
 template <class X, std::size_t First>
@@ -15,19 +23,16 @@ struct node
 {
     using value_type = element_of<X>;
     static constexpr std::size_t leaves = 1;
-    static constexpr index leaf_bytes = width_of<value_type>;
-    static constexpr index narrowest = leaf_bytes;
+    static constexpr bool in_memory = addressable<X>;
+    static constexpr index narrowest = width_of<value_type>;
 
     explicit node(const X& /*x*/) noexcept {}
 
-    static void read_leaves(checker& check, const X& x, std::optional<input>* inputs)
-    {
-        inputs[First].emplace(check, x);
-    }
+    static void list_leaves(const X& x, leaf* found) noexcept { found[First - 1].tensor = x; }
 
     [[gnu::always_inline]] value_type operator()(std::byte* const* rows, index i) const noexcept
     {
-        return reinterpret_cast<const value_type*>(rows[First])[i];
+        return kernel::element_at(reinterpret_cast<const value_type*>(rows[First]), i);
     }
 };
 
@@ -36,14 +41,14 @@ template <scalar X, std::size_t First>
 struct node<X, First>
 {
     static constexpr std::size_t leaves = 0;
-    static constexpr index leaf_bytes = 0;
-    static constexpr index narrowest = kernel::vector_bytes;
+    static constexpr bool in_memory = true;
+    static constexpr index narrowest = max_size;
 
     element_of<X> value;
 
-    explicit node(const X& x) : value(x()) {}
+    explicit node(const X& x) : value(kernel::element_at(std::addressof(x()), 0)) {}
 
-    static void read_leaves(checker& /*check*/, const X& /*x*/, std::optional<input>* /*inputs*/) noexcept {}
+    static void list_leaves(const X& /*x*/, leaf* /*found*/) noexcept {}
 
     [[gnu::always_inline]] const element_of<X>& operator()(std::byte* const* /*rows*/, index /*i*/) const noexcept
     {
@@ -56,10 +61,10 @@ template <std::size_t First, class... Arguments>
 struct argument_list
 {
     static constexpr std::size_t leaves = 0;
-    static constexpr index leaf_bytes = 0;
-    static constexpr index narrowest = kernel::vector_bytes;
+    static constexpr bool in_memory = true;
+    static constexpr index narrowest = max_size;
 
-    static void read_leaves(checker& /*check*/, std::optional<input>* /*inputs*/) noexcept {}
+    static void list_leaves(leaf* /*found*/) noexcept {}
 
     template <class F, class... Values>
     [[gnu::always_inline]] auto apply(const F& f, std::byte* const* /*rows*/, index /*i*/,
@@ -75,7 +80,7 @@ struct argument_list<First, Head, Tail...>
     using head_node = node<Head, First>;
     using tail_list = argument_list<First + head_node::leaves, Tail...>;
     static constexpr std::size_t leaves = head_node::leaves + tail_list::leaves;
-    static constexpr index leaf_bytes = head_node::leaf_bytes + tail_list::leaf_bytes;
+    static constexpr bool in_memory = head_node::in_memory && tail_list::in_memory;
     static constexpr index narrowest = smaller(head_node::narrowest, tail_list::narrowest);
 
     head_node head;
@@ -83,10 +88,10 @@ struct argument_list<First, Head, Tail...>
 
     explicit argument_list(const Head& first, const Tail&... others) : head(first), tail{others...} {}
 
-    static void read_leaves(checker& check, std::optional<input>* inputs, const Head& first, const Tail&... others)
+    static void list_leaves(leaf* found, const Head& first, const Tail&... others)
     {
-        head_node::read_leaves(check, first, inputs);
-        tail_list::read_leaves(check, inputs, others...);
+        head_node::list_leaves(first, found);
+        tail_list::list_leaves(found, others...);
     }
 
     template <class F, class... Values>
@@ -108,9 +113,9 @@ struct node<xt::xfunction<F, Arguments...>, First> : argument_list<First, std::r
     {
     }
 
-    static void read_leaves(checker& check, const function& x, std::optional<input>* inputs)
+    static void list_leaves(const function& x, leaf* found)
     {
-        std::apply([&](const auto&... each) { arguments::read_leaves(check, inputs, each...); }, x.arguments());
+        std::apply([&](const auto&... each) { arguments::list_leaves(found, each...); }, x.arguments());
     }
 
     [[gnu::always_inline]] auto operator()(std::byte* const* rows, index i) const
@@ -119,71 +124,96 @@ struct node<xt::xfunction<F, Arguments...>, First> : argument_list<First, std::r
     }
 };
 
-/// Computes rows of `Out` from a tree, in blocks of a fixed length that compilers turn into whole vectors.
+/// How many elements a block has, so that the narrowest operand fills a vector of `bytes`.
 template <class Out, class Tree>
-struct row_evaluator
+constexpr index block_for(index bytes) noexcept
 {
-    static constexpr std::size_t operands = Tree::leaves + 1;
-    static constexpr index block = larger(kernel::vector_bytes / smaller(Tree::narrowest, width_of<Out>), 1);
+    return larger(bytes / smaller(Tree::narrowest, width_of<Out>), 1);
+}
 
-    Tree tree;
+/// Computes rows of `Out` from a tree, in blocks of a fixed length that compilers turn into whole vectors.
+template <class Out, index Block, class Tree>
+[[gnu::always_inline]] inline void compute_rows(const Tree tree, const kernel::operand_rows* given, index rows,
+                                                index length)
+{
+    constexpr std::size_t operands = Tree::leaves + 1;
+    std::byte* start[operands];
+    std::byte* at[operands];
+    index step[operands];
+    bool in_place = false;
 
-    [[gnu::flatten]] void operator()(const kernel::operand_rows* given, index rows, index length) const
+    const auto each = [](const auto& f) { kernel::unrolled<index{operands}>(f); };
+    const auto value = [&](index i) { return static_cast<Out>(tree(at, i)); };
+    each([&](std::size_t k) {
+        start[k] = given[k].first;
+        step[k] = given[k].step;
+        in_place = in_place || (k > 0 && start[k] == start[0]);
+    });
+    const bool ragged = length > Block && length % Block != 0;
+    for (index row = 0; row < rows; ++row)
     {
-        const Tree local = tree;
-        std::byte* start[operands];
-        std::byte* at[operands];
-        index step[operands];
-        bool in_place = false;
-
-        const auto each = [](const auto& f) { kernel::unrolled<index{operands}>(f); };
-        const auto value = [&](index i) { return static_cast<Out>(local(at, i)); };
-        each([&](std::size_t k) {
-            start[k] = given[k].first;
-            step[k] = given[k].step;
-            in_place = in_place || (k > 0 && start[k] == start[0]);
-        });
-        const bool ragged = length > block && length % block != 0;
-        for (index row = 0; row < rows; ++row)
+        // The last block overlaps the one before it. If the target is also a leaf, it is held back until the end.
+        auto* const out = reinterpret_cast<Out*>(start[0]);
+        alignas(Out) std::byte last[static_cast<std::size_t>(Block) * sizeof(Out)];
+        if (ragged)
         {
-            // The last block overlaps the one before it. If the target is also a leaf, it is held back until the end.
-            auto* const out = reinterpret_cast<Out*>(start[0]);
-            alignas(Out) std::byte last[static_cast<std::size_t>(block) * sizeof(Out)];
-            if (ragged)
-            {
-                each([&](std::size_t k) { at[k] = start[k] + (length - block) * step[k]; });
-                kernel::generate_block<block>(reinterpret_cast<Out*>(in_place ? last : at[0]), value);
-            }
-            each([&](std::size_t k) { at[k] = std::exchange(start[k], start[k] + given[k].row_step); });
-            if (length < block)
-                for (index i = 0; i < length; ++i) out[i] = value(i);
-            for (index done = 0; done + block <= length; done += block)
-            {
-                if constexpr (constexpr index bytes = block * width_of<Out>; bytes >= kernel::cache_line)
-                    kernel::prefetch(reinterpret_cast<std::byte*>(out + done) + kernel::store_lead, bytes);
-                kernel::generate_block<block>(out + done, value);
-                each([&](std::size_t k) { at[k] += block * step[k]; });
-            }
-            if (ragged && in_place) std::memcpy(static_cast<void*>(out + length - block), last, sizeof last);
+            each([&](std::size_t k) { at[k] = start[k] + (length - Block) * step[k]; });
+            kernel::generate_block<Block>(reinterpret_cast<Out*>(in_place ? last : at[0]), value);
         }
+        each([&](std::size_t k) { at[k] = std::exchange(start[k], kernel::displaced(start[k], given[k].row_step)); });
+        if (length < Block)
+            for (index i = 0; i < length; ++i) out[i] = value(i);
+        for (index done = 0; done + Block <= length; done += Block)
+        {
+            if constexpr (constexpr index bytes = Block * width_of<Out>; bytes >= kernel::cache_line)
+                kernel::prefetch(out + done, kernel::tuning::store_lead, bytes);
+            kernel::generate_block<Block>(out + done, value);
+            each([&](std::size_t k) { at[k] += Block * step[k]; });
+        }
+        if (ragged && in_place) std::memcpy(static_cast<void*>(out + length - Block), last, sizeof last);
     }
-};
+}
+
+/// Runs `function` from `leaves` to `target`. `memory` has room for all their boxes, or is null.
+[[gnu::noinline]] inline void map_leaves(checker& check, const strided& target, std::span<leaf> leaves,
+                                         const kernel::row_function& function, std::byte* memory)
+{
+    const auto count = static_cast<index>(leaves.size() + 1);
+    const kernel::scratch spare =
+        memory == nullptr ? kernel::scratch(kernel::room_for<strided>(count)) : kernel::scratch();
+    if (memory == nullptr) memory = spare.data();
+    const std::span boxes(kernel::carve<strided>(memory, count), at(count));
+    boxes[0] = target;
+    const dims shape = shape_of(target);
+    for (std::size_t i = 0; i < leaves.size(); ++i)
+    {
+        const input read(check, leaves[i].tensor);
+        leaves[i].evaluated = read.evaluated();
+        broadcast_box(boxes[i + 1] = read.box(), shape);
+    }
+    kernel::simplify(boxes);
+    check_distinct(check, boxes[0]);
+    kernel::map(boxes, function);
+}
 
 /// Sets a non-empty `target` of `Out` to `x`, which broadcasts to it.
 template <class Out, class X>
 void evaluate(checker& check, const strided& target, const X& x)
 {
     using tree = node<X, 1>;
-    using evaluator = row_evaluator<Out, tree>;
-    std::optional<input> inputs[evaluator::operands];
-    tree::read_leaves(check, x, inputs);
-    std::array<strided, evaluator::operands> boxes;
-    boxes[0] = target;
-    const dims shape = shape_of(target);
-    for (std::size_t k = 1; k < boxes.size(); ++k) broadcast_box(boxes[k] = inputs[k]->box(), shape);
-    kernel::simplify(boxes);
-    check_distinct(check, boxes[0]);
-    const evaluator rows{tree(x)};
-    kernel::compute_elementwise<evaluator::block*(tree::leaf_bytes + width_of<Out>)>(boxes, {rows, evaluator::block});
+    leaf leaves[tree::leaves + 1];
+    tree::list_leaves(x, leaves);
+    const auto compute = [root = tree(x)](const kernel::operand_rows* given, index rows, index length) {
+        kernel::run_at_full_width([&](auto bytes) __attribute__((always_inline)) {
+            detail::compute_rows<Out, block_for<Out, tree>(bytes())>(root, given, rows, length);
+        });
+    };
+
+    // A leaf that must be evaluated comes back here, so only a tree without one keeps its boxes on the stack.
+    constexpr index operands = tree::leaves + 1;
+    constexpr bool is_local = tree::in_memory && operands <= kernel::tuning::local_operands;
+    alignas(strided) std::byte local[is_local ? at(kernel::room_for<strided>(operands)) : 1];
+    map_leaves(check, target, {leaves, tree::leaves}, {compute, block_for<Out, tree>(kernel::full_width())},
+               is_local ? local : nullptr);
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -6,7 +6,7 @@
 
 #include "weft/expr/view.hpp"
 #include "weft/infer/broadcast.hpp"
-#include "weft/kernel/overlap.hpp"
+#include "weft/kernel/kernels.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -35,7 +35,7 @@ decltype(auto) shape_of(checker& check, const X& x)
     else return check.valid(detail::list_of(x.shape()));
 }
 
-inline dims shape_of(const strided& box)
+[[gnu::noinline]] inline dims shape_of(const strided& box)
 {
     dims shape;
     for (const kernel::dimension& axis : box.axes) shape.push_back(axis.extent);
@@ -44,22 +44,20 @@ inline dims shape_of(const strided& box)
 
 /// Describes an addressable tensor of rank 64 or less.
 template <addressable X>
-void describe_in(strided& box, X& x)
+[[gnu::noinline]] void describe_in(strided& box, X& x)
 {
     box.origin = reinterpret_cast<std::byte*>(const_cast<element_of<X>*>(detail::origin_of(x)));
     box.width = width_of<element_of<X>>;
     const auto& shape = x.shape();
     const auto& strides = x.strides();
-    bool is_empty = false;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
     {
         const auto extent = static_cast<index>(shape[axis]);
         box.axes.push_back({extent, extent > 1 ? static_cast<index>(strides[axis]) * box.width : 0});
-        is_empty = is_empty || extent == 0;
     }
 
     // An empty container has no memory, so no part of it may move off its null origin.
-    if (is_empty)
+    if (box.count() == 0)
         for (kernel::dimension& axis : box.axes) axis.stride = 0;
 }
 
@@ -75,11 +73,20 @@ xt::xarray<T> allocate(checker& check, const dims& shape)
     return fresh;
 }
 
-/// Widens a box to a shape that it broadcasts to.
+/// Widens a box to a shape that it broadcasts to, once any extra leading axes of extent 1 are dropped.
 [[gnu::noinline]] inline void broadcast_box(strided& box, const dims& shape) noexcept
 {
+    while (box.rank() > shape.size()) box.axes.take(0);
     while (box.rank() < shape.size()) box.axes.insert(0, {1, 0});
     for (std::size_t axis = 0; axis < box.rank(); ++axis) box.axes[axis].extent = shape[axis];
+}
+
+/// Points `box` at a copy of itself, which the returned memory holds.
+[[gnu::noinline]] inline kernel::scratch detached(strided& box)
+{
+    kernel::scratch memory(kernel::distinct_elements(box).bytes());
+    kernel::detach(box, memory.data());
+    return memory;
 }
 
 class input;
@@ -88,6 +95,8 @@ class input;
 class argument
 {
 public:
+    argument() = default;
+
     template <tensor X>
     argument(const X& x) noexcept : object_(std::addressof(x)), read_(read_as<X>)
     {
@@ -109,7 +118,7 @@ private:
         into.read(check, *static_cast<const X*>(object));
     }
 
-    const void* object_;
+    const void* object_ = nullptr;
     void (*read_)(input&, checker&, const void*) = nullptr;
     index count_ = 0;
     index width_ = 0;
@@ -140,7 +149,7 @@ public:
     /// The box, moved to a copy first if writing to `target` could change it.
     [[gnu::noinline]] const strided& apart_from(const strided& target)
     {
-        if (kernel::may_overlap(target, box_)) copy_ = kernel::detach(box_);
+        if (kernel::may_overlap(target, box_)) copy_ = detached(box_);
         return box_;
     }
 
@@ -179,6 +188,28 @@ private:
     std::shared_ptr<const void> evaluated_;
     kernel::scratch copy_;
 };
+
+/// Calls `write(box)` for a `target` that is not empty, as if the `inputs` had been read first. Where they overlap it,
+/// the smaller side goes through a buffer. With `updates`, `write` reads what the target holds, too.
+[[gnu::noinline]] inline void write_apart(const strided& target, std::initializer_list<input*> inputs,
+                                          function_ref<void(const strided&)> write, bool updates = false)
+{
+    if (target.count() == 0) return;
+    index room = target.bytes();
+    for (const input* source : inputs)
+        if (room >= 0 && kernel::may_overlap(target, source->box()))
+            room -= kernel::distinct_elements(source->box()).bytes();
+    if (room >= 0)
+    {
+        for (input* source : inputs) source->apart_from(target);
+        return write(target);
+    }
+    const kernel::scratch memory(target.bytes());
+    const strided buffer = target.packed(memory.data(), target.width);
+    if (updates) kernel::copy(buffer, target);
+    write(buffer);
+    kernel::copy(target, buffer);
+}
 
 /// Compiles only for a tensor whose elements can be written in place.
 template <class Out>

@@ -8,7 +8,7 @@
 #include "weft/infer/broadcast.hpp"
 #include "weft/infer/lists.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 /// Where concatenated or stacked parts go.
 struct joint
@@ -106,9 +106,9 @@ constexpr result<dims> inferred_joint(const char* op, std::span<const dims> part
 {
     return inferred(op, {}, [&](checker& check) { return joined(check, parts, axis, new_axis).shape; });
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> concatenate(std::span<const dims> parts, detail::integer axis)
 {
@@ -155,4 +155,4 @@ constexpr result<dims> roll(const dims& x, const detail::one_or_more& shifts, co
     };
     return detail::inferred("roll", {&x}, rule);
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

@@ -7,7 +7,7 @@
 #include "weft/infer/lists.hpp"
 #include "weft/infer/reshape.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 constexpr layout broadcast_to(checker& check, const layout& x, const dims& shape)
 {
@@ -57,9 +57,9 @@ constexpr void broadcast_together(checker& check, dims& shape, const dims& other
     }
     shape = both;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> broadcast(const dims& x, const dims& shape)
 {
@@ -94,4 +94,4 @@ constexpr result<dims> broadcast_shapes(std::initializer_list<detail::listed_sha
 }
 
 constexpr result<dims> broadcast_shapes(const dims& a, const dims& b) { return infer::broadcast_shapes({a, b}); }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

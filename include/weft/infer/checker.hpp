@@ -12,7 +12,7 @@
 #include "weft/core/arithmetic.hpp"
 #include "weft/core/result.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 using enum error_kind;
 
@@ -144,15 +144,23 @@ public:
         return found;
     }
 
-    /// Whether `from` broadcasts to `to`, by NumPy's rule.
-    constexpr bool broadcasts(const char* name, const dims& from, const dims& to)
+    /// Whether `from` broadcasts to `to`, by NumPy's rule. Its first `skipped` axes do not count.
+    constexpr bool broadcasts(const char* name, const dims& from, const dims& to, std::size_t skipped = 0)
     {
-        if (from.size() > to.size())
+        if (from.size() - skipped > to.size())
             return fail(rank_mismatch, "{} of shape {} has more axes than shape {}", {name, from, to});
-        for (std::size_t i = 0; i < from.size(); ++i)
+        for (std::size_t i = skipped; i < from.size(); ++i)
             if (from[i] != 1 && from[i] != to[to.size() - from.size() + i])
                 return fail(shape_mismatch, "{} of shape {} does not broadcast to {}", {name, from, to});
         return !failed_;
+    }
+
+    /// Whether `from` can be written to `to`: as in NumPy, it broadcasts, and may have extra leading axes of extent 1.
+    constexpr bool fills(const char* name, const dims& from, const dims& to)
+    {
+        std::size_t extra = 0;
+        while (from.size() - extra > to.size() && from[extra] == 1) ++extra;
+        return broadcasts(name, from, to, extra);
     }
 
     /// Whether `got` is exactly `wanted`.
@@ -182,4 +190,4 @@ constexpr result<T> inferred(const char* op, std::initializer_list<const dims*> 
     if (check.failed()) return why;
     return result<T>(std::move(value));
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA

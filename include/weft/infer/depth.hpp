@@ -4,7 +4,7 @@
 #include "weft/core/options.hpp"
 #include "weft/infer/checker.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 /// The number of elements in a block.
 constexpr index block_area(checker& check, const dims& x, index blocksize, depth_mode mode)
@@ -42,9 +42,9 @@ constexpr dims deepened(checker& check, const dims& x, index blocksize, depth_mo
     if (channels.overflowed) return check.fail(too_large, "shape {} with blocksize {} overflows", {x, blocksize});
     return check.valid({x[0], channels.value, x[2] / blocksize, x[3] / blocksize});
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> depth_to_space(const dims& x, detail::integer blocksize, depth_mode mode = depth_mode::dcr)
 {
@@ -57,4 +57,4 @@ constexpr result<dims> space_to_depth(const dims& x, detail::integer blocksize, 
     return detail::inferred("space_to_depth", {&x},
                             [&](detail::checker& check) { return deepened(check, x, blocksize, mode); });
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

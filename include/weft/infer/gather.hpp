@@ -5,7 +5,7 @@
 #include "weft/infer/checker.hpp"
 #include "weft/infer/index_map.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 struct named_axes
 {
@@ -157,9 +157,9 @@ constexpr index_map scatter_map(checker& check, const dims& x, const dims& indic
                    {updates, map.shape, numbers.update_window_dims});
     return map;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> gather(const dims& x, const dims& indices, const gather_dims& numbers)
 {
@@ -175,4 +175,4 @@ constexpr result<dims> scatter(const dims& x, const dims& indices, const dims& u
     };
     return detail::inferred("scatter", {&x, &indices, &updates}, rule);
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

@@ -22,30 +22,30 @@ struct index_map
     index vector_axis = none;  ///< the indices' axis that holds those entries
 
     /// How far a window reaches along an operand axis that its start moves along.
-    constexpr index window_extent(index operand_axis) const noexcept
+    WEFT_PER_ISA constexpr index window_extent(index operand_axis) const noexcept
     {
         for (std::size_t axis = 0; axis < shape.size(); ++axis)
             if (operand_axes[axis] == operand_axis) return shape[axis];
         return 1;
     }
 
-    constexpr void add_window_axis(index extent, std::size_t operand_axis)
+    WEFT_PER_ISA constexpr void add_window_axis(index extent, std::size_t operand_axis)
     {
         add_axis(extent, static_cast<index>(operand_axis), none);
     }
 
-    constexpr void add_position_axis(index extent, std::size_t index_axis)
+    WEFT_PER_ISA constexpr void add_position_axis(index extent, std::size_t index_axis)
     {
         add_axis(extent, none, static_cast<index>(index_axis));
     }
 
-    constexpr void add_batching_axis(index extent, std::size_t operand_axis, std::size_t index_axis)
+    WEFT_PER_ISA constexpr void add_batching_axis(index extent, std::size_t operand_axis, std::size_t index_axis)
     {
         add_axis(extent, static_cast<index>(operand_axis), static_cast<index>(index_axis));
     }
 
 private:
-    constexpr void add_axis(index extent, index operand_axis, index index_axis)
+    WEFT_PER_ISA constexpr void add_axis(index extent, index operand_axis, index index_axis)
     {
         shape.push_back(extent);
         operand_axes.push_back(operand_axis);

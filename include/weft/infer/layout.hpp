@@ -16,26 +16,29 @@ struct layout
 
     constexpr std::size_t rank() const noexcept { return shape.size(); }
 
-    constexpr void add_axis(index extent, index stride)
+    WEFT_PER_ISA constexpr void add_axis(index extent, index stride)
     {
         shape.push_back(extent);
         strides.push_back(stride);
     }
 
-    constexpr void add_axis_of(const layout& other, std::size_t axis)
+    WEFT_PER_ISA constexpr void add_axis_of(const layout& other, std::size_t axis)
     {
         add_axis(other.shape[axis], other.strides[axis]);
     }
 
     /// Keeps `count` elements of an axis, `step` apart from `first` on. Only offsets of real elements are computed.
-    constexpr void narrow(std::size_t axis, index first, index count, index step = 1)
+    WEFT_PER_ISA constexpr void narrow(std::size_t axis, index first, index count, index step = 1)
     {
         if (count > 0) offset += first * strides[axis];
         strides[axis] = count > 1 ? step * strides[axis] : 0;
         shape[axis] = count;
     }
 };
+}  // namespace weft::detail
 
+namespace weft::detail::inline WEFT_ISA
+{
 constexpr dims row_major_strides(const dims& shape)
 {
     dims strides = shape;
@@ -82,9 +85,9 @@ constexpr result<dims> inferred_view(const char* op, const dims& x, Rule rule, c
     const layout source{x, dims::filled(x.size(), 0)};
     return inferred(op, {&x}, [&](checker& check) { return check.valid(rule(check, source, arguments...).shape); });
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> wrap(const dims& shape)
 {
@@ -96,4 +99,4 @@ constexpr result<dims> wrap(const dims& shape, const dims& strides)
     return detail::inferred("wrap", {},
                             [&](detail::checker& check) { return wrapped(check, shape, strides, 1).shape; });
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

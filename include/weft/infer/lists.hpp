@@ -8,7 +8,7 @@
 
 #include "weft/core/arithmetic.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 /// A `dims`, or a bare integer. Being a conversion, it also lets xtensor's own unqualified calls of `flip`, `split` and
 /// the like stay with xtensor when their argument is a weft::view.
@@ -92,4 +92,4 @@ constexpr std::vector<dims> shapes_in(std::initializer_list<listed_shape> parts)
         shapes.push_back(part.named == nullptr ? dims(part.braced) : dims(*part.named));
     return shapes;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA

@@ -21,7 +21,10 @@ struct padding
     dims shape;
     fixed_list<padded_axis> axes;
 };
+}  // namespace weft::detail
 
+namespace weft::detail::inline WEFT_ISA
+{
 /// The elements of an axis that land inside a result of `extent`, when element `i` lands on `low + i * step`.
 constexpr padded_axis surviving(index count, wide_index low, wide_index step, wide_index extent)
 {
@@ -63,12 +66,12 @@ constexpr padding padded(checker& check, const dims& x, const pad_options& optio
     check.shape(plan.shape);
     return plan;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> pad(const dims& x, const pad_options& options)
 {
     return detail::inferred("pad", {&x}, [&](detail::checker& check) { return padded(check, x, options).shape; });
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

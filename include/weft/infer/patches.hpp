@@ -3,7 +3,7 @@
 
 #include "weft/infer/pool.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 struct patching
 {
@@ -60,9 +60,9 @@ constexpr patching folded(checker& check, const dims& columns, const dims& image
     check.shape(patches.image);
     return patches;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> im2col(const dims& x, const patch_options& options)
 {
@@ -75,4 +75,4 @@ constexpr result<dims> col2im(const dims& columns, const dims& image_shape, cons
     return detail::inferred("col2im", {&columns},
                             [&](detail::checker& check) { return folded(check, columns, image_shape, options).image; });
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

@@ -6,7 +6,7 @@
 #include "weft/infer/layout.hpp"
 #include "weft/infer/lists.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 constexpr layout reversed(checker& check, const layout& x, const dims& axes)
 {
@@ -60,9 +60,9 @@ constexpr layout moved(checker& check, const layout& x, const dims& source, cons
     }
     return reordered;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> reverse(const dims& x, const detail::one_or_more& axes)
 {
@@ -103,4 +103,4 @@ constexpr result<dims> moveaxis(const dims& x, From source, To destination)
 {
     return infer::moveaxis(x, dims{source}, dims{destination});
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

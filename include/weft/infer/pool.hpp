@@ -5,7 +5,7 @@
 #include "weft/infer/layout.hpp"
 #include "weft/infer/window.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 /// Whether `shape` is [N, C, spatial...], with a spatial axis for each entry of `kernel`.
 constexpr bool has_spatial_axes(checker& check, const dims& shape, const char* name, const dims& kernel)
@@ -180,9 +180,9 @@ constexpr result<dims> inferred_pool(const char* op, const dims& x, const pool_o
 {
     return inferred(op, {&x}, [&](checker& check) { return pooled(check, x, options).shape; });
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> max_pool(const dims& x, const pool_options& options)
 {
@@ -213,4 +213,4 @@ constexpr result<dims> pool_input_shape(const dims& output_shape, const pool_opt
     return detail::inferred("pool_input_shape", {&output_shape},
                             [&](detail::checker& check) { return pool_input(check, output_shape, options); });
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

@@ -34,7 +34,7 @@ struct pool_work
     friend constexpr bool operator==(const pool_work&, const pool_work&) = default;
 };
 
-namespace detail
+namespace detail::inline WEFT_ISA
 {
 /// The sum of `(base + i * slope) / divisor`, rounded down, over `i` below `count`. It counts the lattice points under
 /// a line, and swaps the two axes at each step as Euclid's algorithm does.
@@ -100,9 +100,9 @@ constexpr pool_options options_for_ratio(checker& check, const dims& shape, dire
     }
     return options;
 }
-}  // namespace detail
+}  // namespace detail::inline WEFT_ISA
 
-namespace infer
+namespace infer::inline WEFT_ISA
 {
 /// The work in pooling a tensor of shape `x`. It takes as long for a huge shape as for a small one.
 constexpr result<pool_work> pool_cost(const dims& x, const pool_options& options)
@@ -118,5 +118,5 @@ constexpr result<pool_options> pool_for_ratio(const dims& shape, direction way, 
         return options_for_ratio(check, shape, way, ratio);
     });
 }
-}  // namespace infer
+}  // namespace infer::inline WEFT_ISA
 }  // namespace weft

@@ -18,7 +18,7 @@ struct pool_tile
     dims whole_shape{};  ///< of the input that the box is cut from
 
     /// Turns an index from pooling this tile into the one that pooling the whole input gives. -1 stays -1.
-    constexpr std::int64_t whole_index(std::int64_t tile_index) const
+    WEFT_PER_ISA constexpr std::int64_t whole_index(std::int64_t tile_index) const
     {
         if (tile_index == -1) return -1;
         if (tile_index < 0 || tile_index >= detail::element_count(input_shape))
@@ -33,7 +33,7 @@ struct pool_tile
     }
 };
 
-namespace detail
+namespace detail::inline WEFT_ISA
 {
 inline constexpr index max_tiles = index{1} << 20;
 
@@ -108,9 +108,9 @@ constexpr std::vector<pool_tile> tiles_of(checker& check, const dims& x, const p
     }
     return tiles;
 }
-}  // namespace detail
+}  // namespace detail::inline WEFT_ISA
 
-namespace infer
+namespace infer::inline WEFT_ISA
 {
 /// At least `parts` tiles where the output allows it, in row-major order. Leading axes are cut first, as they need no
 /// halo.
@@ -120,5 +120,5 @@ constexpr result<std::vector<pool_tile>> pool_partition(const dims& x, const poo
     return detail::inferred<std::vector<pool_tile>>(
         "pool_partition", {&x}, [&](detail::checker& check) { return tiles_of(check, x, options, parts); });
 }
-}  // namespace infer
+}  // namespace infer::inline WEFT_ISA
 }  // namespace weft

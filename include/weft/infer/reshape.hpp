@@ -7,7 +7,7 @@
 #include "weft/infer/layout.hpp"
 #include "weft/infer/lists.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 /// `wanted`, with its -1 worked out from the number of elements in `x`.
 constexpr dims resolved_shape(checker& check, const dims& x, const dims& wanted)
@@ -120,9 +120,9 @@ constexpr layout expanded(checker& check, const layout& x, const dims& axes)
     }
     return grown;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> reshape(const dims& x, const dims& shape, order /*reading*/ = order::row_major)
 {
@@ -156,4 +156,4 @@ constexpr result<dims> expand_dims(const dims& x, const detail::one_or_more& axe
 {
     return detail::inferred_view("expand_dims", x, detail::expanded, axes.list);
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

@@ -8,7 +8,7 @@
 #include "weft/infer/layout.hpp"
 #include "weft/infer/lists.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 constexpr layout sliced(checker& check, const layout& x, const dims& starts, const dims& limits, const dims& strides)
 {
@@ -208,9 +208,9 @@ constexpr layout windowed(checker& check, const layout& x, const dims& given_axe
     }
     return windows;
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> slice(const dims& x, const dims& starts, const dims& limits, const dims& strides = {})
 {
@@ -272,4 +272,4 @@ constexpr result<dims> sliding_windows(const dims& x, const dims& axes, const di
 {
     return detail::inferred_view("sliding_windows", x, detail::windowed, axes, sizes, steps);
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

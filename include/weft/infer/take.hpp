@@ -4,7 +4,7 @@
 #include "weft/infer/checker.hpp"
 #include "weft/infer/index_map.hpp"
 
-namespace weft::detail
+namespace weft::detail::inline WEFT_ISA
 {
 constexpr index_map take_map(checker& check, const dims& x, const dims& indices, index given_axis)
 {
@@ -68,7 +68,7 @@ constexpr index_map nd_map(checker& check, const dims& x, const dims& indices, i
 /// The shape of an operand that takes `updates`, broadcast to the windows of `map`.
 constexpr dims updated(checker& check, const dims& x, const dims& updates, const index_map& map)
 {
-    check.broadcasts("updates", updates, map.shape);
+    check.fills("updates", updates, map.shape);
     return x;
 }
 
@@ -86,9 +86,9 @@ constexpr selection selection_of(checker& check, const dims& x, const dims& cond
     if (check.failed()) return {};
     return {axis, smaller(condition[0], x[axis])};
 }
-}  // namespace weft::detail
+}  // namespace weft::detail::inline WEFT_ISA
 
-namespace weft::infer
+namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> take(const dims& x, const dims& indices, detail::integer axis)
 {
@@ -168,4 +168,4 @@ constexpr result<dims> compress(const dims& x, const dims& condition, detail::in
     if (!flat) return flat;
     return infer::compress(*flat, condition, kept, 0);
 }
-}  // namespace weft::infer
+}  // namespace weft::infer::inline WEFT_ISA

@@ -15,7 +15,7 @@ struct interval
 };
 
 /// Those `i` below `limit` for which `start + i * step` lies from 0 to below `extent`.
-constexpr interval steps_inside(index start, index step, index limit, index extent) noexcept
+WEFT_PER_ISA constexpr interval steps_inside(index start, index step, index limit, index extent) noexcept
 {
     if (step == 1) return {clamped(-start, 0, limit), larger(smaller(extent - start, limit) - larger(-start, 0), 0)};
     const index first = clamped(ceil_div(-start, step), 0, limit);
@@ -33,32 +33,32 @@ struct window_axis
     index after;    ///< padding at the end; under ceil_mode the last window may overhang it
     index outputs;  ///< the number of windows
 
-    friend constexpr bool operator==(const window_axis&, const window_axis&) = default;
+    WEFT_PER_ISA friend constexpr bool operator==(const window_axis&, const window_axis&) = default;
 
     constexpr index span() const noexcept { return dilation * (kernel - 1) + 1; }
     constexpr index start(index window) const noexcept { return window * stride - before; }
     constexpr index position(index window, index tap) const noexcept { return start(window) + tap * dilation; }
 
     /// The taps of a window that read an element.
-    constexpr interval taps_of(index window) const noexcept
+    WEFT_PER_ISA constexpr interval taps_of(index window) const noexcept
     {
         return steps_inside(start(window), dilation, kernel, extent);
     }
 
     /// The taps of a window that read an element or padding.
-    constexpr index padded_taps_of(index window) const noexcept
+    WEFT_PER_ISA constexpr index padded_taps_of(index window) const noexcept
     {
         return steps_inside(window * stride, dilation, kernel, before + extent + after).count;
     }
 
     /// The windows in which a tap reads an element.
-    constexpr interval windows_of(index tap) const noexcept
+    WEFT_PER_ISA constexpr interval windows_of(index tap) const noexcept
     {
         return steps_inside(position(0, tap), stride, outputs, extent);
     }
 
     /// The elements from the first that these windows reach to the last: their box, halo included.
-    constexpr interval reach(interval windows) const noexcept
+    WEFT_PER_ISA constexpr interval reach(interval windows) const noexcept
     {
         const index first = clamped(start(windows.first), 0, extent);
         const index last = start(windows.end() - 1);
@@ -66,7 +66,7 @@ struct window_axis
     }
 
     /// The geometry of these windows alone, over the box that they reach.
-    constexpr window_axis part(interval windows) const noexcept
+    WEFT_PER_ISA constexpr window_axis part(interval windows) const noexcept
     {
         const interval box = reach(windows);
         const index last = start(windows.end() - 1);

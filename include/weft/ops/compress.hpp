@@ -5,7 +5,6 @@
 
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/take.hpp"
-#include "weft/kernel/select.hpp"
 #include "weft/ops/slice.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -27,13 +26,13 @@ argument as_condition(const Condition& condition) noexcept
     dims shape = axis ? source.shape() : dims{source.box().count()};
     const selection chosen = selection_of(check, shape, entries.shape(), axis.value_or(0));
     const auto bits_of = [&](const strided& box) {
-        return kernel::condition_bits{box.origin, box.axes[0].stride, chosen.length};
+        return kernel::condition{box.origin, box.axes[0].stride, chosen.length};
     };
-    shape[chosen.axis] = bits_of(entries.box()).count(0, chosen.length);
-    const strided target = out(check, shape);
-    if (target.count() == 0) return;
-    if (axis) kernel::compress(target, source.apart_from(target), chosen.axis, bits_of(entries.apart_from(target)));
-    else kernel::compress_flat(target, source.apart_from(target), bits_of(entries.apart_from(target)));
+    shape[chosen.axis] = kernel::count_true(bits_of(entries.box()), 0, chosen.length);
+    write_apart(out(check, shape), {&source, &entries}, [&](const strided& to) {
+        if (axis) kernel::compress(to, source.box(), chosen.axis, bits_of(entries.box()));
+        else kernel::compress_flat(to, source.box(), bits_of(entries.box()));
+    });
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

@@ -8,7 +8,6 @@
 #include "weft/core/dtype.hpp"
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/assemble.hpp"
-#include "weft/kernel/assemble.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -90,7 +89,8 @@ public:
         for (std::size_t i = 0; i < parts_.size(); ++i)
         {
             strided box = (*this)[i];
-            parts_[i].copy = kernel::detach_from(target, box);
+            if (!kernel::may_overlap(target, box)) continue;
+            parts_[i].copy = detached(box);
             parts_[i].origin = box.origin;
             for (std::size_t axis = 0; axis < box.rank(); ++axis) parts_[i].strides[axis] = box.axes[axis].stride;
         }

@@ -38,7 +38,7 @@ inline void line_up_blocks(strided& deep, strided& wide, index blocksize, depth_
 {
     checker check{"depth_to_space"};
     const input source(check, x);
-    std::array boxes{out(check, widened(check, source.shape(), blocksize, mode)), source.box()};
+    strided boxes[] = {out(check, widened(check, source.shape(), blocksize, mode)), source.box()};
     if (boxes[0].count() == 0) return;
     line_up_blocks(boxes[1], boxes[0], blocksize, mode);
     assign_box(check, boxes);
@@ -48,7 +48,7 @@ inline void line_up_blocks(strided& deep, strided& wide, index blocksize, depth_
 {
     checker check{"space_to_depth"};
     const input source(check, x);
-    std::array boxes{out(check, deepened(check, source.shape(), blocksize, mode)), source.box()};
+    strided boxes[] = {out(check, deepened(check, source.shape(), blocksize, mode)), source.box()};
     if (boxes[0].count() == 0) return;
     line_up_blocks(boxes[0], boxes[1], blocksize, mode);
     assign_box(check, boxes);

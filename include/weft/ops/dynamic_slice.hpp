@@ -29,7 +29,7 @@ namespace weft::detail::inline WEFT_ISA
     const input update(check, values);
     const placed_window window =
         window_at(check, shape, read_starts(check, given, shape.size()), update.shape(), outside);
-    std::array boxes{x.box(check, shape), update.box()};
+    strided boxes[] = {x.box(check, shape), update.box()};
     if (element_count(window.sizes) == 0) return;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
     {

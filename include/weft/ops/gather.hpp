@@ -18,12 +18,10 @@ using map_rule = function_ref<index_map(checker&, const dims& x, const dims& ind
     const index_map map = rule(check, source.shape(), indices.shape());
     check.shape(map.shape, source.box().width);
     const bool all_plain = check_indices(check, map, source.shape(), indices, given, policy);
-    const strided target = out(check, map.shape);
-    if (target.count() == 0) return;
-    if (source.box().count() == 0) return kernel::zero(target);
-    const kernel::indexing job(map, target, source.apart_from(target), indices.apart_from(target),
-                               {given.read, policy.outside, policy.wraps, all_plain, true});
-    kernel::run_indexing(job, &kernel::gather_windows);
+    write_apart(out(check, map.shape), {&source, &indices}, [&](const strided& to) {
+        if (source.box().count() == 0) return kernel::zero(to);
+        kernel::gather(to, source.box(), indices.box(), map, {given.read, policy.outside, policy.wraps, all_plain});
+    });
 }
 
 inline void run_gather(destination out, argument x, const index_argument& indices, const gather_dims& numbers)

@@ -6,7 +6,7 @@
 
 #include "weft/core/attributes.hpp"
 #include "weft/expr/assign.hpp"
-#include "weft/kernel/indexing.hpp"
+#include "weft/infer/index_map.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -15,20 +15,20 @@ class index_argument : public argument
 {
 public:
     template <tensor X>
-    index_argument(const X& x WEFT_LIFETIMEBOUND) noexcept
+    index_argument(const X& x WEFT_LIFETIMEBOUND)
         : argument(x), read(reader_for<element_of<X>>()), is_floating(!std::integral<element_of<X>>)
     {
     }
 
     template <integer_range Range>
         requires(!tensor<Range>)
-    index_argument(const Range& list WEFT_LIFETIMEBOUND) noexcept
+    index_argument(const Range& list WEFT_LIFETIMEBOUND)
         : argument(std::data(list), std::size(list), sizeof *std::data(list)),
           read(reader_for<std::remove_cvref_t<decltype(*std::data(list))>>())
     {
     }
 
-    index_argument(std::initializer_list<integer> list) noexcept
+    index_argument(std::initializer_list<integer> list)
         : argument(list.begin(), list.size(), width_of<integer>), read(reader_for<index>())
     {
     }
@@ -38,12 +38,12 @@ public:
 
 private:
     template <class I>
-    static kernel::index_reader reader_for() noexcept
+    static kernel::index_reader reader_for()
     {
         constexpr bool allowed =
             (std::integral<I> && !std::same_as<I, bool>) || std::same_as<I, float> || std::same_as<I, double>;
         static_assert(allowed, "weft: indices must be integers, float or double");
-        if constexpr (allowed) return kernel::read_indices<I>;
+        if constexpr (allowed) return kernel::read_indices<kernel::plain<I>>;
         else return nullptr;
     }
 };
@@ -107,7 +107,7 @@ struct index_policy
                                     : indices.box().part(at(map.vector_axis), static_cast<index>(k), 1);
         const kernel::index_survey found = kernel::survey(entries, kind.read, low, strict ? last : INT64_MAX, last);
         if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
-        if (found.offender) refuse_index(check, *found.offender, x, map.start_axes[k], low, last);
+        if (found.has_offender) refuse_index(check, found.offender, x, map.start_axes[k], low, last);
         all_plain = all_plain && found.all_plain;
     }
     return all_plain;

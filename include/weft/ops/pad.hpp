@@ -2,7 +2,7 @@
 #pragma once
 
 #include "weft/expr/assign.hpp"
-#include "weft/kernel/pad.hpp"
+#include "weft/infer/pad.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -11,8 +11,8 @@ namespace weft::detail::inline WEFT_ISA
     checker check{"pad"};
     input source(check, x);
     const padding plan = padded(check, source.shape(), options);
-    const strided target = out(check, plan.shape);
-    if (target.count() > 0) kernel::pad(target, source.apart_from(target), plan, options.mode, value);
+    write_apart(out(check, plan.shape), {&source},
+                [&](const strided& to) { kernel::pad(to, source.box(), plan, options.mode, value); });
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

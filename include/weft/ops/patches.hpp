@@ -3,7 +3,6 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/patches.hpp"
-#include "weft/kernel/col2im.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -12,8 +11,8 @@ namespace weft::detail::inline WEFT_ISA
     checker check{"im2col"};
     input image(check, x);
     const patching patches = patches_of(check, image.shape(), options);
-    const strided target = out(check, patches.columns);
-    if (target.count() > 0) kernel::im2col(target, image.apart_from(target), patches.windows);
+    write_apart(out(check, patches.columns), {&image},
+                [&](const strided& to) { kernel::im2col(to, image.box(), patches.windows); });
 }
 
 template <class T>
@@ -24,9 +23,9 @@ void run_col2im(destination out, argument x, const dims& image_shape, const patc
     checker check{"col2im"};
     input columns(check, x);
     const patching patches = folded(check, columns.shape(), image_shape, options);
-    const strided target = out(check, patches.image);
     if constexpr (sums)
-        if (target.count() > 0) kernel::col2im<T>(target, columns.apart_from(target), patches.windows);
+        write_apart(out(check, patches.image), {&columns},
+                    [&](const strided& to) { kernel::col2im<kernel::plain<T>>(to, columns.box(), patches.windows); });
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

@@ -3,7 +3,6 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/pool.hpp"
-#include "weft/kernel/pool.hpp"
 
 namespace weft
 {
@@ -31,9 +30,9 @@ void run_max_pool(destination out, argument x, const pool_options& options)
     checker check{"max_pool"};
     input source(check, x);
     const pooling pool = pooled(check, source.shape(), options);
-    const strided target = out(check, pool.shape);
     if constexpr (require_order<T>())
-        if (target.count() > 0) kernel::max_pool<kernel::plain<T>>(target, source.apart_from(target), pool.windows);
+        write_apart(out(check, pool.shape), {&source},
+                    [&](const strided& to) { kernel::max_pool<kernel::plain<T>>(to, source.box(), pool.windows); });
 }
 
 template <class T>
@@ -48,10 +47,14 @@ void run_max_pool_with_indices(destination values_out, destination indices_out, 
     if (values.count() == 0) return;
     if (kernel::share_memory(values, indices))
         check.fail(invalid_argument, "the two destinations, of shape {}, overlap", {pool.shape});
-    source.apart_from(values);
+    const dims steps = index_strides(source.shape(), options.storage_order);
     if constexpr (require_order<T>())
-        kernel::max_pool_with_indices<kernel::plain<T>>(values, indices, source.apart_from(indices), pool.windows,
-                                                        index_strides(source.shape(), options.storage_order));
+        write_apart(values, {&source}, [&](const strided& to_values) {
+            write_apart(indices, {&source}, [&](const strided& to_indices) {
+                kernel::max_pool_with_indices<kernel::plain<T>>(to_values, to_indices, source.box(), pool.windows,
+                                                                steps);
+            });
+        });
 }
 
 template <class T>
@@ -61,10 +64,10 @@ void run_average_pool(destination out, argument x, const pool_options& options)
     checker check{"average_pool"};
     input source(check, x);
     const pooling pool = pooled(check, source.shape(), options);
-    const strided target = out(check, pool.shape);
     if constexpr (floating<T>)
-        if (target.count() > 0)
-            kernel::average_pool<T>(target, source.apart_from(target), pool.windows, options.count_include_pad);
+        write_apart(out(check, pool.shape), {&source}, [&](const strided& to) {
+            kernel::average_pool<T>(to, source.box(), pool.windows, options.count_include_pad);
+        });
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

@@ -3,8 +3,6 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/assemble.hpp"
-#include "weft/kernel/assemble.hpp"
-#include "weft/kernel/select.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -24,10 +22,10 @@ namespace weft::detail::inline WEFT_ISA
     checker check{"repeat"};
     input source(check, x);
     const joint whole = repeated(check, source.shape(), counts, axis);
-    const strided target = out(check, whole.shape);
-    if (target.count() == 0) return;
-    if (counts.size() == 1) kernel::replicate(target, source.apart_from(target), true);
-    else kernel::repeat_each(target, source.apart_from(target), whole.axis, counts);
+    write_apart(out(check, whole.shape), {&source}, [&](const strided& to) {
+        if (counts.size() == 1) kernel::replicate(to, source.box(), true);
+        else kernel::repeat_each(to, source.box(), whole.axis, counts);
+    });
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

@@ -6,22 +6,27 @@
 #include "weft/core/combine.hpp"
 #include "weft/infer/gather.hpp"
 #include "weft/infer/take.hpp"
+#include "weft/kernel/index/combine_windows.hpp"
 #include "weft/ops/index_argument.hpp"
 #include "weft/ops/update.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
 template <class X, class Combine>
-auto kernel_for([[maybe_unused]] Combine& combine) noexcept
+auto kernel_for(Combine& combine) noexcept
 {
     using T = element_of<X>;
     static_assert(std::is_invocable_v<Combine&, const T&, const T&>,
                   "weft: combine must be callable as T(T, T), as weft::combine::add is");
-    if constexpr (std::same_as<Combine, replacer>) return &kernel::replace_windows;
-    else
-        return [&combine](const kernel::window_list& list, const kernel::window_rows& shape) {
-            kernel::combine_windows<T>(list, shape, combine);
-        };
+    return [&combine](const kernel::window_list& list, const kernel::window_rows& shape) {
+        if constexpr (std::same_as<Combine, replacer>) kernel::replace_windows(list, shape);
+        else if constexpr (is_own_combiner<Combine> && (real<T> || (complex<T> && kernel::combiner_slot<Combine> < 2)))
+            kernel::combine_builtin<kernel::combined_as<T, Combine>, Combine>(list, shape);
+        else
+            kernel::run_at_full_width([&](auto bytes) __attribute__((always_inline)) {
+                kernel::combine_windows<T, bytes()>(list, shape, combine);
+            });
+    };
 }
 
 /// Works out an operation's map from the shapes of its tensors.
@@ -34,16 +39,18 @@ using scatter_rule = function_ref<index_map(checker&, const dims& x, const dims&
     input indices(check, given);
     input updates(check, values);
     const index_map map = rule(check, shape, indices.shape(), updates.shape());
-    check.broadcasts("updates", updates.shape(), map.shape);
+    check.fills("updates", updates.shape(), map.shape);
     check.shape(map.shape, updates.box().width);
     const bool all_plain = check_indices(check, map, shape, indices, given, policy);
     const strided target = x.box(check, shape);
-    if (target.count() == 0 || element_count(map.shape) == 0) return;
-    strided windows = updates.apart_from(target);
-    broadcast_box(windows, map.shape);
-    const kernel::indexing job(map, windows, target, indices.apart_from(target),
-                               {given.read, policy.outside, policy.wraps, all_plain, false});
-    kernel::run_indexing(job, combine);
+    if (element_count(map.shape) == 0) return;
+    const auto update = [&](const strided& to) {
+        strided windows = updates.box();
+        broadcast_box(windows, map.shape);
+        kernel::scatter(to, windows, indices.box(), map, {given.read, policy.outside, policy.wraps, all_plain},
+                        combine);
+    };
+    write_apart(target, {&updates, &indices}, update, true);
 }
 
 inline void run_scatter(operand x, const index_argument& indices, argument updates, const scatter_dims& numbers,

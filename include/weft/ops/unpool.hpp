@@ -16,13 +16,13 @@ namespace weft::detail::inline WEFT_ISA
     const index last = element_count(shape) - 1;
     const kernel::index_survey found = kernel::survey(indices.box(), given.read, -1, last, last);
     if (given.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
-    if (found.offender)
-        check.fail(index_out_of_range, "index {} is outside an output of shape {}", {*found.offender, shape});
+    if (found.has_offender)
+        check.fail(index_out_of_range, "index {} is outside an output of shape {}", {found.offender, shape});
     strided target = out(check, shape);
-    if (target.count() == 0) return;
     if (options.storage_order == 1) std::reverse(target.axes.begin() + 2, target.axes.end());
-    kernel::place_on_zeros(target, values.apart_from(target), indices.apart_from(target),
-                           {given.read, bounds::drop, false, found.all_plain, false});
+    write_apart(target, {&values, &indices}, [&](const strided& to) {
+        kernel::place_on_zeros(to, values.box(), indices.box(), {given.read, bounds::drop, false, found.all_plain});
+    });
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

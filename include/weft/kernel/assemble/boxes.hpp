@@ -1,0 +1,77 @@
+// Concatenation, tiling, repetition and rotation, as boxes of strided copy.
+#pragma once
+
+#include "weft/kernel/copy/box_batch.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+[[gnu::noinline]] inline void concatenate_boxes(const strided& to, part_list part_at, std::size_t count,
+                                                std::size_t axis)
+{
+    // Parts with long runs of their own gain nothing from being cut up.
+    const bool long_runs =
+        magnitude(to.axes[axis].stride) * (to.axes[axis].extent / static_cast<index>(count)) >= tuning::page;
+    detail::axis_set shared;
+    for (std::size_t other = 0; other < to.rank() && !long_runs; ++other)
+        if (other != axis) shared.add(other);
+    box_batch boxes(to, shared, static_cast<index>(count));
+    index place = 0;
+    for (std::size_t i = 0; i < count; ++i)
+    {
+        const strided part = part_at(i);
+        boxes.add(to.part(axis, place, part.axes[axis].extent), part);
+        place += part.axes[axis].extent;
+    }
+    boxes.finish();
+}
+
+inline void replicate(const strided& to, const strided& from, bool adjacent)
+{
+    strided target{to.origin, to.width};
+    strided source{from.origin, from.width};
+    const auto add_axis = [&](index extent, index unit, index to_stride, index from_stride) {
+        if (extent == 1) return;
+        target.axes.push_back({extent, unit * to_stride});
+        source.axes.push_back({extent, from_stride});
+    };
+    for (std::size_t axis = 0; axis < to.rank(); ++axis)
+    {
+        const auto [extent, stride] = from.axes[axis];
+        const index times = to.axes[axis].extent / extent;
+        add_axis(times, adjacent ? 1 : extent, to.axes[axis].stride, 0);
+        add_axis(extent, adjacent ? times : 1, to.axes[axis].stride, stride);
+    }
+    copy(target, source);
+}
+
+inline void roll(const strided& to, const strided& from, const dims& offsets)
+{
+    detail::axis_set shared;
+    index count = 1;
+    for (std::size_t axis = 0; axis < to.rank(); ++axis)
+    {
+        if (offsets[axis] == 0) shared.add(axis);
+        else count *= 2;
+    }
+
+    // Each axis that turns doubles the boxes: the part that wraps round, and the part that moves up.
+    box_batch boxes(to, shared, count);
+    for (index number = 0; number < count; ++number)
+    {
+        strided target = to;
+        strided source = from;
+        index bit = count;
+        for (std::size_t axis = 0; axis < to.rank(); ++axis)
+        {
+            if (shared.has(axis)) continue;
+            const index wraps = offsets[axis];
+            const index stays = to.axes[axis].extent - wraps;
+            const bool moves_up = (number & (bit /= 2)) != 0;
+            target.narrow(axis, moves_up ? wraps : 0, moves_up ? stays : wraps);
+            source.narrow(axis, moves_up ? 0 : stays, moves_up ? stays : wraps);
+        }
+        boxes.add(target, source);
+    }
+    boxes.finish();
+}
+}  // namespace weft::kernel::inline WEFT_ISA

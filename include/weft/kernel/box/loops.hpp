@@ -1,0 +1,78 @@
+// Nests of loops that walk several boxes at once.
+#pragma once
+
+#include "weft/kernel/box/strided.hpp"
+
+namespace weft::kernel
+{
+/// One level of a loop over `N` boxes.
+template <std::size_t N>
+struct loop
+{
+    index extent;
+    std::array<index, N> step;
+};
+
+/// Outermost first.
+template <std::size_t N>
+using nest = fixed_list<loop<N>>;
+}  // namespace weft::kernel
+
+namespace weft::kernel::inline WEFT_ISA
+{
+[[gnu::noinline]] inline nest<2> loops_of(const strided& a, const strided& b) noexcept
+{
+    nest<2> loops;
+    for (std::size_t axis = 0; axis < a.rank(); ++axis)
+        loops.push_back({a.axes[axis].extent, {a.axes[axis].stride, b.axes[axis].stride}});
+    return loops;
+}
+
+[[gnu::noinline]] inline nest<3> loops_of(std::span<const strided, 3> boxes) noexcept
+{
+    nest<3> loops;
+    for (std::size_t axis = 0; axis < boxes[0].rank(); ++axis)
+        loops.push_back({boxes[0].axes[axis].extent,
+                         {boxes[0].axes[axis].stride, boxes[1].axes[axis].stride, boxes[2].axes[axis].stride}});
+    return loops;
+}
+
+/// Removes and returns the innermost loop, or returns a loop of one turn.
+template <std::size_t N>
+loop<N> take_inner(nest<N>& loops) noexcept
+{
+    if (loops.empty()) return {1, {}};
+    const loop<N> inner = loops.back();
+    loops.truncate(loops.size() - 1);
+    return inner;
+}
+
+/// Calls `visit(places)` for every turn of non-empty loops, in row-major order.
+template <std::size_t N, class Visit>
+void walk(const nest<N>& loops, std::array<byte*, N> places, const Visit& visit)
+{
+    fixed_list<index> left;
+    for (const loop<N>& level : loops) left.push_back(level.extent);
+    for (;;)
+    {
+        visit(places);
+        std::size_t level = loops.size();
+        for (; level > 0 && --left[level - 1] == 0; --level)
+        {
+            const loop<N>& done = loops[level - 1];
+            left[level - 1] = done.extent;
+            for (std::size_t i = 0; i < N; ++i) places[i] -= (done.extent - 1) * done.step[i];
+        }
+        if (level == 0) return;
+        for (std::size_t i = 0; i < N; ++i) places[i] += loops[level - 1].step[i];
+    }
+}
+
+/// Moves `position` on by one in row-major order, within `box`. Returns false, back at the start, after the last.
+inline bool advance(fixed_list<index>& position, const strided& box) noexcept
+{
+    for (std::size_t axis = position.size(); axis-- > 0; position[axis] = 0)
+        if (++position[axis] < box.axes[axis].extent) return true;
+    return false;
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,122 @@
+// Whether boxes share memory, and in which order one can be written while others are read.
+#pragma once
+
+#include <cstring>
+#include <numeric>
+
+#include "weft/kernel/box/loops.hpp"
+#include "weft/kernel/box/scratch.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+inline address_range addresses_of(const strided& box) noexcept
+{
+    const auto origin = reinterpret_cast<std::uintptr_t>(box.origin);
+    address_range range{origin, origin + static_cast<std::uintptr_t>(box.width)};
+    for (const auto [extent, stride] : box.axes)
+    {
+        if (extent == 0) return {0, 0};
+        (stride < 0 ? range.first : range.end) += static_cast<std::uintptr_t>((extent - 1) * stride);
+    }
+    return range;
+}
+
+/// Whether the bytes from the lowest to the highest of each box meet. Boxes that only interleave count too.
+[[gnu::noinline]] inline bool may_overlap(const strided& a, const strided& b) noexcept
+{
+    const address_range one = addresses_of(a);
+    const address_range other = addresses_of(b);
+    return one.first < other.end && other.first < one.end;
+}
+
+/// How many inner axes of a simplified box it takes to include every axis that steps into the ones inside it.
+/// With 0, row-major order is the order of the addresses.
+inline std::size_t tangled_axes(const strided& box) noexcept
+{
+    std::size_t tangled = 0;
+    index span = box.width;
+    for (std::size_t axis = box.rank(); axis-- > 0;)
+    {
+        if (box.axes[axis].stride < span) tangled = box.rank() - axis;
+        span += (box.axes[axis].extent - 1) * box.axes[axis].stride;
+    }
+    return tangled;
+}
+
+/// Whether two elements of a simplified box share an address. Tangled axes need not collide, as strides {3, 2} over
+/// shape {2, 3} show, so those are tried element by element.
+[[gnu::noinline]] inline bool overlaps_itself(const strided& simplified)
+{
+    const std::size_t tangled = tangled_axes(simplified);
+    if (tangled == 0) return false;
+    strided box = simplified;
+    while (box.rank() > tangled) box.axes.take(0);
+    const address_range range = addresses_of(box);
+    const auto places = static_cast<index>(range.end - range.first) / box.width;
+    if (box.axes.back().stride == 0 || box.count() > places) return true;
+    const scratch taken(places / 8 + 1);
+    std::memset(taken.data(), 0, static_cast<std::size_t>(places / 8 + 1));
+    bool collides = false;
+    walk(loops_of(box, box), {box.origin, box.origin}, [&](std::array<byte*, 2> at) {
+        const index place = (at[0] - box.origin) / box.width;
+        const byte bit = byte{1} << (place % 8);
+        collides = collides || (taken.data()[place / 8] & bit) != byte{};
+        taken.data()[place / 8] |= bit;
+    });
+    return collides;
+}
+
+/// Whether two non-empty boxes share a byte. Boxes that interleave, as two fields of an array of records do, keep to
+/// their own residues of the step that all their strides have in common.
+inline bool share_memory(const strided& a, const strided& b) noexcept
+{
+    if (!may_overlap(a, b)) return false;
+    index period = 0;
+    for (const strided* box : {&a, &b})
+        for (const dimension& axis : box->axes) period = std::gcd(period, axis.stride);
+    if (period == 0) return true;
+    const index gap = detail::floor_mod(b.origin - a.origin, period);
+    return gap < a.width || period - gap < b.width;
+}
+
+/// The box with one element on each axis along which it is broadcast.
+inline strided distinct_elements(strided box) noexcept
+{
+    for (dimension& axis : box.axes)
+        if (axis.stride == 0) axis.extent = smaller(axis.extent, 1);
+    return box;
+}
+
+/// The order in which a target can be written without spoiling sources that are yet to be read.
+enum class safe_order : std::uint8_t
+{
+    any,
+    ascending,
+    descending,
+    none
+};
+
+/// For boxes that have been through `simplify` and may overlap. A source that is the target, shifted, can be read in
+/// place as memmove does it.
+inline safe_order order_between(const strided& target, const strided& source) noexcept
+{
+    for (std::size_t axis = 0; axis < target.rank(); ++axis)
+        if (source.axes[axis].stride != target.axes[axis].stride) return safe_order::none;
+    if (source.width != target.width) return safe_order::none;
+    if (source.origin == target.origin) return safe_order::any;
+    if (tangled_axes(target) != 0) return safe_order::none;
+    return source.origin > target.origin ? safe_order::ascending : safe_order::descending;
+}
+
+/// The order that suits every source. `boxes[0]` is the target.
+[[gnu::noinline]] inline safe_order order_for(std::span<const strided> boxes) noexcept
+{
+    safe_order order = safe_order::any;
+    for (const strided& source : boxes.subspan(1))
+    {
+        const safe_order needed = may_overlap(boxes[0], source) ? order_between(boxes[0], source) : safe_order::any;
+        if (needed != safe_order::any) order = order == safe_order::any || order == needed ? needed : safe_order::none;
+    }
+    return order;
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,55 @@
+// Copying any layout, one element at a time.
+#pragma once
+
+#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/simd/movers.hpp"
+#include "weft/kernel/simd/prefetch.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+template <class Mover>
+struct copy_elements
+{
+    static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
+    {
+        const auto [rows, inner, width] = loops;
+
+        // When rows share cache lines, a strip of each is done in turn, so that a line is used up while it is at hand.
+        const bool rows_share_lines = smaller(magnitude(rows.step[0]), magnitude(rows.step[1])) < tuning::near_step;
+        const index strip = rows_share_lines && rows.extent > 1 ? tuning::element_strip : inner.extent;
+
+        // Elements of whole lines are asked for before they are stored, unless memcpy moves them.
+        const bool looks_ahead = !Mover::within_line && width >= cache_line && width <= move_vectors::long_run;
+        const index ahead = looks_ahead ? ceil_div(tuning::store_lead, width) * inner.step[0] : 0;
+        for (index first = 0; first < inner.extent; first += strip)
+        {
+            const index last = smaller(first + strip, inner.extent);
+            for (index row = 0; row < rows.extent; ++row)
+            {
+                byte* const target = to + row * rows.step[0];
+                const byte* const source = from + row * rows.step[1];
+                for (index i = first; i < last; ++i)
+                {
+                    if (looks_ahead) prefetch(target, i * inner.step[0] + ahead, width);
+                    Mover::move(target + i * inner.step[0], source + i * inner.step[1], width);
+                }
+            }
+        }
+    }
+};
+
+[[gnu::noinline]] inline copy_kernel element_kernel(index width) noexcept
+{
+    return kernel_for_width<copy_elements>(width);
+}
+
+inline void plan_elements(copy_job& job) noexcept
+{
+    job.kernel = element_kernel(job.width());
+    if (job.count() < tuning::few_elements) return job.take_loops(job.kernel, job.outer.size() - 2);
+    job.take_loops();
+    auto& [rows, inner, width] = job.taken;
+    if (inner.extent < tuning::short_loop && rows.extent > tuning::many_rows && width < cache_line)
+        std::swap(inner, rows);
+}
+}  // namespace weft::kernel::inline WEFT_ISA

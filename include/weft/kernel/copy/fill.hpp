@@ -1,0 +1,93 @@
+// Rows that repeat one element narrower than a vector, stored from a register.
+#pragma once
+
+#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/simd/byte_shuffle.hpp"
+#include "weft/kernel/simd/partial.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// Each row is one element of 1, 2, 4 or 8 bytes, repeated over at least a lane.
+inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    const auto [rows, inner, width] = loops;
+    const index bytes = inner.extent * width;
+    const auto repeated = [size = width](const byte* source) {
+        return size == 4   ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
+               : size == 1 ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
+               : size == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
+                           : load<std::uint64_t>(source);
+    };
+    if (bytes < 4 * lane_bytes)
+    {
+        for (index row = 0; row < rows.extent; ++row)
+        {
+            byte* const target = to + row * rows.step[0];
+            const batch<std::uint64_t, lane_arch> value(repeated(from + row * rows.step[1]));
+            store_at(target, value);
+            if (bytes > 2 * lane_bytes) store_at(target + lane_bytes, value);
+            if (bytes > 3 * lane_bytes) store_at(target + 2 * lane_bytes, value);
+            store_at(target + bytes - lane_bytes, value);
+        }
+        return;
+    }
+    const index last = bytes - vector_bytes;
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        const batch<std::uint64_t> value(repeated(from + row * rows.step[1]));
+        byte* const target = to + row * rows.step[0];
+        const auto misalignment = static_cast<index>(reinterpret_cast<std::uintptr_t>(target) % vector_bytes);
+        store_at(target, value);
+#pragma GCC unroll 2
+        for (index at = vector_bytes - (misalignment & -width); at < last; at += vector_bytes)
+            store_at(target + at, value);
+        store_at(target + last, value);
+    }
+}
+
+/// Each row is one element narrower than a vector, repeated over at least a vector. It needs a masked byte shuffle.
+inline void cycle_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+{
+    using bytes = byte_shuffle::bytes;
+    constexpr index size = width_of<bytes>;
+    const loop<2> rows = loops.rows;
+    const index width = loops.width;
+
+    // A table gives each byte's place in the element. It is built in registers, by subtracting in place of `% width`:
+    // a difference that wraps round is larger than what it was taken from.
+    const auto reduced = [](bytes places, index amount) {
+        return (xsimd::min)(places, places - bytes(static_cast<std::uint8_t>(amount)));
+    };
+    std::uint8_t ramp[size];
+    for (index i = 0; i < size; ++i) ramp[i] = static_cast<std::uint8_t>(i);
+    auto first_table = load<bytes>(ramp);
+    const int doublings = 7 - static_cast<int>(std::bit_width(static_cast<std::uint64_t>(width)));
+    for (int shift = doublings; shift >= 0; --shift) first_table = reduced(first_table, width << shift);
+
+    const index last = loops.inner.extent * width - size;
+    const bytes turn(static_cast<std::uint8_t>(size % width));
+    const bytes last_table = reduced(first_table + bytes(static_cast<std::uint8_t>(last % width)), width);
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        byte* const target = to + row * rows.step[0];
+        const bytes element = byte_shuffle::read(from + row * rows.step[1], low_bits(width));
+        const auto spread = [&](bytes table) { return byte_shuffle::merge(bytes(0), element, table, low_bits(size)); };
+        bytes table = first_table;
+        for (index at = 0; at < last; at += size, table = reduced(table + turn, width))
+            store_at(target + at, spread(table));
+        store_at(target + last, spread(last_table));
+    }
+}
+
+inline bool can_fill(const copy_job& job) noexcept
+{
+    if (job.width_fits_a_lane()) return job.repeating_row() >= width_of<byte_shuffle::bytes>;
+    return byte_shuffle::is_masked && job.width() < vector_bytes && job.repeating_row() >= 2 * vector_bytes;
+}
+
+inline void plan_fill(copy_job& job) noexcept
+{
+    job.kernel = byte_shuffle::is_masked && !job.width_fits_a_lane() ? cycle_rows : fill_rows;
+    job.take_loops();
+}
+}  // namespace weft::kernel::inline WEFT_ISA

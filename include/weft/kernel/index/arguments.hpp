@@ -1,0 +1,60 @@
+// What the indexing kernels are told: how to read indices and conditions, and what to do with each window.
+#pragma once
+
+#include "weft/core/options.hpp"
+#include "weft/kernel/box/loops.hpp"
+
+namespace weft::kernel
+{
+/// What a NaN is read as. No other floating-point index saturates this far.
+inline constexpr index not_a_number = INT64_MIN;
+
+/// Returns `count` indices that lie `step` bytes apart as a packed list: in place if they are one, or else in `buffer`.
+using index_reader = const index* (*)(index* buffer, const byte* first, index step, index count);
+
+struct index_survey
+{
+    bool has_offender = false;
+    index offender = 0;     ///< a value that is not allowed
+    bool all_plain = true;  ///< every value is from 0 to the plain limit, and can be used as it is
+};
+
+struct indexing_mode
+{
+    index_reader read;
+    bounds outside;
+    bool wraps;      ///< a negative index counts from the end
+    bool all_plain;  ///< every index is known to be inside
+};
+
+/// A 1-D tensor of bool.
+struct condition
+{
+    const byte* origin;
+    index step;
+    index length;
+};
+
+/// Window `i` begins at `windows + i * step`, and in the operand at `operand + places[i] * scale`.
+struct window_list
+{
+    byte* operand;
+    byte* windows;
+    const index* places;
+    index scale;
+    index step;
+    index count;
+    index known;     ///< how many places may be read, to prefetch by: `count` or more
+    index span = 0;  ///< places lie in this many bytes from `operand` on, or 0 if that is not known
+    index next = 0;  ///< how far `operand` moves for the next list
+};
+
+/// A window is rows of contiguous bytes. The rows' step 0 is the operand's, step 1 the windows'.
+struct window_rows
+{
+    loop<2> rows;
+    index bytes;
+};
+
+using window_kernel = function_ref<void(const window_list&, const window_rows&)>;
+}  // namespace weft::kernel

@@ -1,0 +1,125 @@
+// A gather or scatter as three boxes of one shape, and the loops over its index positions.
+#pragma once
+
+#include "weft/infer/checker.hpp"
+#include "weft/infer/index_map.hpp"
+#include "weft/kernel/index/window_plan.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// An operand axis that one entry of the index vectors moves the window along.
+struct start_axis
+{
+    index extent;
+    index stride;
+    index limit;        ///< the last start at which the window fits
+    index window_axis;  ///< the windows' axis that runs along it, or none
+    index divisor;      ///< if not 0, the start is a digit of a flat index: `index / divisor % extent`
+};
+
+struct indexing : indexing_mode
+{
+    /// All three have the windows' shape.
+    enum : std::uint8_t
+    {
+        windows,
+        operand,
+        indices
+    };
+    strided boxes[3];
+    bool gathers;
+    detail::axis_set positions;  ///< the axes along which the indices change
+    detail::axis_set moving;     ///< the window's axes that a start moves along
+    fixed_list<start_axis> starts;
+    index entry_step = 0;   ///< between the entries of an index vector
+    index first_owned = 0;  ///< of the first start axis, a worker writes only this part
+    index last_owned = detail::max_size;
+
+    [[gnu::noinline]] indexing(const detail::index_map& map, const strided& window_box, const strided& operand_box,
+                               const strided& index_box, const indexing_mode& mode, bool reads) noexcept
+        : indexing_mode(mode),
+          boxes{window_box, {operand_box.origin, operand_box.width}, {index_box.origin, index_box.width}},
+          gathers(reads)
+    {
+        const auto stride_of = [](const strided& box, index axis) {
+            return axis < 0 ? 0 : box.axes[detail::at(axis)].stride;
+        };
+        entry_step = stride_of(index_box, map.vector_axis);
+        for (const index axis : map.start_axes)
+        {
+            const auto [extent, stride] = operand_box.axes[detail::at(axis)];
+            starts.push_back({extent, stride, extent - map.window_extent(axis), detail::index_map::none, 0});
+        }
+        for (std::size_t axis = 0; axis < map.shape.size(); ++axis)
+        {
+            const index extent = map.shape[axis];
+            boxes[operand].axes.push_back({extent, stride_of(operand_box, map.operand_axes[axis])});
+            boxes[indices].axes.push_back({extent, stride_of(index_box, map.index_axes[axis])});
+            if (map.index_axes[axis] != detail::index_map::none) positions.add(axis);
+            for (std::size_t k = 0; k < starts.size(); ++k)
+            {
+                if (map.start_axes[k] != map.operand_axes[axis] || extent == 1) continue;
+                starts[k].window_axis = static_cast<index>(axis);
+                moving.add(axis);
+            }
+        }
+    }
+
+    /// The first window, in the windows or in the operand.
+    [[gnu::noinline]] strided one_window(std::size_t which) const noexcept
+    {
+        strided box = boxes[which];
+        for (std::size_t axis = 0; axis < box.rank(); ++axis)
+            if (positions.has(axis)) box.axes[axis].extent = 1;
+        return box;
+    }
+
+    /// Whether windows at different starts can share elements.
+    bool windows_can_overlap() const noexcept
+    {
+        for (const start_axis& start : starts)
+            if (start.window_axis != detail::index_map::none) return true;
+        return false;
+    }
+};
+
+/// The loops of a job. Indices are read along the `line`, a `strip` of every line at a time.
+struct index_plan
+{
+    nest<3> lines;
+    loop<3> line;
+    index strip;
+    window_plan window;
+
+    /// Leaves all the loops over the positions in `lines`.
+    [[gnu::noinline]] void describe(const indexing& job) noexcept
+    {
+        strided places[] = {job.boxes[0], job.boxes[1], job.boxes[2]};
+        for (std::size_t axis = 0; axis < places[0].rank(); ++axis)
+            for (strided& box : places)
+                if (!job.positions.has(axis)) box.axes[axis].extent = 1;
+        fuse_axes(places);
+        lines = loops_of(places);
+    }
+
+    /// The longest loop among those that can go innermost: any in a gather, and in a scatter the batching ones, along
+    /// which the order of the positions does not matter.
+    std::size_t longest_loop(const indexing& job) const noexcept
+    {
+        std::size_t along = lines.size() - 1;
+        for (std::size_t level = 0; level < lines.size(); ++level)
+            if ((job.gathers || lines[level].step[indexing::operand] != 0) && lines[level].extent > lines[along].extent)
+                along = level;
+        return along;
+    }
+
+    [[gnu::noinline]] void take_line(const indexing& job, std::size_t level) noexcept
+    {
+        const bool is_last = level + 1 == lines.size();
+        line = lines.empty() ? loop<3>{1, {}} : lines.take(level);
+        strip = is_last ? line.extent : tuning::reordered_index_strip;
+        window.plan(job.one_window(indexing::operand), job.one_window(indexing::windows), line.step[indexing::windows],
+                    !job.gathers && job.windows_can_overlap());
+    }
+};
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,48 @@
+// The window kernels that only move bytes.
+#pragma once
+
+#include "weft/kernel/index/visit_windows.hpp"
+#include "weft/kernel/simd/movers.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+template <bool Gathers, class Mover>
+struct move_windows
+{
+    static void run(const window_list& list, const window_rows& shape) noexcept
+    {
+        const auto move = [bytes = shape.bytes](byte* in_operand, byte* in_window) {
+            if constexpr (Gathers && Mover::exact_bytes == 0)
+                prefetch(in_window, tuning::store_lead, Mover::within_line ? 1 : smaller(bytes, tuning::store_lead));
+            Mover::move(Gathers ? in_window : in_operand, Gathers ? in_operand : in_window, bytes);
+        };
+        if constexpr (Mover::exact_bytes != 0)
+            if (shape.rows.extent == 1) return for_window_elements<Mover::exact_bytes>(list, move);
+        for_window_rows<Mover::within_line>(list, shape, move);
+    }
+};
+
+template <class Mover>
+using read_windows = move_windows<true, Mover>;
+
+template <class Mover>
+using write_windows = move_windows<false, Mover>;
+
+inline void gather_windows(const window_list& list, const window_rows& shape) noexcept
+{
+    kernel_for_width<read_windows>(shape.bytes)(list, shape);
+}
+
+inline void replace_windows(const window_list& list, const window_rows& shape) noexcept
+{
+    kernel_for_width<write_windows>(shape.bytes)(list, shape);
+}
+
+inline void zero_windows(const window_list& list, const window_rows& shape) noexcept
+{
+    for (index i = 0; i < list.count; ++i)
+        for (index row = 0; row < shape.rows.extent; ++row)
+            std::memset(list.windows + i * list.step + row * shape.rows.step[1], 0,
+                        static_cast<std::size_t>(shape.bytes));
+}
+}  // namespace weft::kernel::inline WEFT_ISA

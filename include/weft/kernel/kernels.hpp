@@ -1,0 +1,15 @@
+// Gives the names of api.hpp a meaning: each family's own function, or with WEFT_COMPILED the library's.
+#pragma once
+
+#include "weft/kernel/api.hpp"
+
+#if defined(WEFT_COMPILED) && !defined(WEFT_INSIDE_LIBRARY)
+#include "weft/kernel/compiled/calls.hpp"
+#else
+#include "weft/kernel/assemble/assemble.hpp"
+#include "weft/kernel/copy/overlapping.hpp"
+#include "weft/kernel/index/index.hpp"
+#include "weft/kernel/map/map.hpp"
+#include "weft/kernel/patch/patch.hpp"
+#include "weft/kernel/pool/pool.hpp"
+#endif

@@ -1,0 +1,77 @@
+// The front of the element-wise kernels, which run a function over operands of any layouts in one pass.
+#pragma once
+
+#include "weft/kernel/copy/overlapping.hpp"
+#include "weft/kernel/map/staging.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+enum class map_strategy : std::uint8_t
+{
+    rows,
+    joined_rows,
+    transposed_rows
+};
+
+inline map_strategy choose(std::span<const strided> boxes, index block, steering<map_strategy> steer) noexcept
+{
+    const strided& target = boxes[0];
+    if (steer.picks(map_strategy::joined_rows, target.axes.back().extent < tuning::short_row_blocks * block))
+        return map_strategy::joined_rows;
+    if (steer.picks(map_strategy::transposed_rows) && transposed_axis(boxes) + 1 < target.rank())
+        return map_strategy::transposed_rows;
+    return map_strategy::rows;
+}
+
+/// One worker's pass. `memory` has what `staged_pass` asks for.
+[[gnu::noinline]] inline map_strategy map_here(std::span<strided> boxes, const row_function& function, byte* memory,
+                                               steering<map_strategy> steer)
+{
+    for (strided& box : boxes)
+        while (box.rank() < 2) box.axes.insert(0, {1, 0});
+    map_plan plan;
+    const map_strategy chosen = choose(boxes, function.block, steer);
+    switch (chosen)
+    {
+    case map_strategy::rows: plan_rows(plan, boxes, function.block, 1); break;
+    case map_strategy::joined_rows: plan_joined_rows(plan, boxes, function.block); break;
+    case map_strategy::transposed_rows: plan_transposed_rows(plan, boxes, function.block); break;
+    }
+    staged_pass pass(boxes, function, memory);
+    for_each_grid(boxes[0], plan.grid, [&](const tile_grid& grid) { pass.run(grid, plan.first_row_axis); });
+    return chosen;
+}
+
+/// For boxes that do not overlap, or only element for element. `memory` has `worker_bytes` for each of the shares.
+inline void map_shares(std::span<strided> boxes, const row_function& function, const box_shares& shares, byte* memory,
+                       index worker_bytes)
+{
+    if (shares.workers == 1) return static_cast<void>(map_here(boxes, function, memory, {}));
+    shares.run([&](index worker) {
+        byte* own = memory + worker * worker_bytes;
+        const std::span parts(carve<strided>(own, static_cast<index>(boxes.size())), boxes.size());
+        for (std::size_t i = 0; i < boxes.size(); ++i) shares.narrow(parts[i] = boxes[i], worker);
+        map_here(parts, function, own, {});
+    });
+}
+
+[[gnu::noinline]] inline void map(std::span<strided> boxes, const row_function& function)
+{
+    safe_order order = order_for(boxes);
+    const scratch detached = order == safe_order::none ? detach_if_smaller(boxes) : scratch();
+    if (detached.data() != nullptr) order = order_for(boxes);
+
+    // Blocks that must be written in order are too small to share.
+    const bool is_ordered = order == safe_order::ascending || order == safe_order::descending;
+    const box_shares shares(boxes[0], is_ordered ? 0 : boxes[0].bytes());
+    const index worker_bytes =
+        staged_pass::bytes_for(boxes, function.block, shares.workers == 1 && order == safe_order::any)
+        + (shares.workers > 1 ? room_for<strided>(static_cast<index>(boxes.size())) : 0);
+    local_scratch<tuning::local_stages> memory(shares.workers * worker_bytes);
+    const auto compute = [&](std::span<strided> parts) {
+        map_shares(parts, function, shares, memory.data(), worker_bytes);
+    };
+    if (order == safe_order::any) compute(boxes);
+    else write_through_buffer(boxes, order, compute);
+}
+}  // namespace weft::kernel::inline WEFT_ISA

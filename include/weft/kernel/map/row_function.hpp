@@ -1,0 +1,22 @@
+// An element-wise function as the kernels see it: a loop over contiguous rows.
+#pragma once
+
+#include "weft/kernel/box/strided.hpp"
+
+namespace weft::kernel
+{
+/// An operand's rows in one tile.
+struct operand_rows
+{
+    byte* first;
+    index row_step;
+    index step;  ///< the element's width, or 0 if a row is one block of equal elements that is read again and again
+};
+
+struct row_function
+{
+    /// Computes `rows` rows of `length` elements. Operand 0 is the target.
+    function_ref<void(const operand_rows* operands, index rows, index length)> run;
+    index block;  ///< how many elements it takes at a time
+};
+}  // namespace weft::kernel

@@ -1,0 +1,102 @@
+// Bringing tiles to a row function, which only ever sees contiguous rows. An operand that has none is staged: the copy
+// engine moves each tile of it through a buffer small enough to stay in the first-level cache.
+#pragma once
+
+#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/map/row_function.hpp"
+#include "weft/kernel/map/tiles.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+class staged_pass
+{
+public:
+    /// The working memory for these boxes, or for any part of them.
+    static index bytes_for(std::span<const strided> boxes, index block, bool is_whole) noexcept
+    {
+        index plans = 0;
+        index widths = 0;
+        for (const strided& box : boxes)
+        {
+            if (is_whole && box.is_packed()) continue;
+            ++plans;
+            widths += box.width;
+        }
+        const index elements = smaller(boxes[0].count(), larger(tuning::first_level_cache, 2 * block));
+        const index buffers = smaller(elements * widths, larger(tuning::first_level_cache, 2 * block * widths));
+        const auto count = static_cast<index>(boxes.size());
+        return room_for<stage>(count) + room_for<operand_rows>(count) + plans * (room_for<copy_plan>() + cache_line)
+               + round_up(buffers, cache_line);
+    }
+
+    staged_pass(std::span<const strided> boxes, const row_function& function, byte* memory) noexcept
+        : boxes_(boxes), function_(function), stages_(carve<stage>(memory, static_cast<index>(boxes.size()))),
+          rows_(carve<operand_rows>(memory, static_cast<index>(boxes.size()))), free_(memory)
+    {
+    }
+
+    void run(const tile_grid& grid, std::size_t first_row_axis)
+    {
+        const auto [row_count, length] = plan_stages(grid, first_row_axis);
+        for (index tile = 0, tiles = grid.tiles(); tile < tiles; ++tile)
+        {
+            for (std::size_t i = 0; i < boxes_.size(); ++i)
+            {
+                stage& way = stages_[i];
+                byte* const origin = grid.origin(boxes_[i], tile);
+                if (way.plan == nullptr) rows_[i].first = origin;
+                else if (i > 0 && std::exchange(way.held, origin) != origin) way.plan->run(rows_[i].first, origin);
+            }
+            function_.run(rows_, row_count, length);
+            if (stages_[0].plan != nullptr) stages_[0].plan->run(grid.origin(boxes_[0], tile), rows_[0].first);
+        }
+    }
+
+private:
+    struct stage
+    {
+        copy_plan* plan;   ///< null if the operand is used in place
+        const byte* held;  ///< the tile now in the buffer, which a broadcast operand may use again
+    };
+
+    /// Decides how each operand reaches the function in tiles of this shape. Returns their rows' number and length.
+    [[gnu::noinline]] std::array<index, 2> plan_stages(const tile_grid& grid, std::size_t first_row_axis) noexcept
+    {
+        const auto stack_of = [=](const strided& box) {
+            return first_row_axis == 0 ? dimension{1, 0} : box.axes[first_row_axis - 1];
+        };
+        byte* free = free_;
+        index row_count = 1;
+        index length = 1;
+        for (std::size_t i = 0; i < boxes_.size(); ++i)
+        {
+            strided tile = grid.first_tile(boxes_[i]);
+            row_count = stack_of(tile).extent;
+            length = tile.count() / row_count;
+            stages_[i] = {nullptr, nullptr};
+            rows_[i] = {nullptr, stack_of(tile).stride, tile.width};
+            if (tile.is_packed(first_row_axis)) continue;
+
+            if (is_constant(tile, first_row_axis))
+            {
+                tile.axes.truncate(first_row_axis);
+                tile.axes.push_back({smaller(function_.block, length), 0});
+                rows_[i].step = 0;
+            }
+            stages_[i].plan = carve<copy_plan>(free, 1);
+            const strided staged = tile.packed(free, tile.width);
+            stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
+            rows_[i].first = free;
+            rows_[i].row_step = stack_of(staged).stride;
+            free += round_up(staged.bytes(), cache_line);
+        }
+        return {row_count, length};
+    }
+
+    std::span<const strided> boxes_;
+    const row_function& function_;
+    stage* stages_;
+    operand_rows* rows_;
+    byte* free_;
+};
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,177 @@
+// A sweep makes each output row of a pool's tile from the input rows that its windows touch, with no buffer between.
+#pragma once
+
+#include "weft/infer/window.hpp"
+#include "weft/kernel/box/overlap.hpp"
+#include "weft/kernel/simd/partial.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// The input rows of one output row.
+struct tap_rows
+{
+    const byte* first;
+    const index* offsets;  ///< from the first row to each
+    index count;
+    index bytes;  ///< in a row, or 0 if there are no rows
+    address_range readable;
+
+    /// The vector `at` bytes into the rows, joined over all of them. Lanes beyond either end hold `Op`'s identity.
+    template <class Op>
+    [[gnu::always_inline]] typename Op::values column(index at) const noexcept
+    {
+        using values = Op::values;
+        if (at >= 0 && at <= bytes - vector_bytes)
+            return joined<Op>(at, [](const byte* place) { return load<values>(place); });
+        if (at >= bytes || at <= -vector_bytes || bytes == 0) return Op::identity();
+        const vector_part part(at, bytes);
+        return joined<Op>(at, [&](const byte* place) { return part.read(place, readable, Op::leave(Op::identity())); });
+    }
+
+private:
+    template <class Op, class Read>
+    [[gnu::always_inline]] typename Op::values joined(index at, const Read& read) const noexcept
+    {
+        const byte* const place = displaced(first, at);
+        auto value = Op::enter(read(place));
+#pragma GCC unroll 1
+        for (index t = 1; t < count; ++t) value = Op::join(Op::enter(read(displaced(place, offsets[t]))), value);
+        return value;
+    }
+};
+
+/// The taps of one output along one axis.
+struct tap_range
+{
+    index offset;  ///< of the first, in the input
+    index count;
+    const index* offsets;  ///< on a sweep's inner axis: these taps, for each of the outer axis's in turn
+};
+
+struct swept_axis
+{
+    index outputs;
+    index step;
+    index divisor_step;
+    const tap_range* taps;
+};
+
+/// The output rows of a tile: a plain loop, and inside it two axes with taps. Steps are the target's, the source's and
+/// the divisors'.
+struct sweep
+{
+    loop<3> planes;
+    swept_axis outer;
+    swept_axis inner;
+    index bytes;        ///< in an output row
+    index input_bytes;  ///< in an input row
+    index start;        ///< where the first window begins in an input row; negative in the padding
+    address_range readable;
+
+    // For square windows, which need no table of taps:
+    dimension rows{};     ///< the inner axis in the input
+    index first_row = 0;  ///< where the first window begins on it
+
+    /// Calls `visit(target, rows, divisor_offset)` for each output row.
+    template <class Visit>
+    [[gnu::always_inline]] void for_each_row(byte* to, const byte* from, const Visit& visit) const noexcept
+    {
+        for (index plane = 0; plane < planes.extent; ++plane)
+            for (index i = 0; i < outer.outputs; ++i)
+            {
+                byte* target = to + plane * planes.step[0] + i * outer.step;
+                const byte* const source = from + plane * planes.step[1] + outer.taps[i].offset;
+                const index times = outer.taps[i].count;
+                index divisor = plane * planes.step[2] + i * outer.divisor_step;
+                for (const tap_range& taps : std::span(inner.taps, static_cast<std::size_t>(inner.outputs)))
+                {
+                    const index count = times * taps.count;
+                    visit(target,
+                          tap_rows{source + taps.offset, taps.offsets, count, count > 0 ? input_bytes : 0, readable},
+                          divisor);
+                    target = displaced(target, inner.step);
+                    divisor += inner.divisor_step;
+                }
+            }
+    }
+};
+
+/// A window that slides along a row in registers.
+struct slide
+{
+    index kernel;
+    index stride;
+
+    friend constexpr bool operator==(const slide&, const slide&) = default;
+};
+
+/// Results are divided by the elements of `divisors`, unless that is null.
+using sweep_kernel = void (*)(const sweep&, byte* to, const byte* from, const byte* divisors);
+
+/// The memory that a vector may reach into from the end of a row of `box`: all of the box, if it has no gaps.
+[[gnu::noinline]] inline address_range readable_around(const strided& given) noexcept
+{
+    strided box = given;
+    simplify({&box, 1});
+    return box.is_packed() ? addresses_of(box) : address_range{0, 0};
+}
+
+/// An axis on which every output has a run of at most `most` taps, `step` bytes apart.
+struct tapped_axis
+{
+    index outputs = 1;
+    index most = 1;
+    index step = 0;
+};
+
+/// Makes the tables of sweeps, in memory that has room for them.
+class tap_tables
+{
+public:
+    explicit tap_tables(byte* memory) noexcept : free_(memory) {}
+
+    static index bytes_for(const tapped_axis& outer, const tapped_axis& inner) noexcept
+    {
+        const index lists = outer.most > 1 ? inner.most : 1;
+        return (outer.outputs + inner.outputs) * width_of<tap_range>
+               + lists * outer.most * inner.most * width_of<index>;
+    }
+
+    template <class Entry>
+    Entry* take(index entries) noexcept
+    {
+        return reinterpret_cast<Entry*>(std::exchange(free_, free_ + entries * width_of<Entry>));
+    }
+
+    /// `taps_of(is_inner, output)` gives an output's first byte offset and its number of taps.
+    [[gnu::noinline]] void fill(sweep& rows, const tapped_axis& outer, const tapped_axis& inner,
+                                function_ref<detail::interval(bool, index)> taps_of) noexcept
+    {
+        // Fewer outer taps use the start of a list. Fewer inner ones need a list of their own.
+        const index length = outer.most * inner.most;
+        const index lists = outer.most > 1 ? inner.most : 1;
+        auto* const offsets = take<index>(lists * length);
+        for (index list = 0; list < lists; ++list)
+        {
+            index* next = offsets + list * length;
+            for (index i = 0; i < outer.most; ++i)
+                for (index j = 0; j < inner.most - list; ++j) *next++ = i * outer.step + j * inner.step;
+        }
+        for (const bool is_inner : {false, true})
+        {
+            swept_axis& axis = is_inner ? rows.inner : rows.outer;
+            axis.outputs = is_inner ? inner.outputs : outer.outputs;
+            auto* const taps = take<tap_range>(axis.outputs);
+            for (index output = 0; output < axis.outputs; ++output)
+            {
+                const auto [offset, count] = taps_of(is_inner, output);
+                taps[output] = {offset, count, offsets + clamped(inner.most - count, 0, lists - 1) * length};
+            }
+            axis.taps = taps;
+        }
+    }
+
+private:
+    byte* free_;
+};
+}  // namespace weft::kernel::inline WEFT_ISA

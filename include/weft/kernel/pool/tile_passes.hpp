@@ -1,0 +1,265 @@
+// The sweeps that take one tile of a pool from input to output. Small windows take one. Large ones are reduced an axis
+// at a time, so that a k-by-k window costs 2k operations instead of k squared.
+#pragma once
+
+#include "weft/kernel/pool/job.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// Boxes are [planes, spatial...] or [spatial..., planes].
+class tile_passes
+{
+public:
+    static constexpr index buffers = 4;
+
+    tile_passes(const pool_job& job, address_range readable, byte* memory) noexcept
+        : job_(job), op_(job.op), readable_(readable), memory_(memory), pitch_(buffer_pitch(job.shape.bytes))
+    {
+    }
+
+    [[gnu::noinline]] void plan(strided out, strided x, const window_geometry& windows) noexcept
+    {
+        if (job_.is_across_planes())
+            for (strided* box : {&out, &x}) box->axes.push_back(box->axes.take(0));
+        tables_ = tap_tables(memory_ + buffers * pitch_);
+        turn_ = 0;
+        passes_.truncate(0);
+        input_count_ = x.count();
+        output_count_ = out.count();
+
+        strided current = x;
+        staged_in_ = nullptr;
+        if (!job_.in_place(job_.x))
+        {
+            staged_in_ = next_buffer();
+            stage_in_.plan(x.packed(staged_in_, x.width), x);
+            current = x.packed(op_.to_working != nullptr ? next_buffer() : staged_in_, op_.width);
+        }
+        const bool staged_out = !job_.in_place(job_.out);
+        const auto result = [&] { return staged_out ? out.packed(next_buffer(), op_.width) : out; };
+        for (std::size_t first = 0, end = 0; first < job_.swept_axes(); first = end)
+        {
+            end = job_.sweep_end(first);
+            strided next = current;
+            for (std::size_t i = first; i < end; ++i) next.axes[box_axis(i)].extent = windows[i].outputs;
+            if (end < job_.swept_axes() || job_.is_square()) next = next.packed(next_buffer(), op_.width);
+            else if (!job_.pads_rows()) next = result();
+            else
+            {
+                rows_.plan(next, windows.back(), op_.width, memory_ + 2 * pitch_, next_buffer(), op_.empty);
+                next = rows_.elements();
+            }
+            plan_sweep(next, current, windows, first, end);
+            current = next;
+        }
+        if (job_.pads_rows()) plan_padded_rows(current = result(), windows.back());
+        if (job_.is_square())
+        {
+            std::array last_two{windows[windows.size() - 2], windows.back()};
+            while (last_two[0].kernel > 5) current = plan_first_of_series(current, last_two);
+            const strided next = result();
+            plan_squares(next, std::exchange(current, next), last_two);
+        }
+        if (staged_in_ == nullptr) passes_[0].rows.readable = readable_;
+        if (op_.count != nullptr)
+            op_.count(out.packed(divisors(), op_.width), windows, job_.is_across_planes() ? windows.size() : 0,
+                      op_.counts_padding);
+
+        result_ = staged_out ? current.origin : nullptr;
+        if (!staged_out) return;
+        staged_out_ = op_.from_working != nullptr ? next_buffer() : result_;
+        stage_out_.plan(out, out.packed(staged_out_, out.width));
+    }
+
+    [[gnu::noinline]] void run(byte* out, byte* x) const noexcept
+    {
+        if (staged_in_ != nullptr) stage_in_.run(staged_in_, x);
+        if (op_.to_working != nullptr) op_.to_working(passes_[0].from, staged_in_, input_count_);
+        for (const pass& step : passes_)
+        {
+            const bool is_last = &step == &passes_.back();
+            if (is_last && job_.pads_rows()) rows_.prepare();
+            byte* const to = is_last && result_ == nullptr ? out : step.to;
+            byte* const from = staged_in_ == nullptr && &step == passes_.begin() ? x : step.from;
+            walk(step.outer, {to, from, divisors()}, [&](std::array<byte*, 3> at) {
+                step.kernel(step.rows, at[0], at[1], is_last && op_.count != nullptr ? at[2] : nullptr);
+            });
+        }
+        if (result_ == nullptr) return;
+        if (op_.from_working != nullptr) op_.from_working(staged_out_, result_, output_count_);
+        stage_out_.run(out, staged_out_);
+    }
+
+private:
+    struct pass
+    {
+        sweep_kernel kernel;
+        sweep rows;
+        nest<3> outer;
+        byte* to;
+        byte* from;
+    };
+
+    /// Stages take turns in the first two buffers. The third keeps its padding, and the fourth its divisors.
+    byte* next_buffer() noexcept { return memory_ + turn_++ % 2 * pitch_; }
+    byte* divisors() const noexcept { return memory_ + 3 * pitch_; }
+
+    std::size_t box_axis(std::size_t spatial) const noexcept { return spatial + (job_.is_across_planes() ? 0 : 1); }
+
+    /// A pass whose sweep takes the boxes' axes from `first` to before `end`, and with `slides` their last one too.
+    [[gnu::noinline]] pass& add_pass(const strided& to, const strided& from, std::size_t first, std::size_t end,
+                                     bool slides) noexcept
+    {
+        passes_.truncate(passes_.size() + 1);
+        pass& step = passes_.back();
+        strided boxes[] = {to, from, to.packed(divisors(), op_.width)};
+        const auto swept = [&](std::size_t axis, bool is_there) {
+            return is_there ? swept_axis{0, to.axes[axis].stride, boxes[2].axes[axis].stride, nullptr} : swept_axis{};
+        };
+        const auto memory = reinterpret_cast<std::uintptr_t>(memory_);
+        step.rows = {.planes = {},
+                     .outer = swept(first, end > first + 1),
+                     .inner = swept(end - 1, end > first),
+                     .bytes = to.axes.back().extent * op_.width,
+                     .input_bytes = from.axes.back().extent * op_.width,
+                     .start = 0,
+                     .readable = {memory, memory + static_cast<std::uintptr_t>(buffers * pitch_)}};
+        for (strided& box : boxes)
+        {
+            if (slides) box.axes.truncate(box.rank() - 1);
+            for (std::size_t axis = first; axis < end; ++axis) box.axes.take(first);
+        }
+        fuse_axes(boxes);
+        step.outer = loops_of(boxes);
+        if (!slides)
+        {
+            const index width = op_.width;
+            const bool has_runs = !step.outer.empty() && step.outer.back().step == std::array{width, width, width};
+            step.rows.bytes = step.rows.input_bytes = width * (has_runs ? take_inner(step.outer).extent : 1);
+        }
+        step.rows.planes = take_inner(step.outer);
+        step.to = to.origin;
+        step.from = from.origin;
+        return step;
+    }
+
+    void plan_sweep(const strided& to, const strided& from, const window_geometry& windows, std::size_t first,
+                    std::size_t end) noexcept
+    {
+        const bool slides = end == job_.swept_axes() && job_.row_kernel() != nullptr;
+        pass& step = add_pass(to, from, box_axis(first), box_axis(end), slides);
+        step.kernel = slides ? job_.row_kernel() : op_.sliding({1, 1});
+        if (slides && job_.strategy == pool_strategy::sliding) step.rows.start = -windows.back().before * op_.width;
+
+        const auto stride_of = [&](std::size_t i) { return from.axes[box_axis(i)].stride; };
+        const auto axis = [&](std::size_t i) {
+            const index most = pool_job::most_taps(windows[i]);
+            return tapped_axis{windows[i].outputs, most, most > 1 ? windows[i].dilation * stride_of(i) : 0};
+        };
+        const bool has_outer = end > first + 1;
+        const auto taps_of = [&](bool is_inner, index output) {
+            if (!is_inner && !has_outer) return interval{0, 1};
+            const std::size_t i = is_inner ? end - 1 : first;
+            const auto [tap, count] = windows[i].taps_of(output);
+            return interval{count > 0 ? windows[i].position(output, tap) * stride_of(i) : 0, count};
+        };
+        tables_.fill(step.rows, has_outer ? axis(first) : tapped_axis{}, axis(end - 1), taps_of);
+    }
+
+    void plan_squares(const strided& to, const strided& from, const std::array<window_axis, 2>& windows) noexcept
+    {
+        const std::size_t axis = to.rank() - 2;
+        pass& step = add_pass(to, from, axis, axis + 1, true);
+        step.kernel = op_.square({windows[1].kernel, windows[1].stride});
+        step.rows.inner.outputs = windows[0].outputs;
+        step.rows.rows = from.axes[axis];
+        step.rows.first_row = -windows[0].before;
+        step.rows.start = -windows[1].before * op_.width;
+    }
+
+    /// Takes a 5-by-5 maximum out of `windows`, and returns where its results are.
+    [[gnu::noinline]] strided plan_first_of_series(const strided& from, std::array<window_axis, 2>& windows) noexcept
+    {
+        std::array<window_axis, 2> small{};
+        strided to = from;
+        for (std::size_t i = 0; i < 2; ++i)
+        {
+            window_axis& rest = windows[i];
+            const index before = smaller(rest.before, 2);
+            const index after = smaller(rest.after, 2);
+            const index extent = rest.extent + before + after - 4;
+            small[i] = {rest.extent, 5, 1, 1, before, after, extent};
+            rest = {extent, rest.kernel - 4, 1, 1, rest.before - before, rest.after - after, rest.outputs};
+            to.axes[to.rank() - 2 + i].extent = extent;
+        }
+        to = to.packed(next_buffer(), op_.width);
+        plan_squares(to, from, small);
+        return to;
+    }
+
+    /// Any other window is made of short ones, at offsets along padded rows. For a maximum they may overlap.
+    void plan_padded_rows(const strided& to, const window_axis& window) noexcept
+    {
+        const index stride = rows_.reads_every_second() ? 2 : 1;
+        index piece = window.dilation > 1 || window.stride > 2 ? 1 : stride == 2 ? 2 : 3;
+        if (piece > window.kernel || (op_.count != nullptr && window.kernel % piece != 0)) piece = 1;
+        const index pieces = ceil_div(window.kernel, piece);
+        auto* const offsets = tables_.take<index>(pieces);
+        for (index i = 0; i < pieces; ++i) offsets[i] = rows_.tap_offset(smaller(i * piece, window.kernel - piece));
+
+        pass& step = add_pass(to, rows_.source(), 1, 1, true);
+        step.kernel = op_.sliding({piece, stride});
+        step.rows.input_bytes = round_up(stride * step.rows.bytes + (piece - 1) * op_.width, vector_bytes);
+        auto* const taps = tables_.take<tap_range>(2);
+        taps[0] = {0, 1, nullptr};
+        taps[1] = {0, pieces, offsets};
+        step.rows.outer = {1, 0, 0, taps};
+        step.rows.inner = {1, 0, 0, taps + 1};
+    }
+
+    const pool_job& job_;
+    const pool_kernels& op_;
+    address_range readable_;  ///< what a vector may reach into around the input
+    byte* memory_;
+    index pitch_;
+    tap_tables tables_{nullptr};
+    index turn_ = 0;
+
+    byte* staged_in_ = nullptr;  ///< null if the input is read in place
+    byte* result_ = nullptr;     ///< null if the output is written in place
+    byte* staged_out_ = nullptr;
+    index input_count_ = 0;
+    index output_count_ = 0;
+    copy_plan stage_in_;
+    copy_plan stage_out_;
+    fixed_list<pass, max_tiled_axes + tuning::longest_series / 4> passes_;
+    padded_rows rows_;
+};
+
+/// Runs a job that has been fitted to a strategy.
+[[gnu::noinline]] inline void pool_in_tiles(const pool_job& job, byte* out_origin, byte* x_origin)
+{
+    const strided out = job.out.placed_at(out_origin);
+    const strided x = job.x.placed_at(x_origin);
+    const auto work = [&](tile_cursor& tiles, byte* memory) {
+        auto& part = emplace<tile_geometry>(memory);
+        byte* const buffers = memory + room_for<tile_passes>();
+        auto& passes = emplace<tile_passes>(memory, job, readable_around(x), buffers);
+        while (tiles.next())
+        {
+            const plane_tile& tile = tiles.tile();
+            const bool differs = part.move_to(tile, job.windows);
+            if (part.reads_nothing)
+            {
+                fill_tile(tile, out, job.op.empty);
+                continue;
+            }
+            if (differs) passes.plan(tile.of(out), part.input.of(x), part.windows);
+            passes.run(tile.origin_in(out), part.input.origin_in(x));
+        }
+    };
+    const index memory = room_for<tile_geometry>() + room_for<tile_passes>()
+                         + tile_passes::buffers * buffer_pitch(job.shape.bytes) + job.table_bytes();
+    share_tiles(out, job.shape, larger(x.bytes(), out.bytes()), memory, work);
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,57 @@
+// Loops over a user's own functors and types, which the compiled library cannot hold. A file that links to it compiles
+// them once for each of the library's instruction sets, and runs the one that the library has chosen.
+#pragma once
+
+#include "weft/kernel/api.hpp"
+
+#if defined(WEFT_COMPILED) && !defined(WEFT_INSIDE_LIBRARY) && defined(__x86_64__)
+#define WEFT_CLONES
+#endif
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// The width of the vectors that `run_at_full_width` uses.
+inline index full_width()
+{
+#if defined(WEFT_CLONES)
+    return larger(vector_bytes, chosen_kernels().vector_bytes);
+#else
+    return vector_bytes;
+#endif
+}
+
+// Whatever is not inlined into a clone has this file's own instruction set, so no clone's code is shared.
+#if defined(WEFT_CLONES)
+template <class Loops>
+[[gnu::target("avx2,fma,f16c,bmi,bmi2"), gnu::flatten]] void run_with_avx2(const Loops& loops)
+{
+    loops(std::integral_constant<index, 32>{});
+}
+
+template <class Loops>
+[[gnu::target("avx512f,avx512bw,avx512vl,avx512dq,fma,f16c,bmi,bmi2"), gnu::flatten]] void
+run_with_avx512(const Loops& loops)
+{
+    loops(std::integral_constant<index, 64>{});
+}
+#endif
+
+template <class Loops>
+[[gnu::flatten]] void run_as_compiled(const Loops& loops)
+{
+    loops(std::integral_constant<index, vector_bytes>{});
+}
+
+/// Calls `loops(width)`, with the bytes in a vector as a constant. `loops` must be marked always_inline.
+template <class Loops>
+void run_at_full_width(const Loops& loops)
+{
+#if defined(WEFT_CLONES)
+    if constexpr (vector_bytes < 64)
+        if (full_width() == 64) return run_with_avx512(loops);
+    if constexpr (vector_bytes < 32)
+        if (full_width() == 32) return run_with_avx2(loops);
+#endif
+    run_as_compiled(loops);
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,103 @@
+// The ways in which vectors are joined into a sum or a maximum. They `enter` a form that `join` works on, and `leave`
+// it again.
+#pragma once
+
+#include <limits>
+
+#include "weft/core/half.hpp"
+#include "weft/kernel/simd/shuffle.hpp"
+
+// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// The greater of each pair, or a NaN if either is one.
+template <class T>
+[[gnu::always_inline]] inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexcept
+{
+    if constexpr (std::is_integral_v<T>) return (xsimd::max)(a, b);
+    // x86 gives the second operand when either is NaN, so only the first needs a test.
+#if defined(WEFT_AVX512)
+    else if constexpr (sizeof(T) == 4) return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
+    else return _mm512_mask_max_pd(a, _mm512_cmp_pd_mask(a, a, _CMP_ORD_Q), a, b);
+#elif defined(__AVX2__)
+    else if constexpr (sizeof(T) == 4) return xsimd::select(xsimd::isnan(a), a, batch<T>(_mm256_max_ps(a, b)));
+    else return xsimd::select(xsimd::isnan(a), a, batch<T>(_mm256_max_pd(a, b)));
+#elif defined(__SSE2__)
+    else if constexpr (sizeof(T) == 4) return _mm_or_ps(_mm_max_ps(a, b), _mm_cmpunord_ps(a, a));
+    else return _mm_or_pd(_mm_max_pd(a, b), _mm_cmpunord_pd(a, a));
+#else
+    else return xsimd::select((a > b) | xsimd::isnan(a), a, b);
+#endif
+}
+
+/// What nothing is less than.
+template <class T>
+inline constexpr T least = [] {
+    if constexpr (std::numeric_limits<T>::has_infinity) return static_cast<T>(-std::numeric_limits<float>::infinity());
+    else return std::numeric_limits<T>::lowest();
+}();
+
+template <class T>
+struct as_stored
+{
+    using values = batch<T>;
+    static values enter(const values& stored) noexcept { return stored; }
+    static values leave(const values& joined) noexcept { return joined; }
+};
+
+template <class T>
+struct sum : as_stored<T>
+{
+    static constexpr bool divides = true;
+    static batch<T> identity() noexcept { return T{0}; }
+    static batch<T> join(const batch<T>& next, const batch<T>& so_far) noexcept { return so_far + next; }
+};
+
+template <class T>
+struct maximum : as_stored<T>
+{
+    static constexpr bool divides = false;
+    static batch<T> identity() noexcept { return least<T>; }
+    static batch<T> join(const batch<T>& next, const batch<T>& so_far) noexcept { return greatest(next, so_far); }
+};
+
+/// The maximum of floats with `Digits` significant bits, compared as integers of the same rank. A negative one is
+/// subtracted from infinity, which makes minus infinity the least integer and wraps the negative NaNs round to the top.
+template <class Integer, int Digits>
+struct ranked_maximum : maximum<Integer>
+{
+    using values = batch<Integer>;
+    static values enter(const values& bits) noexcept { return xsimd::select(bits < values(0), infinity - bits, bits); }
+    static values leave(const values& joined) noexcept { return enter(joined); }
+
+private:
+    static constexpr Integer infinity = (std::numeric_limits<Integer>::max)() - ((1 << (Digits - 1)) - 1);
+};
+
+template <detail::half Half>
+struct maximum<Half> : ranked_maximum<std::int16_t, std::numeric_limits<Half>::digits>
+{
+};
+
+/// Joins all the lanes, into each of them.
+template <class Op, int Distance = Op::values::size / 2>
+[[gnu::always_inline]] inline typename Op::values across_lanes(const typename Op::values& value) noexcept
+{
+    if constexpr (Distance == 0) return value;
+    else return across_lanes<Op, Distance / 2>(Op::join(every<Distance, 1>(value, value), value));
+}
+
+/// The same reduction for kernels that join many times for each load. Integers need no test for NaN, but SSE2 has no
+/// maximum for them.
+template <class Op>
+using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>> && (vector_bytes > lane_bytes),
+                                          ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
+}  // namespace weft::kernel::inline WEFT_ISA
+
+#pragma GCC diagnostic pop

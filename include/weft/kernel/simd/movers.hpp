@@ -1,0 +1,77 @@
+// Moving a run of bytes whose length is known before the loop starts, but not at compile time.
+#pragma once
+
+#include "weft/kernel/simd/batch.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+template <index Bytes>
+struct move_exactly
+{
+    static constexpr index exact_bytes = Bytes;
+    static constexpr bool within_line = true;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index /*bytes*/) noexcept
+    {
+        using chunk [[gnu::vector_size(Bytes)]] = std::uint8_t;  // a plain memcpy would be split into 16-byte moves
+        chunk value;
+        std::memcpy(&value, from, Bytes);
+        std::memcpy(to, &value, Bytes);
+    }
+};
+
+/// From `Bytes` to twice as many, as two moves that overlap.
+template <index Bytes>
+struct move_both_ends
+{
+    static constexpr index exact_bytes = 0;
+    static constexpr bool within_line = true;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
+    {
+        move_exactly<Bytes>::move(to, from, Bytes);
+        move_exactly<Bytes>::move(to + bytes - Bytes, from + bytes - Bytes, Bytes);
+    }
+};
+
+/// At least a vector.
+struct move_vectors
+{
+    static constexpr index exact_bytes = 0;
+    static constexpr bool within_line = false;
+
+    static constexpr index long_run = tuning::memcpy_vectors * vector_bytes;
+
+    [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
+    {
+        if (bytes > long_run) return static_cast<void>(std::memcpy(to, from, static_cast<std::size_t>(bytes)));
+
+        // The last vector overlaps the one before it: rewriting a few bytes is cheaper than a scalar tail.
+        const index last = bytes - vector_bytes;
+        for (index at = 0; at < last; at += vector_bytes) store_at(to + at, load<byte_batch<>>(from + at));
+        store_at(to + last, load<byte_batch<>>(from + last));
+    }
+};
+
+/// `Kernel<Mover>::run`, for the quickest mover of `bytes` bytes.
+template <template <class> class Kernel>
+auto kernel_for_width(index bytes) noexcept
+{
+    switch (bytes)
+    {
+    case 1: return Kernel<move_exactly<1>>::run;
+    case 2: return Kernel<move_exactly<2>>::run;
+    case 4: return Kernel<move_exactly<4>>::run;
+    case 8: return Kernel<move_exactly<8>>::run;
+    case 16: return Kernel<move_exactly<16>>::run;
+    default: break;
+    }
+    if constexpr (vector_bytes > 16)
+        if (bytes > 16 && bytes <= 32) return Kernel<move_both_ends<16>>::run;
+    if constexpr (vector_bytes > 32)
+        if (bytes > 32 && bytes < 64) return Kernel<move_both_ends<32>>::run;
+    if (bytes > 16) return Kernel<move_vectors>::run;
+    if (bytes > 8) return Kernel<move_both_ends<8>>::run;
+    return bytes > 4 ? Kernel<move_both_ends<4>>::run : Kernel<move_both_ends<2>>::run;
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,166 @@
+// Every threshold that steers the kernels, with what it trades. None can change a result, other than its rounding.
+#pragma once
+
+#include "weft/core/arithmetic.hpp"
+
+namespace weft::kernel::tuning
+{
+using detail::index;
+
+// The machine. Each figure is the least that current processors offer to one core.
+
+inline constexpr index cache_line = 64;
+inline constexpr index page = 4 << 10;
+inline constexpr index first_level_cache = 32 << 10;
+inline constexpr index second_level_cache = 256 << 10;
+inline constexpr index last_level_cache = 8 << 20;
+
+/// Rows a multiple of this apart fall into so few cache sets that they evict each other.
+inline constexpr index conflicting_stride = 1 << 10;
+
+/// Steps shorter than this share cache lines, or the hardware's prefetches.
+inline constexpr index near_step = 4 * cache_line;
+
+/// How far ahead of a run of stores its lines are asked for. Some processors wait for the lines that stores miss one at
+/// a time, but fetch many at once on request.
+inline constexpr index store_lead = 16 * cache_line;
+
+/// The shortest run of memory that a slab or a worker should have to itself. Shorter ones share their end lines.
+inline constexpr index private_run = 8 * cache_line;
+
+/// What may be read again and again while other data streams past it.
+inline constexpr index resident_strip = first_level_cache / 4;
+
+/// A tile that one pass writes and the next one reads.
+inline constexpr index resident_tile = first_level_cache / 2;
+
+// Working memory
+
+/// A thread keeps this many blocks of scratch between calls, of at most this size. More saves allocations, and holds
+/// memory for the thread's life.
+inline constexpr index kept_blocks = 8;
+inline constexpr index largest_kept_block = 2 * second_level_cache;
+
+/// Calls that need no more than this keep it on the stack: an expression's boxes, its staged operands, a list of
+/// places.
+inline constexpr index local_operands = 6;
+inline constexpr index local_stages = 8 << 10;
+inline constexpr index local_places = 4 << 10;
+
+// Copying
+
+/// A matrix of this many elements is copied before a plan for it could be made.
+inline constexpr index unplanned_elements = 32;
+
+/// Below this many elements, moving them one by one is done before a better way is found.
+inline constexpr index few_elements = 64;
+
+/// Elements of one row that are moved before the next row's, while the cache lines that the rows share are at hand.
+inline constexpr index element_strip = 32;
+
+/// An inner loop shorter than the first figure trades places with rows that number more than the second.
+inline constexpr index short_loop = 4;
+inline constexpr index many_rows = 8;
+
+/// Runs of this many far-apart elements are prefetched, that many runs before they are copied.
+inline constexpr index scattered_run = 16;
+inline constexpr index scattered_delay = 16;
+
+/// From this many vectors on, memcpy repays its call and its choice of method.
+inline constexpr index memcpy_vectors = 32;
+
+/// From this length on, doubling a row by memcpy beats moving its elements.
+inline constexpr index replicated_row = 1 << 10;
+
+/// A pattern with up to this many loads for each vector keeps its tables in registers, and beats a transpose.
+inline constexpr index quick_pattern_loads = 4;
+
+/// The side of a transposed tile, in elements. Tiles from main memory are that many times longer.
+inline constexpr index transpose_tile = 64;
+inline constexpr index uncached_tile_factor = 4;
+
+/// From this many channels on, transposing a pixel as a whole lane wastes little enough of it.
+inline constexpr index thin_channels = 5;
+
+// Assembly
+
+/// From this many rows on, interleaving narrow parts in one pass repays its tables.
+inline constexpr index interleaved_rows = 64;
+
+/// A pattern that joins narrow parts takes at most this many loads for each vector.
+inline constexpr index interleaved_parts = 8;
+
+/// Boxes that are copied slab by slab together. More take fewer passes over the target, and more plans.
+inline constexpr index batched_boxes = 16;
+
+// Element-wise expressions
+
+/// Rows shorter than this many blocks are joined into longer ones, at the price of staging more operands.
+inline constexpr index short_row_blocks = 2;
+
+// Indexing
+
+/// Indices are turned into places this many at a time, which then stay in the first-level cache.
+inline constexpr index index_chunk = resident_tile / detail::width_of<index>;
+
+/// Indices that are only checked, or that a condition gives, come in chunks that fit on the stack.
+inline constexpr index local_chunk = local_places / detail::width_of<index>;
+
+/// A last axis of fewer indices makes chunks so short that another axis takes its place, in strips of that length.
+inline constexpr index short_index_line = 16;
+inline constexpr index reordered_index_strip = index_chunk / 8;
+
+/// Of each window, at most `prefetched_window` bytes are asked for, so far ahead that `lines_in_flight` are on the way.
+inline constexpr index prefetched_window = 16 * cache_line;
+inline constexpr index lines_in_flight = 48;
+inline constexpr index most_windows_ahead = 32;
+
+/// From this size on, windows repay every worker's reading all the indices to find its own.
+inline constexpr index owned_window = 16 * cache_line;
+
+// Pools and patches
+
+/// The largest stage of a tile. Two are live at a time, and tables of taps beside them.
+inline constexpr index pool_tile = resident_tile * 7 / 8;
+
+/// The same with indices, where a tile has more buffers.
+inline constexpr index labelled_tile = resident_strip;
+
+/// The sums of a tile of col2im, through which the columns only stream.
+inline constexpr index summed_tile = resident_tile * 9 / 8;
+
+/// The most that one buffer of one worker may take. Windows too large for that are visited in place.
+inline constexpr index largest_buffer = second_level_cache;
+
+/// A tile stops being halved when it is fewer times wider than its halo, unless it has to be.
+inline constexpr index least_halo_ratio = 4;
+
+/// Tiles of tiny planes take this many at most, which leaves some to share among workers.
+inline constexpr index most_tile_planes = 256;
+
+/// A tile's rows stay about this many vectors long while another axis can be halved.
+inline constexpr index tile_row_vectors = 8;
+
+/// Rows count as this many times shorter than they are, when a tile with indices or of col2im picks an axis to halve.
+inline constexpr index labelled_row_bias = 32;
+inline constexpr index summed_row_bias = 512;
+
+/// A window that spans this many times its input is mostly padding, and visiting its elements alone is quicker.
+inline constexpr index padding_ratio = 8;
+
+/// One sweep takes two axes if that joins at most this many rows, or that many where windows do not overlap.
+inline constexpr index overlapping_taps = 9;
+inline constexpr index disjoint_taps = 64;
+
+/// Rows longer than this repay a table of taps, and are better read one after the other than in strips.
+inline constexpr index longest_square_row = 16 * cache_line;
+
+/// The rows of input that stay cached from one strip of square windows to the next.
+inline constexpr index square_band = first_level_cache * 3 / 8;
+
+/// Up to this side, a maximum is quicker as a series of 5-by-5 ones than an axis at a time.
+inline constexpr index longest_series = 21;
+
+/// How much of each pixel a channels-last tile takes.
+inline constexpr index pooled_pixel = 4 * cache_line;
+}  // namespace weft::kernel::tuning
