@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <sstream>
 #include <vector>
 
 #include "support/allocations.hpp"
@@ -53,6 +54,49 @@ TEST_CASE("copies of dims are independent, on the heap and off it")
     }
 }
 
+TEST_CASE("dims inserts and erases as a vector does, on the heap and off it")
+{
+    for (const std::size_t size : {0U, 3U, 8U, 20U})
+        for (i64 place = 0; place <= static_cast<i64>(size); ++place)
+        {
+            dims list = iota(size);
+            std::vector<i64> expected(list.begin(), list.end());
+            CHECK(*list.insert(list.begin() + place, -1) == *expected.insert(expected.begin() + place, -1));
+            list.insert(list.begin() + place, {7, 8});
+            expected.insert(expected.begin() + place, {7, 8});
+            list.insert(list.end(), 2, 9);
+            expected.insert(expected.end(), 2, 9);
+            CHECK(list == dims(expected));
+
+            CHECK(*list.erase(list.begin() + place) == 8);
+            const auto after = list.erase(list.end() - 2, list.end());
+            CHECK(after == list.end());
+            list.erase(list.begin() + place, list.begin() + place + 2);
+            CHECK(list == iota(size));
+        }
+}
+
+TEST_CASE("dims can insert its own entries")
+{
+    dims list{1, 2, 3, 4, 5};
+    list.insert(list.begin() + 1, list);
+    list.insert(list.begin(), list.end() - 2, list.end());
+    CHECK(list == dims{4, 5, 1, 1, 2, 3, 4, 5, 2, 3, 4, 5});
+}
+
+TEST_CASE("dims prints as in error messages")
+{
+    std::ostringstream text;
+    text << dims{2, -1} << dims{};
+    CHECK(text.str() == "[2, -1][]");
+}
+
+static_assert([] {
+    dims list{1, 2};
+    list.insert(list.end(), 3U);
+    list.erase(list.begin());
+    return list == dims{2, 3};
+}());
 static_assert(dims::filled(20, 7).back() == 7 && dims{1, 2U, 3L} == dims{1, 2, 3});
 
 TEST_CASE("a result holds a value or a refusal that raises as an error")

@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iosfwd>
 #include <iterator>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 namespace weft
 {
@@ -41,6 +43,9 @@ concept integer_range = integer_iterator<decltype(std::begin(std::declval<const 
 template <class Tensor>
 void check_is_list(const Tensor& values);
 }  // namespace detail
+
+class dims;
+inline std::string to_string(const dims& list);
 
 /// A list of `std::int64_t` that needs no heap up to eight entries and works in constant expressions.
 ///
@@ -120,6 +125,58 @@ public:
         if (size_ == capacity_) [[unlikely]]
             move_to_heap(data(), 2 * capacity_);
         data()[size_++] = value;
+    }
+
+    /// Puts `value` before `position`, and returns where it is.
+    constexpr iterator insert(const_iterator position, detail::integer value) { return insert(position, dims{value}); }
+
+    /// The same for several, which may come from this list.
+    constexpr iterator insert(const_iterator position, const dims& values)
+    {
+        const auto before = position - cbegin();
+        dims grown(cbegin(), position);
+        for (const value_type value : values) grown.push_back(value);
+        for (; position != cend(); ++position) grown.push_back(*position);
+        *this = std::move(grown);
+        return begin() + before;
+    }
+
+    constexpr iterator insert(const_iterator position, std::initializer_list<detail::integer> values)
+    {
+        return insert(position, dims(values));
+    }
+
+    constexpr iterator insert(const_iterator position, size_type count, detail::integer value)
+    {
+        return insert(position, filled(count, value));
+    }
+
+    template <detail::integer_iterator Iterator, class End>
+    constexpr iterator insert(const_iterator position, Iterator first, End last)
+    {
+        return insert(position, dims(first, last));
+    }
+
+    /// Removes entries, and returns where the one after them now is.
+    constexpr iterator erase(const_iterator first, const_iterator last) noexcept
+    {
+        value_type* const gap = begin() + (first - cbegin());
+        value_type* kept_end = gap;
+        while (last != cend()) *kept_end++ = *last++;
+        size_ = static_cast<size_type>(kept_end - begin());
+        return gap;
+    }
+
+    constexpr iterator erase(const_iterator position) noexcept { return erase(position, position + 1); }
+
+    // A literal 0 would convert to a null iterator. Compilers quote the line, so the advice stays on it.
+    void insert(std::integral auto, const auto&...) = delete;  // a position is an iterator: begin() + i
+    void erase(std::integral auto, const auto&...) = delete;   // a position is an iterator: begin() + i
+
+    template <class Char, class Traits>
+    friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const dims& list)
+    {
+        return out << weft::to_string(list).c_str();
     }
 
     friend constexpr bool operator==(const dims& a, const dims& b) noexcept
