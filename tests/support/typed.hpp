@@ -3,7 +3,6 @@
 
 #include <complex>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
 
 #include <weft/weft.hpp>
@@ -28,9 +27,8 @@ template <class T>
 template <class T>
 [[gnu::noinline]] tensor copy_of(const xt::xarray<T>& x)
 {
-    tensor values(element_of<T>, x.shape());
-    if (!values.bytes.empty()) std::memcpy(values.bytes.data(), x.data(), values.bytes.size());
-    return values;
+    const strided place{&element_of<T>, x.shape(), x.strides(), reinterpret_cast<std::byte*>(const_cast<T*>(x.data()))};
+    return place.read();
 }
 
 /// Where a view says that its elements are. Reading them there does not depend on weft's kernels.

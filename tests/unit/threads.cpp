@@ -126,7 +126,7 @@ TEST_CASE("scatter keeps its order of updates")
     const auto is_in_order = [&] {
         const auto got = weft::put(floats({5, width}), weft::view<const i64>(indices), updates, 0,
                                    [](float old, float update) { return update - old; });
-        return std::equal(want.begin(), want.end(), got.data());
+        return std::equal(want.begin(), want.end(), got.begin());
     };
     thread_executor executor{4};
     const weft::parallel_scope threaded{executor};

@@ -77,9 +77,10 @@ TEST_CASE_TEMPLATE("matrices larger than the caches transpose, whether or not th
     for (const std::size_t columns : {std::size_t{2048}, std::size_t{2051}})
     {
         const std::size_t rows = (std::size_t{9} << 20) / (columns * sizeof(T)) + 3;
-        auto x = xt::xarray<T>::from_shape({rows, columns});
+        using matrix = xt::xarray<T, xt::layout_type::row_major>;
+        auto x = matrix::from_shape({rows, columns});
         for (std::size_t i = 0; i < x.size(); ++i) x.data()[i] = static_cast<T>(i % 65521);  // a prime
-        const auto y = weft::eval(weft::transpose(x, {1, 0}));
+        const matrix y = weft::transpose(x, {1, 0});
         std::size_t right = 0;
         for (std::size_t i = 0; i < x.size(); ++i)
             right += y.data()[i % columns * rows + i / columns] == x.data()[i] ? 1U : 0U;
