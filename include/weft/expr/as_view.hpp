@@ -1,6 +1,7 @@
 // Making views: of foreign memory, of xtensor's expressions, and of other views by a layout rule.
 #pragma once
 
+#include "weft/core/attributes.hpp"
 #include "weft/expr/assign.hpp"
 
 namespace weft
@@ -16,6 +17,21 @@ layout layout_of(checker& check, const X& x)
         check.rank(x.dimension());
         return {detail::list_of(x.shape()), detail::list_of(x.strides())};
     }
+}
+
+/// A dense view that owns the values of `x`. An evaluated array would not be dense if xtensor's default layout is
+/// column-major.
+template <class X>
+view<element_of<X>> dense_copy(const X& x)
+{
+    using T = element_of<X>;
+    checker check{"eval"};
+    const dims shape = detail::shape_of(check, x);
+    check.shape(shape, width_of<T>);
+    const auto kept = std::make_shared<xt::xarray<T>>(detail::allocate<T>(check, {element_count(shape)}));
+    view<T> values(kept->data(), layout{shape, row_major_strides(shape)}, kept);
+    detail::assign_in_shape(values, x);
+    return values;
 }
 
 template <class X>
@@ -35,12 +51,12 @@ auto view_of(X&& x)
     }
     else if constexpr (broadcast_node<X>)
     {
-        const auto values = detail::view_of(detail::evaluated(x.expression()));
+        const auto values = detail::dense_copy(x.expression());
         const layout wide = broadcast_to(check, detail::layout_of(check, values), detail::list_of(x.shape()));
         check.shape(wide.shape, width_of<element_of<X>>);
         return result(values.origin(), wide, values.owner());
     }
-    else return result(detail::view_of(detail::evaluated(x)));
+    else return result(detail::dense_copy(x));
 }
 
 /// The view of `x` that `rule(check, layout, arguments...)` lays out.
@@ -86,22 +102,48 @@ auto as_view(X&& x)
     return detail::view_of(std::forward<X>(x));
 }
 
-/// A view of memory that weft does not own, with `strides` in elements. It and the views made from it keep `owner`
-/// alive.
+template <tensor X>
+    requires detail::named_container<X>
+auto as_view(X&& x WEFT_LIFETIMEBOUND)
+{
+    return detail::view_of(x);
+}
+
+/// A view of memory that weft does not own, with `strides` in elements.
 ///
 ///     auto frame = weft::wrap(pixels, {height, width, 3}, {pitch, 3, 1});
 template <class T>
-view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner = nullptr)
+    requires(!std::is_void_v<T>)
+view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape, const dims& strides)
+{
+    return detail::view_at(detail::checker{"wrap"}, origin, shape, strides, nullptr);
+}
+
+/// The same, but the view and those made from it keep `owner` alive.
+template <class T>
+    requires(!std::is_void_v<T>)
+view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner)
 {
     return detail::view_at(detail::checker{"wrap"}, origin, shape, strides, std::move(owner));
 }
 
 /// A view of row-major memory without gaps.
 template <class T>
-view<T> wrap(T* origin, const dims& shape)
+    requires(!std::is_void_v<T>)
+view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape)
 {
     detail::checker{"wrap"}.shape(shape);
     return weft::wrap(origin, shape, detail::row_major_strides(shape));
+}
+
+template <class T>
+    requires std::is_void_v<T>
+auto wrap(T* /*origin*/, const dims& /*shape*/, const dims& /*strides*/ = {},
+          const std::shared_ptr<const void>& /*owner*/ = nullptr)
+{
+    static_assert(!std::is_void_v<T>,
+                  "weft: wrap needs the element type, which a void* does not give; cast the pointer");
+    return view<std::byte>();  // so that the caller's next lines add no errors
 }
 }  // namespace WEFT_ISA
 }  // namespace weft

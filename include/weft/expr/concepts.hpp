@@ -60,6 +60,14 @@ concept resizable = requires(X& x) {
     []<class S, auto L, class C, class Tag>(xt::xarray_container<S, L, C, Tag>&) {}(x);
 } || requires(X& x) { []<class S, auto N, auto L, class Tag>(xt::xtensor_container<S, N, L, Tag>&) {}(x); };
 
+/// An `X&&` that names a container which owns its elements, so that a view of it must not outlive it. An adaptor or
+/// another view may be outlived, and a temporary is kept.
+template <class X>
+concept named_container =
+    std::is_lvalue_reference_v<X> && (resizable<std::remove_cvref_t<X>> || requires(X x) {
+        []<class T, class S, auto L, bool Shared, class Tag>(const xt::xfixed_container<T, S, L, Shared, Tag>&) {}(x);
+    });
+
 /// An xtensor container, adaptor or view whose elements are at `data() + data_offset()` plus their strides.
 /// Functor views such as xt::real have those members too, but they point to another element type; and the storage of
 /// an xt::flatten may be a pair of iterators.

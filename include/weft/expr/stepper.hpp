@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <iterator>
 
 #include "weft/core/arithmetic.hpp"
 #include "weft/expr/concepts.hpp"
@@ -20,6 +21,11 @@ public:
     using size_type = std::size_t;
     using difference_type = std::ptrdiff_t;
     using shape_type = xt::svector<std::size_t, 4>;
+
+    // For xt::repeat.
+    using storage_type = View;
+    using subiterator_type = T*;
+    using subiterator_traits = std::iterator_traits<T*>;
 
     view_stepper() = default;
 

@@ -1,9 +1,13 @@
 // weft::view<T>: a pointer, a shape and strides, and a full xtensor expression.
 #pragma once
 
+#include <array>
 #include <memory>
+#include <span>
 #include <utility>
 
+#include "weft/core/attributes.hpp"
+#include "weft/expr/iterable.hpp"
 #include "weft/expr/xtensor_hooks.hpp"
 #include "weft/infer/layout.hpp"
 
@@ -40,6 +44,11 @@ struct viewed<X>
     using type = std::remove_pointer_t<decltype(detail::origin_of(std::declval<X&>()))>;
 };
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_axis(index axis, std::size_t rank)
+{
+    refuse(axis_out_of_range, "shape", "there is no axis {} in a tensor of rank {}", {axis, rank});
+}
+
 /// Whether a `view<T>` can be made of an `X&&`. A mutable one needs memory to write to, not an evaluated copy.
 template <class X, class T>
 concept viewable_as = tensor<X> && std::same_as<element_of<X>, std::remove_const_t<T>>
@@ -49,10 +58,13 @@ concept viewable_as = tensor<X> && std::same_as<element_of<X>, std::remove_const
 /// A strided window on elements that live elsewhere. Like `std::span`, it is cheap to copy, and its own constness says
 /// nothing of the elements': a read-only view is a `view<const T>`.
 template <class T>
-class view : public xt::xview_semantic<view<T>>, public xt::xiterable<view<T>>, public xt::xaccessible<view<T>>
+class view : public xt::xview_semantic<view<T>>,
+             public xt::xaccessible<view<T>>,
+             public detail::bases::iterable<T>,
+             public detail::bases::hooked
 {
     static_assert(std::is_trivially_copyable_v<T>, "weft: elements must be trivially copyable");
-    using accessible = xt::xaccessible<view>;
+    friend class detail::bases::iterable<T>;
 
 public:
     using value_type = std::remove_const_t<T>;
@@ -83,8 +95,14 @@ public:
     /// Views a container, adaptor or other view in place. It shares ownership of a temporary, and of the elements of a
     /// lazy expression, which it evaluates.
     template <detail::viewable_as<T> X, class Isa = detail::this_isa>
-        requires(!std::same_as<std::remove_cvref_t<X>, view>)
+        requires(!std::same_as<std::remove_cvref_t<X>, view> && !detail::named_container<X>)
     view(X&& x) : view(detail::view_of(std::forward<X>(x)), from_view{})
+    {
+    }
+
+    template <detail::viewable_as<T> X, class Isa = detail::this_isa>
+        requires detail::named_container<X>
+    view(X&& x WEFT_LIFETIMEBOUND) : view(detail::view_of(x), from_view{})
     {
     }
 
@@ -94,14 +112,16 @@ public:
     view(T* base, Layout&& place, std::shared_ptr<const void> owner)
         : origin_(base), layout_(std::forward<Layout>(place)), owner_(std::move(owner))
     {
+        size_ = detail::element_count(layout_.shape);
         shape_.resize(layout_.rank());
-        const bool is_empty = detail::element_count(layout_.shape) == 0;
         for (size_type axis = 0; axis < layout_.rank(); ++axis)
         {
             shape_[axis] = static_cast<size_type>(layout_.shape[axis]);
-            if (is_empty || shape_[axis] == 1) layout_.strides[axis] = 0;
+            if (size_ == 0 || shape_[axis] == 1) layout_.strides[axis] = 0;
+            const size_type from_end = layout_.rank() - 1 - axis;
+            if (from_end < last_strides_.size()) last_strides_[from_end] = layout_.strides[axis];
         }
-        if (!is_empty) origin_ += layout_.offset;
+        if (size_ > 0) origin_ += layout_.offset;
         layout_.offset = 0;
     }
 
@@ -148,27 +168,74 @@ public:
     WEFT_COMPOUND_ASSIGNMENT(^)
 #undef WEFT_COMPOUND_ASSIGNMENT
 
+    /// Writes `value` to every element.
+    template <class Value = value_type, class Isa = detail::this_isa>
+    void fill(const Value& value) const
+    {
+        detail::assign_in_shape(*this, value);
+    }
+
     /// The element at index 0 of every axis. With negative strides, others lie before it.
     T* origin() const noexcept { return origin_; }
 
-    const dims& extents() const noexcept { return layout_.shape; }
+    const dims& extents() const noexcept WEFT_LIFETIMEBOUND { return layout_.shape; }
 
     /// In elements. They are 0 on axes of extent 1, and on all axes of an empty view.
-    const dims& strides() const noexcept { return layout_.strides; }
+    const dims& strides() const noexcept WEFT_LIFETIMEBOUND { return layout_.strides; }
 
     /// What keeps the elements alive, or null if the caller does.
-    const std::shared_ptr<const void>& owner() const noexcept { return owner_; }
+    const std::shared_ptr<const void>& owner() const noexcept WEFT_LIFETIMEBOUND { return owner_; }
 
-    const shape_type& shape() const noexcept { return shape_; }
-    using accessible::shape;
+    const shape_type& shape() const noexcept WEFT_LIFETIMEBOUND { return shape_; }
     size_type dimension() const noexcept { return layout_.rank(); }
+    size_type size() const noexcept { return static_cast<size_type>(size_); }
+
+    size_type shape(size_type axis) const { return extent(detail::integer(axis)); }
+
+    /// A negative axis counts from the end.
+    template <std::signed_integral Axis>
+    size_type shape(Axis axis) const
+    {
+        return extent(detail::integer(axis));
+    }
+
+    /// Whether the elements lie in row-major order from `origin()` on, without gaps.
+    bool is_dense() const noexcept
+    {
+        detail::index step = 1;
+        for (size_type axis = dimension(); size_ > 0 && axis-- > 0; step *= extents()[axis])
+            if (extents()[axis] > 1 && strides()[axis] != step) return false;
+        return true;
+    }
+
+    /// The elements of a dense view. Any other is refused.
+    std::span<T> span() const&
+    {
+        if (!is_dense())
+            detail::refuse(error_kind::invalid_argument, "span", "shape {} with strides {} is not dense and row-major",
+                           {extents(), strides()});
+        return {origin_, size()};
+    }
+
+    std::span<T> span() const&&
+    {
+        if (owner_.use_count() == 1 && size_ > 0)
+            detail::refuse(
+                error_kind::invalid_argument, "span",
+                "this temporary view alone owns its elements, so the span would dangle; name the view first");
+        return span();
+    }
 
     /// Unchecked, as in xtensor: indices belong to the last axes. `at` checks them.
     template <std::integral... Index>
     T& operator()(Index... indices) const noexcept
     {
         const std::array<detail::index, sizeof...(Index)> list{static_cast<detail::index>(indices)...};
-        return element(list.begin(), list.end());
+        if constexpr (sizeof...(Index) > quick_rank) return element(list.begin(), list.end());
+        else
+            return [&]<size_type... I>(std::index_sequence<I...>) -> T& {
+                return origin_[(0 + ... + (list[I] * last_strides_[sizeof...(I) - 1 - I]))];
+            }(std::index_sequence_for<Index...>{});
     }
 
     template <std::integral... Index>
@@ -188,8 +255,16 @@ public:
 
     // The rest is what xtensor asks of an expression.
 
-    /// The order in which xtensor should traverse the view, whatever its strides. xt::sort refuses to go without one.
-    xt::layout_type layout() const noexcept { return xt::layout_type::row_major; }
+    /// The layout of the array that the view would be copied to, whatever its strides: xt::sort takes them to agree.
+    xt::layout_type layout() const noexcept { return detail::bases::array_order; }
+
+    /// Element `i` of that array's storage.
+    T& flat(size_type i) const noexcept
+    {
+        return origin_[detail::offset_at(layout_, layout(), static_cast<detail::index>(i))];
+    }
+
+    T& data_element(size_type i) const noexcept { return flat(i); }
     bool is_contiguous() const noexcept { return false; }
 
     template <class Strides>
@@ -255,6 +330,8 @@ public:
     }
 
 private:
+    static constexpr size_type quick_rank = 6;
+
     struct from_view
     {
     };
@@ -265,8 +342,18 @@ private:
     {
     }
 
+    size_type extent(detail::index axis) const
+    {
+        const size_type rank = dimension();
+        const size_type from_start = static_cast<size_type>(axis) + (axis < 0 ? rank : 0);
+        if (from_start >= rank) detail::refuse_axis(axis, rank);
+        return shape_[from_start];
+    }
+
     void swap_with(view& other) noexcept
     {
+        std::swap(size_, other.size_);
+        std::swap(last_strides_, other.last_strides_);
         std::swap(origin_, other.origin_);
         std::swap(layout_, other.layout_);
         shape_.swap(other.shape_);
@@ -284,5 +371,9 @@ private:
     detail::layout layout_;
     shape_type shape_;
     std::shared_ptr<const void> owner_;
+
+    // Kept so that `end()` and `v(i, j)` need no loop or test in a caller's inner loop.
+    detail::index size_;
+    std::array<detail::index, quick_rank> last_strides_{};  // the last axis first, and 0 past the first axis
 };
 }  // namespace weft

@@ -1,8 +1,12 @@
-// Every specialisation and overload that weft makes in xtensor's and xtl's namespaces. Each applies only to weft's own
-// types.
+// Every way in which weft changes what xtensor and xtl do. Each applies only to weft's own types.
+//
+// Each is a specialisation, or a function that argument-dependent lookup finds. An overload in namespace xt would be
+// missed by any template that was defined before this file was included.
 //
 // They lean on xtensor's internals, so the tests assert that each route is taken.
 #pragma once
+
+#include <tuple>
 
 #include "weft/core/half.hpp"
 #include "weft/core/isa.hpp"
@@ -144,49 +148,84 @@ struct xt::overlapping_memory_checker<Target, std::enable_if_t<xt::has_memory_ad
     }
 };
 
-// xt::transpose with a permutation would apply a weft view's strides to its elements in row-major order, and so read
-// out of bounds. These overloads return a weft view instead. xt::swapaxes finds them by argument-dependent lookup.
-namespace weft::detail
+// xtensor's strided functions see an expression without `data()` as a flat list, in the default order of traversal.
+namespace weft::detail::bases
 {
-template <class T, class Rule, class... Axes>
-view<T> reordered_for_xtensor(const char* op, const view<T>& x, Rule rule, const Axes&... axes)
+/// The offset of a weft view in that list, which is 0. xt::transpose, and so xt::swapaxes and xt::moveaxis, pass it to
+/// an unqualified `strided_view`, along with strides that are not the list's. This type leads that call to ours.
+struct flat_offset
 {
-    checker check{op};
-    return {x.origin(), rule(check, layout{x.extents(), x.strides()}, axes...), x.owner()};
-}
-}  // namespace weft::detail
+    operator std::size_t() const noexcept { return 0; }
+};
 
-namespace xt
+/// The transposed view, as a weft view. Its arguments are forwarding references so as to match no worse than xtensor's.
+template <weft_view View, class Shape, class Strides>
+auto strided_view(View&& x, Shape&& shape, Strides&& strides, flat_offset /*tag*/, xt::layout_type order)
 {
-template <class E>
-    requires weft::detail::weft_view<E>
-auto transpose(E&& e) noexcept
-{
-    return weft::detail::reordered_for_xtensor("transpose", e, weft::detail::transposed);
+    checker check{"transpose"};
+    const layout source{x.extents(), x.strides()};
+    const layout wanted{dims(shape.begin(), shape.end()), dims(strides.begin(), strides.end())};
+
+    // With a permutation, the strides are the view's own. Without one they are not, but then the order is reversed.
+    const bool is_reversed = order != xt::layout_type::dynamic && order != x.layout();
+    if (is_reversed && wanted.shape == backwards(source.shape))
+        return std::remove_cvref_t<View>(x.origin(), transposed(check, source), x.owner());
+
+    axis_set used;
+    for (std::size_t i = 0; i < wanted.rank(); ++i)
+    {
+        std::size_t axis = 0;
+        while (
+            axis < source.rank()
+            && (used.has(axis) || source.shape[axis] != wanted.shape[i] || source.strides[axis] != wanted.strides[i]))
+            ++axis;
+        if (axis == source.rank()) check.fail(invalid_argument, "the permutation names an axis twice");
+        used.add(axis);
+    }
+    return std::remove_cvref_t<View>(x.origin(), wanted, x.owner());
 }
 
-template <class E, class S, class Policy = std::nullptr_t>
-    requires weft::detail::weft_view<E>
-auto transpose(E&& e, S&& permutation, Policy /*always checked*/ = {})
+/// A base of every view, through which xtensor's unqualified calls find the functions of this namespace.
+struct hooked
 {
-    return weft::detail::reordered_for_xtensor("transpose", e, weft::detail::permuted, weft::dims(permutation));
-}
+};
 
-template <class E, class I, std::size_t N, class Policy = std::nullptr_t>
-    requires weft::detail::weft_view<E>
-auto transpose(E&& e, const I (&permutation)[N], Policy /*always checked*/ = {})
+/// xt::cov(x) takes its default-made second argument for none only if that has rank 0, which an empty view has not. It
+/// goes on to an unqualified `stack` of the two, and this gives it back the first.
+template <class T>
+xt::xarray<std::remove_const_t<T>> stack(std::tuple<const view<T>&, const view<T>&>&& both)
 {
-    return xt::transpose(e, weft::dims(permutation, permutation + N));
+    const auto& [x, y] = both;
+    if (y.origin() == nullptr && y.extents() == dims{0} && x.extents() != y.extents()) return x;
+    return xt::stack(std::move(both));
 }
+}  // namespace weft::detail::bases
 
-template <class E>
-    requires weft::detail::weft_view<E>
-auto moveaxis(E&& e, std::ptrdiff_t source, std::ptrdiff_t destination)
+template <class Closure, xt::layout_type Order>
+    requires(weft::detail::contains_view<std::remove_cvref_t<Closure>>())
+struct xt::detail::flat_adaptor_getter<Closure, Order>
 {
-    return weft::detail::reordered_for_xtensor("moveaxis", e, weft::detail::moved, weft::dims{source},
-                                               weft::dims{destination});
-}
-}  // namespace xt
+    using type = flat_expression_adaptor<std::remove_reference_t<Closure>, Order>;
+    using reference = Closure&;
+
+    template <class Other>
+    using rebind_t = flat_adaptor_getter<Other, Order>;
+
+    static type get_flat_storage(reference x) { return type(std::addressof(x)); }
+
+    static auto get_offset(reference /*x*/) noexcept
+    {
+        return std::conditional_t<weft::detail::weft_view<Closure>, weft::detail::bases::flat_offset, std::size_t>{};
+    }
+
+    /// xt::squeeze asks for these in the default layout, but applies them in the default order of traversal.
+    static dynamic_shape<std::ptrdiff_t> get_strides(reference x)
+    {
+        dynamic_shape<std::ptrdiff_t> strides(x.dimension());
+        xt::compute_strides(x.shape(), XTENSOR_DEFAULT_TRAVERSAL, strides);
+        return strides;
+    }
+};
 
 /// For xt::isnan, xt::isinf, xt::isfinite, and what is built on them.
 template <weft::detail::half Half>
