@@ -82,6 +82,10 @@ TABLES: dict[str, tuple[str, dict[str, Column]]] = {
             "weft's heap bytes": scaled("heap", 1),
         },
     ),
+    "walking": (
+        "Walking a dense view (microseconds)",
+        {"view": scaled("weft"), "pointer": scaled("pointer"), "view / pointer": ratio("weft", "pointer")},
+    ),
     "threads": (
         "Two threads (microseconds)",
         {"one thread": scaled("one"), "two threads": scaled("two"), "speed-up": ratio("one", "two")},
