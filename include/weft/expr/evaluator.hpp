@@ -174,31 +174,17 @@ template <class Out, index Block, class Tree>
     }
 }
 
-/// Runs `function` from `leaves` to `target`. `memory` has room for all their boxes, or is null.
-[[gnu::noinline]] inline void map_leaves(checker& check, const strided& target, std::span<leaf> leaves,
-                                         const kernel::row_function& function, std::byte* memory)
+/// An element-wise expression with its type hidden.
+struct row_program
 {
-    const auto count = static_cast<index>(leaves.size() + 1);
-    const kernel::scratch spare =
-        memory == nullptr ? kernel::scratch(kernel::room_for<strided>(count)) : kernel::scratch();
-    if (memory == nullptr) memory = spare.data();
-    const std::span boxes(kernel::carve<strided>(memory, count), at(count));
-    boxes[0] = target;
-    const dims shape = shape_of(target);
-    for (std::size_t i = 0; i < leaves.size(); ++i)
-    {
-        const input read(check, leaves[i].tensor);
-        leaves[i].evaluated = read.evaluated();
-        broadcast_box(boxes[i + 1] = read.box(), shape);
-    }
-    kernel::simplify(boxes);
-    check_distinct(check, boxes[0]);
-    kernel::map(boxes, function);
-}
+    std::span<leaf> leaves;
+    kernel::row_function function;
+    std::byte* local;  ///< room on the stack for a box for each leaf and one more, or null
+};
 
-/// Sets a non-empty `target` of `Out` to `x`, which broadcasts to it.
-template <class Out, class X>
-void evaluate(checker& check, const strided& target, const X& x)
+/// Calls `use(program)` with what computes `x` as elements of `Out`.
+template <class Out, class X, class Use>
+void with_program(const X& x, const Use& use)
 {
     using tree = node<X, 1>;
     leaf leaves[tree::leaves + 1];
@@ -213,7 +199,48 @@ void evaluate(checker& check, const strided& target, const X& x)
     constexpr index operands = tree::leaves + 1;
     constexpr bool is_local = tree::in_memory && operands <= kernel::tuning::local_operands;
     alignas(strided) std::byte local[is_local ? at(kernel::room_for<strided>(operands)) : 1];
-    map_leaves(check, target, {leaves, tree::leaves}, {compute, block_for<Out, tree>(kernel::full_width())},
-               is_local ? local : nullptr);
+    use(row_program{
+        {leaves, tree::leaves}, {compute, block_for<Out, tree>(kernel::full_width())}, is_local ? local : nullptr});
+}
+
+/// A box for a program's target, and then its leaves, broadcast to a shape.
+class program_boxes
+{
+public:
+    [[gnu::noinline]] program_boxes(checker& check, const row_program& program, const dims& shape)
+    {
+        const auto count = static_cast<index>(program.leaves.size()) + 1;
+        if (program.local == nullptr) spare_ = kernel::scratch(kernel::room_for<strided>(count));
+        std::byte* memory = program.local != nullptr ? program.local : spare_.data();
+        boxes_ = {kernel::carve<strided>(memory, count), at(count)};
+        for (std::size_t i = 0; i < program.leaves.size(); ++i)
+        {
+            const input read(check, program.leaves[i].tensor);
+            program.leaves[i].evaluated = read.evaluated();
+            broadcast_box(boxes_[i + 1] = read.box(), shape);
+        }
+    }
+
+    std::span<strided> all() const noexcept { return boxes_; }
+
+private:
+    kernel::scratch spare_;
+    std::span<strided> boxes_;
+};
+
+[[gnu::noinline]] inline void run_program(checker& check, const strided& target, const row_program& program)
+{
+    const program_boxes boxes(check, program, shape_of(target));
+    boxes.all()[0] = target;
+    kernel::simplify(boxes.all());
+    check_distinct(check, boxes.all()[0]);
+    kernel::map(boxes.all(), program.function);
+}
+
+/// Sets a non-empty `target` of `Out` to `x`, which broadcasts to it.
+template <class Out, class X>
+void evaluate(checker& check, const strided& target, const X& x)
+{
+    detail::with_program<Out>(x, [&](const row_program& program) { run_program(check, target, program); });
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -189,8 +189,19 @@ private:
     kernel::scratch copy_;
 };
 
+/// Calls `write(buffer)`, and copies that to `target`. With `updates`, the buffer starts as a copy of the target.
+[[gnu::noinline]] inline void write_buffered(const strided& target, function_ref<void(const strided&)> write,
+                                             bool updates)
+{
+    const kernel::scratch memory(target.bytes());
+    const strided buffer = target.packed(memory.data(), target.width);
+    if (updates) kernel::copy(buffer, target);
+    write(buffer);
+    kernel::copy(target, buffer);
+}
+
 /// Calls `write(box)` for a `target` that is not empty, as if the `inputs` had been read first. Where they overlap it,
-/// the smaller side goes through a buffer. With `updates`, `write` reads what the target holds, too.
+/// the smaller side goes through a buffer.
 [[gnu::noinline]] inline void write_apart(const strided& target, std::initializer_list<input*> inputs,
                                           function_ref<void(const strided&)> write, bool updates = false)
 {
@@ -199,16 +210,9 @@ private:
     for (const input* source : inputs)
         if (room >= 0 && kernel::may_overlap(target, source->box()))
             room -= kernel::distinct_elements(source->box()).bytes();
-    if (room >= 0)
-    {
-        for (input* source : inputs) source->apart_from(target);
-        return write(target);
-    }
-    const kernel::scratch memory(target.bytes());
-    const strided buffer = target.packed(memory.data(), target.width);
-    if (updates) kernel::copy(buffer, target);
-    write(buffer);
-    kernel::copy(target, buffer);
+    if (room < 0) return write_buffered(target, write, updates);
+    for (input* source : inputs) source->apart_from(target);
+    write(target);
 }
 
 /// Compiles only for a tensor whose elements can be written in place.

@@ -19,4 +19,13 @@ struct row_function
     function_ref<void(const operand_rows* operands, index rows, index length)> run;
     index block;  ///< how many elements it takes at a time
 };
+
+/// The input of a reduction: a tensor in memory, or an element-wise function of some. The boxes have its shape, and a
+/// kernel may rearrange them, all alike.
+struct source
+{
+    std::span<strided> boxes;
+    const row_function* function;  ///< null if the only box is the input itself
+    index width;                   ///< of an element
+};
 }  // namespace weft::kernel

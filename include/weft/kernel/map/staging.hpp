@@ -11,22 +11,26 @@ namespace weft::kernel::inline WEFT_ISA
 class staged_pass
 {
 public:
-    /// The working memory for these boxes, or for any part of them.
+    /// The working memory for `count` boxes of `elements`, of which `staged` may be, together `widths` bytes wide.
+    static index bytes_for(index count, index elements, index staged, index widths, index block) noexcept
+    {
+        const index most = larger(tuning::first_level_cache, 2 * block * widths);
+        return room_for<stage>(count) + room_for<operand_rows>(count) + staged * (room_for<copy_plan>() + cache_line)
+               + round_up(smaller(smaller(elements, most) * widths, most), cache_line);
+    }
+
+    /// The same for these boxes. Unless they stay whole, it serves any part of them.
     static index bytes_for(std::span<const strided> boxes, index block, bool is_whole) noexcept
     {
-        index plans = 0;
+        index staged = 0;
         index widths = 0;
         for (const strided& box : boxes)
         {
             if (is_whole && box.is_packed()) continue;
-            ++plans;
+            ++staged;
             widths += box.width;
         }
-        const index elements = smaller(boxes[0].count(), larger(tuning::first_level_cache, 2 * block));
-        const index buffers = smaller(elements * widths, larger(tuning::first_level_cache, 2 * block * widths));
-        const auto count = static_cast<index>(boxes.size());
-        return room_for<stage>(count) + room_for<operand_rows>(count) + plans * (room_for<copy_plan>() + cache_line)
-               + round_up(buffers, cache_line);
+        return bytes_for(static_cast<index>(boxes.size()), boxes[0].count(), staged, widths, block);
     }
 
     staged_pass(std::span<const strided> boxes, const row_function& function, byte* memory) noexcept
