@@ -13,25 +13,45 @@ namespace py = pybind11;
 namespace
 {
 // In Python a DLPack tensor travels in a capsule. The consumer renames the capsule to say that it has taken over.
-constexpr const char* fresh = "dltensor_versioned";
-constexpr const char* used = "used_dltensor_versioned";
+template <class Pointer>
+constexpr bool is_versioned = std::is_same_v<Pointer, weft::dlpack_ptr>;
+template <class Pointer>
+constexpr const char* fresh = is_versioned<Pointer> ? "dltensor_versioned" : "dltensor";
+template <class Pointer>
+constexpr const char* used = is_versioned<Pointer> ? "used_dltensor_versioned" : "used_dltensor";
+
+/// Null if the capsule has been used, or holds the other kind of tensor.
+template <class Pointer>
+Pointer take_from(PyObject* capsule)
+{
+    if (PyCapsule_IsValid(capsule, fresh<Pointer>) == 0) return nullptr;
+    Pointer tensor(static_cast<typename Pointer::pointer>(PyCapsule_GetPointer(capsule, fresh<Pointer>)));
+    PyCapsule_SetName(capsule, used<Pointer>);
+    return tensor;
+}
+
+template <class Pointer>
+py::capsule capsule_of(Pointer tensor)
+{
+    return py::capsule(tensor.release(), fresh<Pointer>, [](PyObject* capsule) { take_from<Pointer>(capsule); });
+}
 
 weft::dlpack_ptr receive(const py::object& tensor)
 {
-    py::capsule capsule = tensor.attr("__dlpack__")(py::arg("max_version") = py::make_tuple(1, 0));
-    auto* const managed = static_cast<DLManagedTensorVersioned*>(PyCapsule_GetPointer(capsule.ptr(), fresh));
-    if (managed == nullptr) throw py::error_already_set();
-    capsule.set_name(used);
-    return weft::dlpack_ptr(managed);
+    const py::object capsule = tensor.attr("__dlpack__")(py::arg("max_version") = py::make_tuple(1, 0));
+    if (auto versioned = take_from<weft::dlpack_ptr>(capsule.ptr())) return versioned;
+
+    // JAX answers with an unversioned tensor. That cannot say whether it may be written, so it is taken as read-only.
+    auto old = take_from<weft::unversioned_dlpack_ptr>(capsule.ptr());
+    if (!old) throw py::buffer_error("__dlpack__ gave no unused DLPack capsule");
+    return weft::dispatch(weft::dlpack_dtype(old->dl_tensor), [&]<class T>(std::type_identity<T>) {
+        return weft::to_dlpack(weft::from_dlpack<const T>(std::move(old)));
+    });
 }
 
-void delete_if_unused(PyObject* capsule)
-{
-    if (PyCapsule_IsValid(capsule, fresh) != 0)
-        weft::dlpack_ptr::deleter_type{}(static_cast<DLManagedTensorVersioned*>(PyCapsule_GetPointer(capsule, fresh)));
-}
+bool is_read_only(const weft::dlpack_ptr& tensor) { return (tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0; }
 
-/// What `numpy.from_dlpack` and `torch.from_dlpack` accept. It can be handed over once.
+/// What the `from_dlpack` of NumPy, PyTorch and JAX accept. It can be handed over once.
 struct Result
 {
     weft::dlpack_ptr tensor;
@@ -39,9 +59,20 @@ struct Result
     py::capsule hand_over(const py::kwargs& request)
     {
         if (!tensor) throw py::buffer_error("this result has been taken already");
-        if (request.attr("get")("max_version").is_none()) throw py::buffer_error("weft needs DLPack 1.0 or later");
-        if (request.attr("get")("copy").is(py::bool_(true))) throw py::buffer_error("weft exports without copying");
-        return py::capsule(tensor.release(), fresh, delete_if_unused);
+        const py::object copy = request.attr("get")("copy");
+        if (copy.is(py::bool_(true))) throw py::buffer_error("weft does not copy on request");
+        const py::object version = request.attr("get")("max_version");
+        if (!version.is_none() && version[py::int_(0)].cast<int>() >= 1) return capsule_of(std::move(tensor));
+
+        // This consumer could not be told that the elements are read-only, so then it gets a copy.
+        const bool must_copy = is_read_only(tensor);
+        if (must_copy && copy.is(py::bool_(false)))
+            throw py::buffer_error("a read-only result needs DLPack 1.0, or a copy");
+        return capsule_of(weft::dispatch(weft::dlpack_dtype(tensor->dl_tensor), [&]<class T>(std::type_identity<T>) {
+            if (must_copy)
+                return weft::to_unversioned_dlpack(weft::eval(weft::from_dlpack<const T>(std::move(tensor))));
+            return weft::to_unversioned_dlpack(weft::from_dlpack<T>(std::move(tensor)));
+        }));
     }
 };
 
@@ -53,7 +84,7 @@ Result transpose(const py::object& x, const std::vector<int>& permutation)
         return Result{weft::to_dlpack(weft::transpose(weft::from_dlpack<T>(std::move(input)), permutation))};
     };
 
-    const bool read_only = (input->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0;
+    const bool read_only = is_read_only(input);
     return weft::dispatch(weft::dlpack_dtype(input->dl_tensor), [&]<class T>(std::type_identity<T> type) {
         return read_only ? transposed(std::type_identity<const T>{}) : transposed(type);
     });

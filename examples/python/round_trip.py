@@ -1,4 +1,4 @@
-"""Builds bridge.cpp, then sends NumPy and PyTorch tensors through weft and back, checking each trip."""
+"""Builds bridge.cpp, then sends NumPy, PyTorch and JAX tensors through weft and back, checking each trip."""
 
 import importlib
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 import pybind11
 import torch
@@ -81,7 +82,23 @@ def torch_trips(weft: ModuleType) -> None:
     check(np.array_equal(crossed, pooled.float().numpy()), "a tensor goes in from PyTorch and comes out in NumPy")
 
 
+def jax_trips(weft: ModuleType) -> None:
+    x = jnp.arange(48, dtype=jnp.bfloat16).reshape(1, 2, 4, 6)
+    back = jnp.from_dlpack(weft.transpose(x, [3, 2, 1, 0]))
+    check(back.dtype == x.dtype and jnp.array_equal(back, x.T), "a bfloat16 JAX array comes back transposed")
+    check(jnp.array_equal(jnp.from_dlpack(weft.halve(x)), x[:, :, 1::2, 1::2]), "and pooled")
+
+    y = jnp.arange(6, dtype=jnp.float32)
+    seen = np.from_dlpack(weft.transpose(y, [0]))
+    check(seen.ctypes.data == y.unsafe_buffer_pointer(), "a JAX array goes in without a copy")
+    check("read-only" in refusal(weft.flip_in_place, y), "and is refused as a destination")
+
+    z = np.arange(6, dtype=np.int32).reshape(2, 1, 3)
+    check(jnp.array_equal(jnp.from_dlpack(weft.transpose(z, [2, 1, 0])), z.T), "a NumPy array comes out in JAX")
+
+
 if __name__ == "__main__":
     bridge = build_bridge()
     numpy_trips(bridge)
     torch_trips(bridge)
+    jax_trips(bridge)
