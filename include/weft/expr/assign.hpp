@@ -153,7 +153,7 @@ void assign(Destination&& destination, const Source& source)
 
 /// The values of `x`, in a new row-major array.
 template <tensor X>
-xt::xarray<detail::element_of<X>> eval(const X& x)
+[[nodiscard]] xt::xarray<detail::element_of<X>> eval(const X& x)
 {
     return detail::evaluated(x);
 }

@@ -8,9 +8,7 @@
 namespace weft::detail
 {
 template <class X>
-concept owning_container = !std::is_reference_v<X> && (resizable<std::remove_const_t<X>> || requires(X& x) {
-    []<class T, class S, auto L, auto Shared, class Tag>(const xt::xfixed_container<T, S, L, Shared, Tag>&) {}(x);
-});
+concept owning_container = !std::is_reference_v<X> && named_container<X&>;
 
 inline namespace WEFT_ISA
 {

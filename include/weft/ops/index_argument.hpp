@@ -54,6 +54,8 @@ class index_or_indices : public index_argument
 public:
     using index_argument::index_argument;
 
+    index_or_indices(const index_argument& indices) noexcept : index_argument(indices) {}
+
     /// `slot` lives until the end of the caller's statement.
     template <std::integral I>
     index_or_indices(I given, xt::xscalar<I>&& slot = {}) noexcept : index_argument(slot)

@@ -18,7 +18,7 @@ auto kernel_for(Combine& combine) noexcept
     using T = element_of<X>;
     static_assert(std::is_invocable_v<Combine&, const T&, const T&>,
                   "weft: combine must be callable as T(T, T), as weft::combine::add is");
-    return [&combine](const kernel::window_list& list, const kernel::window_rows& shape) {
+    return [&](const kernel::window_list& list, const kernel::window_rows& shape) {
         if constexpr (std::same_as<Combine, replacer>) kernel::replace_windows(list, shape);
         else if constexpr (is_own_combiner<Combine> && (real<T> || (complex<T> && kernel::combiner_slot<Combine> < 2)))
             kernel::combine_builtin<kernel::combined_as<T, Combine>, Combine>(list, shape);
