@@ -14,7 +14,7 @@ from pathlib import Path
 import compiler
 import report
 
-EXTRAS = ["pixels", "returning", "small", "walking", "threads", "memory", "growth"]
+EXTRAS = ["pixels", "returning", "small", "strategies", "walking", "threads", "memory", "growth"]
 WORKLOADS = {"standard": "workloads.py", "other": "other_workloads.py"}
 # The comparisons come last because they confine this process, and so its children, to one core.
 PARTS = [*EXTRAS, "compile", *WORKLOADS]

@@ -1,4 +1,4 @@
-# What find_package(weft) loads. It defines the target weft::weft.
+# What find_package(weft) loads. It defines the target weft::weft, and weft::compiled if that was installed.
 
 include(CMakeFindDependencyMacro)
 find_dependency(xtensor 0.27.1)

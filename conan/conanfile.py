@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import Any, ClassVar
 
 from conan import ConanFile
 from conan.tools.build import check_min_cppstd
+from conan.tools.cmake import CMake, CMakeDeps, CMakeToolchain, cmake_layout
 from conan.tools.files import copy, load
-from conan.tools.layout import basic_layout
 
 required_conan_version = ">=2.1"
 
@@ -16,9 +17,9 @@ class WeftConan(ConanFile):
     description = "Tensor views, indexing, pooling and patches for xtensor"
     license = "BSD-3-Clause"
     topics = ("tensor", "simd", "xtensor", "pooling", "header-only")
-    package_type = "header-library"
     settings = "os", "arch", "compiler", "build_type"
-    implements = ("auto_header_only",)
+    options: Any = {"compiled": [True, False]}  # noqa: RUF012 (Conan replaces it with an object of its own)
+    default_options: ClassVar[dict[str, bool]] = {"compiled": False}
     no_copy_source = True
 
     def set_version(self) -> None:
@@ -26,23 +27,57 @@ class WeftConan(ConanFile):
         self.version = ".".join(re.findall(r"^#define WEFT_VERSION_\w+ (\d+)", header, re.MULTILINE))
 
     def export_sources(self) -> None:
-        for pattern in ("LICENSE", "include/*"):
+        for pattern in ("LICENSE", "CMakeLists.txt", "cmake/*", "include/*"):
             copy(self, pattern, Path(self.recipe_folder).parent, self.export_sources_folder, excludes="build/*")
 
+    def configure(self) -> None:
+        self.package_type = "static-library" if self.options.compiled else "header-library"
+
+    def package_id(self) -> None:
+        if not self.info.options.compiled:
+            self.info.clear()
+
     def layout(self) -> None:
-        basic_layout(self)
+        cmake_layout(self)
 
     def requirements(self) -> None:
-        self.requires("xtensor/0.27.1")
-        self.requires("xsimd/13.2.0")
+        self.requires("xtensor/0.27.1", transitive_headers=True)
+        self.requires("xsimd/13.2.0", transitive_headers=True)
 
     def validate(self) -> None:
         check_min_cppstd(self, 20)
 
+    def generate(self) -> None:
+        if self.options.compiled:
+            toolchain = CMakeToolchain(self)
+            toolchain.cache_variables.update(
+                WEFT_COMPILED=True, WEFT_INSTALL=False, WEFT_CONDA=False, FETCHCONTENT_FULLY_DISCONNECTED=True
+            )
+            toolchain.generate()
+            CMakeDeps(self).generate()
+
+    def build(self) -> None:
+        if self.options.compiled:
+            cmake = CMake(self)
+            cmake.configure()
+            cmake.build()
+
     def package(self) -> None:
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder) / "licenses")
         copy(self, "include/*", self.source_folder, self.package_folder)
+        copy(self, "*libweft.a", self.build_folder, Path(self.package_folder) / "lib", keep_path=False)
 
     def package_info(self) -> None:
         self.cpp_info.bindirs = []
-        self.cpp_info.libdirs = []
+        if not self.options.compiled:
+            self.cpp_info.libdirs = []
+            return
+        self.cpp_info.set_property("cmake_target_name", "weft::all")  # weft::weft stays header-only
+        headers = self.cpp_info.components["headers"]
+        headers.set_property("cmake_target_name", "weft::weft")
+        headers.requires = ["xtensor::xtensor", "xsimd::xsimd"]
+        headers.libdirs = []
+        compiled = self.cpp_info.components["compiled"]
+        compiled.requires = ["headers"]
+        compiled.libs = ["weft"]
+        compiled.defines = ["WEFT_COMPILED"]

@@ -1,3 +1,5 @@
+option(WEFT_BUILD_MATRIX_TESTS "Also compile each header alone, and test every include order and default layout" OFF)
+
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 file(CONFIGURE OUTPUT doctest_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")

@@ -1,10 +1,8 @@
-weft_add_program(weft_no_exceptions no_exceptions.cpp)
+weft_add_program(weft_no_exceptions HEADER_ONLY no_exceptions.cpp)
 target_compile_options(weft_no_exceptions PRIVATE -fno-exceptions -fno-rtti)
 add_test(NAME weft_no_exceptions_own_handler COMMAND weft_no_exceptions)
 add_test(NAME weft_no_exceptions_default_handler COMMAND weft_no_exceptions default)
 set_tests_properties(weft_no_exceptions_default_handler PROPERTIES PASS_REGULAR_EXPRESSION "weft::take: index 2 is outside.*aborted")
-
-option(WEFT_BUILD_MATRIX_TESTS "Test xtensor's functions on views in both include orders and both default layouts" OFF)
 
 # doctest's main program has no xtensor in it, so it can serve either layout.
 function(weft_add_xtensor_variant name)
@@ -20,20 +18,51 @@ if(WEFT_BUILD_MATRIX_TESTS)
     weft_add_xtensor_variant(weft_first_by_columns WEFT_FIRST WEFT_BY_COLUMNS)
 endif()
 
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(NOT weft_is_x86)
     return()
 endif()
 
-weft_add_test(weft_instruction_sets instruction_sets.cpp)
+# An old processor, emulated, shows whether any wider instruction is run.
+find_program(WEFT_QEMU qemu-x86_64)
+if(NOT WEFT_QEMU)
+    message(STATUS "weft: the tests on emulated processors are left out, as qemu-x86_64 was not found")
+endif()
 
-function(weft_add_side name march)
-    add_library(weft_side_${name} OBJECT instruction_sets_side.cpp)
-    target_link_libraries(weft_side_${name} PRIVATE weft::weft)
-    target_compile_options(weft_side_${name} PRIVATE -march=${march})
-    target_compile_definitions(weft_side_${name} PRIVATE WEFT_SIDE=run_${name})
-    target_link_libraries(weft_instruction_sets PRIVATE weft_side_${name})
+# weft_add_flags_test(NAME PROGRAM PROCESSOR SET): the program runs, and says that it used this instruction set.
+function(weft_add_flags_test name program processor set)
+    if(WEFT_QEMU)
+        add_test(NAME ${name} COMMAND ${WEFT_QEMU} -cpu ${processor} $<TARGET_FILE:${program}>)
+        set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${set} gave every value")
+    endif()
 endfunction()
 
-# The baseline comes first, so that the linker keeps its copies of the code that is not weft's, such as std::vector's.
-weft_add_side(baseline x86-64)
-weft_add_side(avx2 x86-64-v3)
+if(WEFT_BUILD_MATRIX_TESTS)
+    foreach(march x86-64 x86-64-v3)
+        add_library(weft_${march} OBJECT mixed_flags.cpp)
+        target_link_libraries(weft_${march} PRIVATE weft::weft)
+        target_compile_options(weft_${march} PRIVATE -march=${march})
+    endforeach()
+    add_executable(weft_baseline_first $<TARGET_OBJECTS:weft_x86-64> $<TARGET_OBJECTS:weft_x86-64-v3>)
+    add_executable(weft_baseline_last $<TARGET_OBJECTS:weft_x86-64-v3> $<TARGET_OBJECTS:weft_x86-64>)
+    foreach(program weft_baseline_first weft_baseline_last)
+        set_target_properties(${program} PROPERTIES LINKER_LANGUAGE CXX)
+        weft_add_flags_test(${program} ${program} Nehalem sse2)
+    endforeach()
+endif()
+
+if(WEFT_COMPILED)
+    weft_add_program(weft_any_processor mixed_flags.cpp)
+    weft_add_flags_test(weft_compiled_on_nehalem weft_any_processor Nehalem sse2)
+    weft_add_flags_test(weft_compiled_on_haswell weft_any_processor Haswell avx2)
+
+    add_test(NAME weft_isa_lowers_the_choice COMMAND weft_any_processor)
+    set_tests_properties(weft_isa_lowers_the_choice PROPERTIES ENVIRONMENT "WEFT_ISA= SSE2"
+                         PASS_REGULAR_EXPRESSION "sse2 gave every value")
+    add_test(NAME weft_isa_refuses_other_names COMMAND weft_any_processor)
+    set_tests_properties(weft_isa_refuses_other_names PROPERTIES ENVIRONMENT WEFT_ISA=mmx
+                         PASS_REGULAR_EXPRESSION "WEFT_ISA is \"mmx\", but must be one of sse2, avx2, avx512")
+
+    add_test(NAME weft_compiled_shares_no_code
+             COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:weft_compiled>"
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/own_symbols.cmake)
+endif()

@@ -10,7 +10,7 @@ set(pooling ../support/drive_windows.cpp ../support/drive_planning.cpp fuzz.cpp)
 set_source_files_properties(${moving} PROPERTIES UNITY_GROUP moving)
 set_source_files_properties(${pooling} PROPERTIES UNITY_GROUP pooling)
 
-weft_add_program(weft_fuzz ${moving} ${pooling} ../support/drive_expressions.cpp)
+weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ../support/drive_expressions.cpp)
 target_link_libraries(weft_fuzz PRIVATE weft_test_support nlohmann_json::nlohmann_json)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(weft_fuzz PRIVATE ${sanitizers})

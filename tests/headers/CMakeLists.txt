@@ -3,7 +3,7 @@
 set(include_dir ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers RELATIVE ${include_dir} CONFIGURE_DEPENDS ${include_dir}/*.hpp)
 
-weft_add_program(weft_headers)
+weft_add_program(weft_headers HEADER_ONLY)
 target_link_libraries(weft_headers PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(weft_headers PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
@@ -23,10 +23,12 @@ if(TARGET OpenMP::OpenMP_CXX) # by flag, not by path, for the reason given in te
 endif()
 weft_optional_header(tbb TBB TBB::tbb)
 
-# Every header compiles alone, and links with the other files that include it.
+# Every header compiles alone, and links with the other files that include it. That takes minutes, so it is optional.
 foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
-    target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+    if(WEFT_BUILD_MATRIX_TESTS OR header STREQUAL weft/weft.hpp)
+        target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+    endif()
 
     file(STRINGS ${include_dir}/${header} includes REGEX "^#include <")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include_dir}/${header})

@@ -42,6 +42,8 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::put_inplace(waves, whole, waves, 0, weft::combine::max);
 #elif defined(WEFT_UPDATES_NOT_A_TENSOR)
     weft::put_inplace(x, whole, std::vector<float>{}, 0, weft::combine::add);
+#elif defined(WEFT_WRAP_VOID)
+    static_cast<void>(weft::wrap(static_cast<void*>(x.data()), {2}));
 #elif defined(WEFT_COMPLEX_TO_REAL)
     weft::assign(x, waves);
 #elif defined(WEFT_MIXED_CONCATENATE)

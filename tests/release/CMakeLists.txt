@@ -1,6 +1,6 @@
 # Programs and files made for a release keep working. The sources and data here are never edited; a later release adds
 # its own. They are built as one file without optimisation, since only names and results matter.
-weft_add_test(weft_release_tests names.cpp interop.cpp options.cpp)
+weft_add_test(weft_release_tests HEADER_ONLY names.cpp interop.cpp options.cpp)
 set_target_properties(weft_release_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(weft_release_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(weft_release_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

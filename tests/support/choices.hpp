@@ -23,6 +23,9 @@ public:
     /// A number from 0 to `count - 1`.
     virtual std::size_t below(std::size_t count) = 0;
 
+    /// If not 0, the size of the element type to take from any list that has one.
+    virtual std::size_t wanted_width() const { return 0; }
+
     /// A number from `low` to `high`, both included, or `low` if there is none.
     std::int64_t between(std::int64_t low, std::int64_t high)
     {

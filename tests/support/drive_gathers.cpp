@@ -15,7 +15,7 @@ template <class... Indices>
 struct gathered_types
 {
     explicit gathered_types(choices& source)
-        : index(source.one_in(3) ? types<Indices...>::pick(source) : element_of<i64>),
+        : index(source.wanted_width() == 0 && source.one_in(3) ? types<Indices...>::pick(source) : element_of<i64>),
           value(&index == &element_of<i64> ? moved_types::pick(source) : element_of<float>)
     {
     }

@@ -46,21 +46,25 @@ struct update_kind
 
     content contents() const
     {
-        if (how == combiner::replace || value->is_integer) return content::bits;
+        if (how == combiner::replace || value->is_integer || value->load == nullptr) return content::bits;
         if (how == combiner::multiply && value->is_complex) return content::units;
         return how == combiner::min || how == combiner::max ? content::extremes : content::fractions;
     }
 
-    match likeness() const { return how == combiner::replace ? match::bits : match::values; }
+    match likeness() const { return how == combiner::replace || value->load == nullptr ? match::bits : match::values; }
 };
 
 template <class... Kinds>
 struct one_of : update_kind
 {
     explicit one_of(trial& t)
-        : update_kind(t.among<update_kind>(
-              {{&element_of<typename Kinds::value>, &element_of<typename Kinds::index>, Kinds::how}...}))
     {
+        const std::initializer_list<update_kind> kinds{
+            {&element_of<typename Kinds::value>, &element_of<typename Kinds::index>, Kinds::how}...};
+        static_cast<update_kind&>(*this) = t.among(kinds);
+        for (const update_kind& kind : kinds)
+            if (kind.value->width == t.wanted_width() && (value->width != t.wanted_width() || t.one_in(2)))
+                static_cast<update_kind&>(*this) = kind;
         t.note("combiner " + std::to_string(static_cast<int>(how)));
     }
 
@@ -78,7 +82,8 @@ struct one_of : update_kind
 
 template <class... Kinds>
 using common_kinds_and = one_of<updating<float, combiner::replace>, updating<float, combiner::add>,
-                                updating<float, combiner::update_minus_old>, Kinds...>;
+                                updating<float, combiner::update_minus_old>, updating<rgb, combiner::add>,
+                                updating<rgb16, combiner::add>, updating<rgb32, combiner::add>, Kinds...>;
 
 // All scatters share one core, so each pair of an element type and a combiner needs only one operation to reach it.
 using put_kinds =
@@ -89,7 +94,8 @@ using put_kinds =
                      updating<float, combiner::max>, updating<float, combiner::min>, updating<i64, combiner::min>,
                      updating<float, combiner::add, std::int32_t>>;
 using scatter_kinds =
-    common_kinds_and<updating<rgb, combiner::replace>, updating<std::int32_t, combiner::add>,
+    common_kinds_and<updating<rgb, combiner::replace>, updating<rgb16, combiner::replace>,
+                     updating<rgb32, combiner::replace>, updating<std::int32_t, combiner::add>,
                      updating<std::complex<double>, combiner::add>, updating<std::complex<double>, combiner::multiply>,
                      updating<float, combiner::multiply>, updating<weft::bfloat16, combiner::max>,
                      updating<std::int8_t, combiner::max>, updating<float, combiner::add, std::uint64_t>,
@@ -201,7 +207,7 @@ void scatter_nd(trial& t)
 
 void dynamic_update_slice(trial& t)
 {
-    using updated_types = types<float, std::uint8_t>;
+    using updated_types = types<float, std::uint8_t, rgb, rgb16, rgb32>;
     const element& type = updated_types::pick(t);
     const placed x = t.operand(type, t.shape(t.rank(0, 4), type));
     dims sizes;

@@ -89,7 +89,7 @@ void average_pool(trial& t)
 
 void max_unpool(trial& t)
 {
-    using unpooled_types = types<float, std::uint8_t>;
+    using unpooled_types = types<float, std::uint8_t, rgb, rgb16, rgb32>;
     const element& type = unpooled_types::pick(t);
     const dims image = random_image(t, type);
     const weft::pool_options options = random_pool(t, image);
@@ -119,7 +119,7 @@ void max_unpool(trial& t)
 
 void im2col(trial& t)
 {
-    using patched_types = types<float, std::uint8_t, weft::float16, double>;
+    using patched_types = types<float, std::uint8_t, weft::float16, double, rgb, rgb16, rgb32>;
     const element& type = patched_types::pick(t);
     const dims image = random_image(t, type, 4);
     const weft::patch_options options = random_patches(t, image, t.is_large() ? 9 : 30);

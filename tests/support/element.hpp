@@ -19,10 +19,21 @@ __extension__ using wide = __int128;
 using number = std::complex<double>;
 
 /// An element whose size no vector lane has.
-struct rgb
+template <class Channel>
+struct triple
 {
-    std::uint8_t red, green, blue;
+    Channel red, green, blue;
+
+    friend triple operator+(triple a, triple b)
+    {
+        return {static_cast<Channel>(a.red + b.red), static_cast<Channel>(a.green + b.green),
+                static_cast<Channel>(a.blue + b.blue)};
+    }
 };
+
+using rgb = triple<std::uint8_t>;
+using rgb16 = triple<std::uint16_t>;
+using rgb32 = triple<std::uint32_t>;
 
 enum class combiner : std::uint8_t
 {
@@ -133,7 +144,9 @@ struct element_functions
     static constexpr element describe()
     {
         element type{.name = "rgb", .width = sizeof(T), .alignment = alignof(T)};
-        if constexpr (!std::is_same_v<T, rgb>)
+        if constexpr (requires { &T::red; })
+            type.combine = [](combiner, std::byte* old, const std::byte* update) { set(old, get(old) + get(update)); };
+        else
         {
             type.name = weft::to_string(weft::dtype_of<T>);
             type.is_integer = std::is_integral_v<T>;

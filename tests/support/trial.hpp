@@ -26,9 +26,11 @@ struct settings
     i64 bytes = 4096;                  ///< the most that the main tensor holds
     bool large = false;                ///< it holds at least a quarter of that
     i64 last_extent = 0;               ///< if not 0, the extent of its last axis
+    std::size_t width = 0;             ///< if not 0, the size of its elements, where the operation takes such
     bool hostile = false;              ///< some arguments are wrong or extreme
     bool fenced = false;               ///< every tensor begins or ends at a protected page
     bool failing_allocations = false;  ///< each allocation of a call that writes fails once
+    bool watching_stack = false;       ///< the stack that such a call takes is measured
 };
 
 /// What a run of trials came to.
@@ -37,6 +39,7 @@ struct tally
     int matched = 0;
     int refused = 0;
     int failed_allocations = 0;
+    std::size_t deepest_stack = 0;
     std::size_t digest = 0;  ///< of every bit of every result
 };
 
@@ -77,6 +80,7 @@ public:
     }
 
     std::size_t below(std::size_t count) override { return source_.below(count); }
+    std::size_t wanted_width() const override { return limits_.width; }
     bool is_large() const { return limits_.large; }
 
     /// A rank from `least` to `most`; now and then, one past what fits in a `dims` without the heap.

@@ -1,4 +1,5 @@
 // How a trial judges what weft did.
+#include <algorithm>
 #include <functional>
 #include <new>
 #include <string_view>
@@ -6,6 +7,7 @@
 #include <weft/kernel/box/scratch.hpp>
 
 #include "support/allocations.hpp"
+#include "support/stack.hpp"
 #include "support/trial.hpp"
 
 namespace support
@@ -89,7 +91,8 @@ void trial::call_until_it_can_allocate(callback<void()> call)
         try
         {
             const allocation_watch watch(allowed);
-            call();
+            if (!limits_.watching_stack) return call();
+            outcome_.deepest_stack = std::max(outcome_.deepest_stack, stack_used_by(call));
             return;
         }
         catch (const std::bad_alloc&)

@@ -42,7 +42,12 @@ strided elements_of(const weft::view<T>& x)
 template <class... Ts>
 struct types
 {
-    static const element& pick(choices& source) { return *source.among({&element_of<Ts>...}); }
+    static const element& pick(choices& source)
+    {
+        for (const element* type : {&element_of<Ts>...})
+            if (type->width == source.wanted_width()) return *type;
+        return *source.among({&element_of<Ts>...});
+    }
 
     /// Calls `f(std::type_identity<T>{})` if `type` is one of the list's.
     template <class F>
@@ -52,6 +57,6 @@ struct types
     }
 };
 
-/// One type for each kernel that only moves data: 4, 1, 2, 8, 16 and 3 bytes.
-using moved_types = types<float, std::uint8_t, weft::float16, double, std::complex<double>, rgb>;
+/// One type for each kernel that only moves data: 4, 1, 2, 8, 16, 3, 6 and 12 bytes.
+using moved_types = types<float, std::uint8_t, weft::float16, double, std::complex<double>, rgb, rgb16, rgb32>;
 }  // namespace support

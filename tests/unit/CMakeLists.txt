@@ -5,14 +5,22 @@ set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${suppor
 set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp)
 set(computing_drivers ${support}/drive_expressions.cpp)
 
-set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp)
+set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp)
 set(pooling ${pooling_drivers} windows.cpp planning.cpp refusals.cpp threads.cpp)
-set(computing ${computing_drivers} core.cpp assignment.cpp xtensor.cpp)
+set(computing ${computing_drivers} core.cpp assignment.cpp masks.cpp xtensor.cpp)
 foreach(group moving pooling computing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
 weft_add_test(weft_tests ${moving} ${pooling} ${computing} operator_new.cpp)
+
+# The test above runs the widest kernels that the processor has. These run the narrower ones, or are skipped.
+if(WEFT_COMPILED AND weft_is_x86)
+    add_test(NAME weft_tests_sse2 COMMAND weft_tests)
+    set_tests_properties(weft_tests_sse2 PROPERTIES ENVIRONMENT WEFT_ISA=sse2)
+    add_test(NAME weft_tests_avx2 COMMAND sh -c "grep -qw avx512bw /proc/cpuinfo || exit 77; \"$0\"" $<TARGET_FILE:weft_tests>)
+    set_tests_properties(weft_tests_avx2 PROPERTIES ENVIRONMENT WEFT_ISA=avx2 SKIP_RETURN_CODE 77)
+endif()
 
 weft_add_test(weft_column_major_reshape column_major_reshape.cpp)
 target_compile_options(weft_column_major_reshape PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

@@ -1,4 +1,5 @@
 // What every operation promises about memory that is not there.
+#include "support/stack.hpp"
 #include "unit/checks.hpp"
 
 namespace support
@@ -17,6 +18,63 @@ TEST_CASE("no operation touches memory outside its tensors, whatever the tail le
                     .matched;
         CHECK(matched > 200);
     }
+}
+
+TEST_CASE("elements of 3, 6 and 12 bytes are whole at every row length up to three of the widest vectors")
+{
+    for (const drive::named& operation : drive::writing)
+        for (const int width : {3, 6, 12})
+        {
+            INFO(std::string(operation.name) << " with elements of " << width);
+            int matched = 0;
+            for (int length = 1; length * width <= 3 * 64; ++length)
+                matched += run_trials(operation.run,
+                                      {.bytes = 2048, .last_extent = length, .width = to_size(width), .fenced = true},
+                                      4, 100 * length)
+                               .matched;
+            CHECK(matched > 30);
+        }
+}
+
+TEST_CASE("every element of an odd size gets its update, whatever the row's length")
+{
+    const auto add_to_row = []<class T>(T one, i64 length) {
+        const auto x = writable_with<T>({2, length});
+        weft::put_inplace(x, {0}, one, 0, weft::combine::add);
+        for (i64 i = 0; i < length; ++i) REQUIRE((x(0, i).blue == 1 && x(1, i).blue == 0));
+    };
+    for (i64 length = 1; length <= 64; ++length)
+    {
+        add_to_row(rgb{1, 1, 1}, length);
+        add_to_row(rgb16{1, 1, 1}, length);
+        add_to_row(rgb32{1, 1, 1}, length);
+    }
+}
+
+constexpr std::size_t stack_limit = 32 << 10;
+
+TEST_CASE("no call takes more than 32 KiB of stack" * doctest::skip(!can_measure_stack))
+{
+    for (const drive::named& operation : drive::writing)
+    {
+        INFO(std::string(operation.name));
+        run_trials(operation.run, {.bytes = 65536}, 40);  // the first use of a shared library's function takes more
+        const std::size_t deepest =
+            run_trials(operation.run, {.bytes = 65536, .watching_stack = true}, 40).deepest_stack;
+        CHECK(deepest > 0);
+        CHECK(deepest <= stack_limit);
+    }
+}
+
+TEST_CASE("nor does an expression of many transposed operands" * doctest::skip(!can_measure_stack))
+{
+    const auto x = weft::transpose(counting({256, 256}));
+    const auto out = writable_with<float>({256, 256});
+    const auto five = x + x + x + x + x;
+    const auto thirty = five + five + five + five + five + five;
+    CHECK(stack_used_by([&] { weft::assign(out, five); }) <= stack_limit);
+    CHECK(stack_used_by([&] { weft::assign(out, thirty); }) <= stack_limit);
+    CHECK(out(1, 0) == 60);
 }
 
 TEST_CASE("long rows of narrow pixels turn to planes and back within their memory")

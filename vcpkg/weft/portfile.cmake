@@ -1,11 +1,13 @@
-set(VCPKG_BUILD_TYPE release) # header-only
+set(VCPKG_BUILD_TYPE release) # the kernels are optimised in every build type
+set(VCPKG_LIBRARY_LINKAGE static)
+vcpkg_check_features(OUT_FEATURE_OPTIONS FEATURE_OPTIONS FEATURES compiled WEFT_COMPILED)
 
 get_filename_component(SOURCE_PATH "${CURRENT_PORT_DIR}/../.." ABSOLUTE)
 
 # Everything comes from vcpkg: a missing dependency is an error here, not a reason to download it.
 vcpkg_cmake_configure(
     SOURCE_PATH "${SOURCE_PATH}"
-    OPTIONS -DWEFT_CONDA=OFF -DFETCHCONTENT_FULLY_DISCONNECTED=ON
+    OPTIONS ${FEATURE_OPTIONS} -DWEFT_CONDA=OFF -DFETCHCONTENT_FULLY_DISCONNECTED=ON
     MAYBE_UNUSED_VARIABLES WEFT_CONDA FETCHCONTENT_FULLY_DISCONNECTED
 )
 vcpkg_cmake_install()

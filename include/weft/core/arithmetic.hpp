@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "weft/core/dims.hpp"
-#include "weft/core/isa.hpp"
 
 namespace weft
 {

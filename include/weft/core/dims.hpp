@@ -11,6 +11,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "weft/core/isa.hpp"
+
 namespace weft
 {
 namespace detail
@@ -45,7 +47,7 @@ void check_is_list(const Tensor& values);
 }  // namespace detail
 
 class dims;
-inline std::string to_string(const dims& list);
+WEFT_PER_ISA inline std::string to_string(const dims& list);
 
 /// A list of `std::int64_t` that needs no heap up to eight entries and works in constant expressions.
 ///
@@ -58,43 +60,43 @@ public:
     using iterator = value_type*;
     using const_iterator = const value_type*;
 
-    constexpr dims() noexcept = default;
+    WEFT_PER_ISA constexpr dims() noexcept = default;
 
-    constexpr dims(std::initializer_list<detail::integer> values) : dims()
+    WEFT_PER_ISA constexpr dims(std::initializer_list<detail::integer> values) : dims()
     {
         for (const detail::integer value : values) push_back(value);
     }
 
     template <detail::integer_iterator Iterator, class End>
-    constexpr dims(Iterator first, End last) : dims()
+    WEFT_PER_ISA constexpr dims(Iterator first, End last) : dims()
     {
         for (; first != last; ++first) push_back(detail::integer(*first));
     }
 
     template <detail::integer_range Range>
-    constexpr dims(const Range& values) : dims(std::begin(values), std::end(values))
+    WEFT_PER_ISA constexpr dims(const Range& values) : dims(std::begin(values), std::end(values))
     {
         if constexpr (requires { values.dimension(); }) detail::check_is_list(values);
     }
 
-    constexpr dims(const dims& other) : local_(other.local_), size_(other.size_)
+    WEFT_PER_ISA constexpr dims(const dims& other) : local_(other.local_), size_(other.size_)
     {
         if (other.heap_ != nullptr) move_to_heap(other.heap_, other.capacity_);
     }
 
-    constexpr dims(dims&& other) noexcept { take(other); }
+    WEFT_PER_ISA constexpr dims(dims&& other) noexcept { take(other); }
 
-    constexpr dims& operator=(dims other) noexcept
+    WEFT_PER_ISA constexpr dims& operator=(dims other) noexcept
     {
         delete[] heap_;
         take(other);
         return *this;
     }
 
-    constexpr ~dims() { delete[] heap_; }
+    WEFT_PER_ISA constexpr ~dims() { delete[] heap_; }
 
     /// `count` copies of `value`.
-    static constexpr dims filled(size_type count, value_type value)
+    WEFT_PER_ISA static constexpr dims filled(size_type count, value_type value)
     {
         dims list;
         while (list.size() < count) list.push_back(value);
@@ -120,7 +122,7 @@ public:
     constexpr value_type& back() noexcept { return data()[size_ - 1]; }
     constexpr const value_type& back() const noexcept { return data()[size_ - 1]; }
 
-    constexpr void push_back(value_type value)
+    WEFT_PER_ISA constexpr void push_back(value_type value)
     {
         if (size_ == capacity_) [[unlikely]]
             move_to_heap(data(), 2 * capacity_);
@@ -128,10 +130,13 @@ public:
     }
 
     /// Puts `value` before `position`, and returns where it is.
-    constexpr iterator insert(const_iterator position, detail::integer value) { return insert(position, dims{value}); }
+    WEFT_PER_ISA constexpr iterator insert(const_iterator position, detail::integer value)
+    {
+        return insert(position, dims{value});
+    }
 
     /// The same for several, which may come from this list.
-    constexpr iterator insert(const_iterator position, const dims& values)
+    WEFT_PER_ISA constexpr iterator insert(const_iterator position, const dims& values)
     {
         const auto before = position - cbegin();
         dims grown(cbegin(), position);
@@ -141,24 +146,24 @@ public:
         return begin() + before;
     }
 
-    constexpr iterator insert(const_iterator position, std::initializer_list<detail::integer> values)
+    WEFT_PER_ISA constexpr iterator insert(const_iterator position, std::initializer_list<detail::integer> values)
     {
         return insert(position, dims(values));
     }
 
-    constexpr iterator insert(const_iterator position, size_type count, detail::integer value)
+    WEFT_PER_ISA constexpr iterator insert(const_iterator position, size_type count, detail::integer value)
     {
         return insert(position, filled(count, value));
     }
 
     template <detail::integer_iterator Iterator, class End>
-    constexpr iterator insert(const_iterator position, Iterator first, End last)
+    WEFT_PER_ISA constexpr iterator insert(const_iterator position, Iterator first, End last)
     {
         return insert(position, dims(first, last));
     }
 
     /// Removes entries, and returns where the one after them now is.
-    constexpr iterator erase(const_iterator first, const_iterator last) noexcept
+    WEFT_PER_ISA constexpr iterator erase(const_iterator first, const_iterator last) noexcept
     {
         value_type* const gap = begin() + (first - cbegin());
         value_type* kept_end = gap;
@@ -167,7 +172,7 @@ public:
         return gap;
     }
 
-    constexpr iterator erase(const_iterator position) noexcept { return erase(position, position + 1); }
+    WEFT_PER_ISA constexpr iterator erase(const_iterator position) noexcept { return erase(position, position + 1); }
 
     // A literal 0 would convert to a null iterator. Compilers quote the line, so the advice stays on it.
     void insert(std::integral auto, const auto&...) = delete;  // a position is an iterator: begin() + i
@@ -179,7 +184,7 @@ public:
         return out << weft::to_string(list).c_str();
     }
 
-    friend constexpr bool operator==(const dims& a, const dims& b) noexcept
+    WEFT_PER_ISA friend constexpr bool operator==(const dims& a, const dims& b) noexcept
     {
         if (a.size() != b.size()) return false;
         for (size_type i = 0; i < a.size(); ++i)
@@ -190,7 +195,7 @@ public:
 private:
     static constexpr size_type local_capacity = 8;
 
-    [[gnu::noinline]] constexpr void move_to_heap(const value_type* values, size_type capacity)
+    WEFT_PER_ISA [[gnu::noinline]] constexpr void move_to_heap(const value_type* values, size_type capacity)
     {
         auto* const grown = new value_type[capacity]{};
         for (size_type i = 0; i < size_; ++i) grown[i] = values[i];
@@ -199,7 +204,7 @@ private:
         capacity_ = capacity;
     }
 
-    constexpr void take(dims& other) noexcept
+    WEFT_PER_ISA constexpr void take(dims& other) noexcept
     {
         local_ = other.local_;
         heap_ = other.heap_;
@@ -220,7 +225,7 @@ private:
 };
 
 /// The list as it appears in error messages: "[2, 3]".
-inline std::string to_string(const dims& list)
+WEFT_PER_ISA inline std::string to_string(const dims& list)
 {
     std::string text = "[";
     for (const std::int64_t value : list)

@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "weft/core/dims.hpp"
-#include "weft/core/isa.hpp"
 
 namespace weft
 {

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "weft/core/dims.hpp"
-#include "weft/core/isa.hpp"
 
 namespace weft
 {

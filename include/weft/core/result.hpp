@@ -81,6 +81,12 @@ public:
     WEFT_PER_ISA constexpr result(T value) : value_(std::move(value)), has_value_(true) {}
     WEFT_PER_ISA constexpr result(const refusal& why) : why_(why) {}
 
+    WEFT_PER_ISA constexpr result(const result&) = default;
+    WEFT_PER_ISA constexpr result(result&&) = default;
+    WEFT_PER_ISA constexpr result& operator=(const result&) = default;
+    WEFT_PER_ISA constexpr result& operator=(result&&) = default;
+    WEFT_PER_ISA constexpr ~result() = default;
+
     constexpr bool has_value() const noexcept { return has_value_; }
     constexpr explicit operator bool() const noexcept { return has_value_; }
 

@@ -29,7 +29,7 @@ view<element_of<X>> dense_copy(const X& x)
     const dims shape = detail::shape_of(check, x);
     check.shape(shape, width_of<T>);
     const auto kept = std::make_shared<xt::xarray<T>>(detail::allocate<T>(check, {element_count(shape)}));
-    view<T> values(kept->data(), layout{shape, row_major_strides(shape)}, kept);
+    view<T> values(kept->data(), layout{shape, row_major_strides(shape)}, {kept, &private_elements});
     detail::assign_in_shape(values, x);
     return values;
 }
@@ -47,7 +47,8 @@ auto view_of(X&& x)
     {
         // A temporary may own its elements, even if it is an xtensor view.
         const std::shared_ptr<std::remove_reference_t<X>> kept = std::make_shared<plain>(std::forward<X>(x));
-        return result(detail::origin_of(*kept), detail::layout_of(check, *kept), kept);
+        const void* const mark = named_container<plain&> ? static_cast<const void*>(&private_elements) : kept.get();
+        return result(detail::origin_of(*kept), detail::layout_of(check, *kept), {kept, mark});
     }
     else if constexpr (broadcast_node<X>)
     {
@@ -97,14 +98,14 @@ inline namespace WEFT_ISA
 /// A view of any tensor: in place if it has strides, or else of its values, evaluated once. The view keeps a temporary
 /// alive; a named container must outlive it.
 template <tensor X>
-auto as_view(X&& x)
+[[nodiscard]] auto as_view(X&& x)
 {
     return detail::view_of(std::forward<X>(x));
 }
 
 template <tensor X>
     requires detail::named_container<X>
-auto as_view(X&& x WEFT_LIFETIMEBOUND)
+[[nodiscard]] auto as_view(X&& x WEFT_LIFETIMEBOUND)
 {
     return detail::view_of(x);
 }
@@ -114,7 +115,7 @@ auto as_view(X&& x WEFT_LIFETIMEBOUND)
 ///     auto frame = weft::wrap(pixels, {height, width, 3}, {pitch, 3, 1});
 template <class T>
     requires(!std::is_void_v<T>)
-view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape, const dims& strides)
+[[nodiscard]] view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape, const dims& strides)
 {
     return detail::view_at(detail::checker{"wrap"}, origin, shape, strides, nullptr);
 }
@@ -122,7 +123,7 @@ view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape, const dims& stride
 /// The same, but the view and those made from it keep `owner` alive.
 template <class T>
     requires(!std::is_void_v<T>)
-view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner)
+[[nodiscard]] view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<const void> owner)
 {
     return detail::view_at(detail::checker{"wrap"}, origin, shape, strides, std::move(owner));
 }
@@ -130,7 +131,7 @@ view<T> wrap(T* origin, const dims& shape, const dims& strides, std::shared_ptr<
 /// A view of row-major memory without gaps.
 template <class T>
     requires(!std::is_void_v<T>)
-view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape)
+[[nodiscard]] view<T> wrap(T* origin WEFT_LIFETIMEBOUND, const dims& shape)
 {
     detail::checker{"wrap"}.shape(shape);
     return weft::wrap(origin, shape, detail::row_major_strides(shape));

@@ -148,10 +148,11 @@ inline namespace WEFT_ISA
 template <tensor Destination, class Source>
 void assign(Destination&& destination, const Source& source)
 {
+    detail::require_lasting<Destination>("assign", destination);
     detail::assign_in_shape(destination, source);
 }
 
-/// The values of `x`, in a new row-major array.
+/// The values of `x`, in a new array.
 template <tensor X>
 [[nodiscard]] xt::xarray<detail::element_of<X>> eval(const X& x)
 {

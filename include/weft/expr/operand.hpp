@@ -61,9 +61,9 @@ template <addressable X>
         for (kernel::dimension& axis : box.axes) axis.stride = 0;
 }
 
-/// An uninitialised row-major array.
+/// An uninitialised array.
 template <class T>
-xt::xarray<T> allocate(checker& check, const dims& shape)
+[[gnu::noinline, gnu::flatten]] xt::xarray<T> allocate(checker& check, const dims& shape)
 {
     check.shape(shape, width_of<T>);
     typename xt::xarray<T>::shape_type extents(shape.size());
@@ -264,11 +264,12 @@ strided output(checker& check, Out& out)
 /// Where an operation's result goes, once its shape is known. With this, one function serves `NAME` and `NAME_into`.
 using destination = function_ref<strided(checker&, const dims& shape)>;
 
-/// The destination that an `_into` call was given.
+/// The destination that an `_into` call was given as an `Out&&`.
 template <class Out>
-auto into(Out& out)
+auto into(std::remove_reference_t<Out>& out)
 {
     return [&out](checker& check, const dims& shape) {
+        detail::require_lasting<Out>(check.op(), out);
         strided box = detail::output(check, out);
         check.same_shape("the destination", shape_of(box), shape);
         return box;

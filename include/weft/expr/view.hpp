@@ -44,9 +44,31 @@ struct viewed<X>
     using type = std::remove_pointer_t<decltype(detail::origin_of(std::declval<X&>()))>;
 };
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_axis(index axis, std::size_t rank)
+WEFT_PER_ISA [[noreturn, gnu::cold, gnu::noinline]] inline void refuse_axis(index axis, std::size_t rank)
 {
     refuse(axis_out_of_range, "shape", "there is no axis {} in a tensor of rank {}", {axis, rank});
+}
+
+/// What `owner()` points to when the elements can be reached through weft's views alone: they are a copy, or a
+/// temporary container's.
+inline constexpr char private_elements = 0;
+
+/// Refuses to write through a temporary view whose elements die with it.
+WEFT_PER_ISA inline void refuse_lost_write(const char* op, const std::shared_ptr<const void>& owner)
+{
+    if (owner.get() == &private_elements && owner.use_count() == 1)
+        refuse(error_kind::invalid_argument, op,
+               "nothing could read this write: the destination is a temporary view that alone owns its elements, as a "
+               "reshape that had to copy does");
+}
+
+/// The same for any destination that was passed as an `Out&&`.
+template <class Out>
+WEFT_PER_ISA void require_lasting([[maybe_unused]] const char* op,
+                                  [[maybe_unused]] const std::remove_reference_t<Out>& out)
+{
+    if constexpr (weft_view<Out> && !std::is_lvalue_reference_v<Out>)
+        if (out.size() > 0) refuse_lost_write(op, out.owner());
 }
 
 /// Whether a `view<T>` can be made of an `X&&`. A mutable one needs memory to write to, not an evaluated copy.
@@ -90,7 +112,7 @@ public:
     static constexpr bool contiguous_layout = false;
 
     /// An empty view, of shape [0].
-    view() : view(nullptr, detail::layout{{0}, {0}}, nullptr) {}
+    WEFT_PER_ISA view() : view(nullptr, detail::layout{{0}, {0}}, nullptr) {}
 
     /// Views a container, adaptor or other view in place. It shares ownership of a temporary, and of the elements of a
     /// lazy expression, which it evaluates.
@@ -109,7 +131,7 @@ public:
     /// For weft's own use: `place` has been checked. Programs call `weft::wrap`.
     template <class Layout>
         requires std::same_as<std::remove_cvref_t<Layout>, detail::layout>
-    view(T* base, Layout&& place, std::shared_ptr<const void> owner)
+    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(T* base, Layout&& place, std::shared_ptr<const void> owner)
         : origin_(base), layout_(std::forward<Layout>(place)), owner_(std::move(owner))
     {
         size_ = detail::element_count(layout_.shape);
@@ -125,14 +147,15 @@ public:
         layout_.offset = 0;
     }
 
-    view(const view&) = default;
-    ~view() = default;
+    // These are flattened so that they emit no function of xtensor's, which all instruction sets would share.
+    WEFT_PER_ISA [[gnu::flatten]] view(const view&) = default;
+    WEFT_PER_ISA ~view() = default;
 
     /// Leaves `other` empty.
-    view(view&& other) noexcept : view() { swap_with(other); }
+    WEFT_PER_ISA view(view&& other) noexcept : view() { swap_with(other); }
 
     /// `named = other` rebinds, and writes nothing.
-    view& operator=(view other) & noexcept
+    WEFT_PER_ISA view& operator=(view other) & noexcept
     {
         swap_with(other);
         return *this;
@@ -147,16 +170,23 @@ public:
     template <class Source, class Isa = detail::this_isa>
     view&& operator=(const Source& source) &&
     {
+        detail::require_lasting<view>("assign", *this);
         detail::assign_in_shape(*this, source);
         return std::move(*this);
     }
 
 #define WEFT_COMPOUND_ASSIGNMENT(op)                                                                                   \
     template <class Source, class Isa = detail::this_isa>                                                              \
-    const view& operator op##=(const Source & source) const                                                            \
+    const view& operator op##=(const Source & source) const&                                                           \
     {                                                                                                                  \
         detail::assign_in_shape(*this, *this op source);                                                               \
         return *this;                                                                                                  \
+    }                                                                                                                  \
+    template <class Source, class Isa = detail::this_isa>                                                              \
+    const view& operator op##=(const Source & source) const&&                                                          \
+    {                                                                                                                  \
+        detail::require_lasting<view>("assign", *this);                                                                \
+        return *this op## = source;                                                                                    \
     }
     WEFT_COMPOUND_ASSIGNMENT(+)
     WEFT_COMPOUND_ASSIGNMENT(-)
@@ -170,9 +200,16 @@ public:
 
     /// Writes `value` to every element.
     template <class Value = value_type, class Isa = detail::this_isa>
-    void fill(const Value& value) const
+    void fill(const Value& value) const&
     {
         detail::assign_in_shape(*this, value);
+    }
+
+    template <class Value = value_type, class Isa = detail::this_isa>
+    void fill(const Value& value) const&&
+    {
+        detail::require_lasting<view>("assign", *this);
+        fill(value);
     }
 
     /// The element at index 0 of every axis. With negative strides, others lie before it.
@@ -200,7 +237,7 @@ public:
     }
 
     /// Whether the elements lie in row-major order from `origin()` on, without gaps.
-    bool is_dense() const noexcept
+    WEFT_PER_ISA bool is_dense() const noexcept
     {
         detail::index step = 1;
         for (size_type axis = dimension(); size_ > 0 && axis-- > 0; step *= extents()[axis])
@@ -209,7 +246,7 @@ public:
     }
 
     /// The elements of a dense view. Any other is refused.
-    std::span<T> span() const&
+    WEFT_PER_ISA std::span<T> span() const&
     {
         if (!is_dense())
             detail::refuse(error_kind::invalid_argument, "span", "shape {} with strides {} is not dense and row-major",
@@ -217,7 +254,7 @@ public:
         return {origin_, size()};
     }
 
-    std::span<T> span() const&&
+    WEFT_PER_ISA std::span<T> span() const&&
     {
         if (owner_.use_count() == 1 && size_ > 0)
             detail::refuse(
@@ -245,7 +282,7 @@ public:
     }
 
     template <class Iterator>
-    T& element(Iterator first, Iterator last) const noexcept
+    WEFT_PER_ISA T& element(Iterator first, Iterator last) const noexcept
     {
         detail::index offset = 0;
         for (size_type axis = dimension(); axis > 0 && last != first;)
@@ -259,7 +296,7 @@ public:
     xt::layout_type layout() const noexcept { return detail::bases::array_order; }
 
     /// Element `i` of that array's storage.
-    T& flat(size_type i) const noexcept
+    WEFT_PER_ISA T& flat(size_type i) const noexcept
     {
         return origin_[detail::offset_at(layout_, layout(), static_cast<detail::index>(i))];
     }
@@ -337,12 +374,12 @@ private:
     };
 
     template <class U>
-    view(const view<U>& other, from_view /*tag*/)
+    WEFT_PER_ISA view(const view<U>& other, from_view /*tag*/)
         : view(other.origin(), detail::layout{other.extents(), other.strides()}, other.owner())
     {
     }
 
-    size_type extent(detail::index axis) const
+    WEFT_PER_ISA size_type extent(detail::index axis) const
     {
         const size_type rank = dimension();
         const size_type from_start = static_cast<size_type>(axis) + (axis < 0 ? rank : 0);
@@ -350,7 +387,7 @@ private:
         return shape_[from_start];
     }
 
-    void swap_with(view& other) noexcept
+    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] void swap_with(view& other) noexcept
     {
         std::swap(size_, other.size_);
         std::swap(last_strides_, other.last_strides_);

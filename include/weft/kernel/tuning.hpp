@@ -79,8 +79,8 @@ inline constexpr index quick_pattern_loads = 4;
 inline constexpr index transpose_tile = 64;
 inline constexpr index uncached_tile_factor = 4;
 
-/// From this many channels on, transposing a pixel as a whole lane wastes little enough of it.
-inline constexpr index thin_channels = 5;
+/// From this size on, transposing a pixel as a whole lane wastes little enough of it to beat a pattern.
+inline constexpr index thin_pixel = 8;
 
 // Assembly
 

@@ -59,7 +59,7 @@ auto compress_into(Out&& out, const X& x, const Condition& condition, std::optio
         const std::size_t along = check.axis(axis.value_or(0), shape.size());
         dims wanted = shape;
         if (filled.dimension() == shape.size()) wanted[along] = detail::larger(shape[along], filled.extents()[along]);
-        detail::into(filled)(check, wanted);
+        detail::into<decltype((filled))>(filled)(check, wanted);
         filled = weft::slice_axis(filled, along, 0, shape[along]);
         return detail::output(check, filled);
     };

@@ -62,7 +62,8 @@ concept tensor_range = std::convertible_to<part_of<Parts>, argument>;
 class part_boxes
 {
 public:
-    void add(checker& check, const argument& part)
+    /// Flattened so that it emits no function of std::vector<dims>, which all instruction sets would share.
+    [[gnu::noinline, gnu::flatten]] void add(checker& check, const argument& part)
     {
         input read(check, part);
         const strided& box = read.box();
@@ -171,13 +172,13 @@ template <tensor Out, detail::tensor_range Parts>
 void concatenate_into(Out&& out, const Parts& parts, detail::integer axis)
 {
     detail::require_same_elements<Out, detail::part_of<Parts>>();
-    detail::run_concatenate(detail::into(out), detail::part_source(parts), axis);
+    detail::run_concatenate(detail::into<Out>(out), detail::part_source(parts), axis);
 }
 
 template <tensor Out>
 void concatenate_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, detail::integer axis)
 {
-    detail::run_concatenate(detail::into(out), detail::part_source(parts), axis);
+    detail::run_concatenate(detail::into<Out>(out), detail::part_source(parts), axis);
 }
 
 /// `parts`, which have one shape, side by side along a new `axis`.
@@ -191,13 +192,13 @@ template <tensor Out, detail::tensor_range Parts>
 void stack_into(Out&& out, const Parts& parts, detail::integer axis)
 {
     detail::require_same_elements<Out, detail::part_of<Parts>>();
-    detail::run_stack(detail::into(out), detail::part_source(parts), axis);
+    detail::run_stack(detail::into<Out>(out), detail::part_source(parts), axis);
 }
 
 template <tensor Out>
 void stack_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, detail::integer axis)
 {
-    detail::run_stack(detail::into(out), detail::part_source(parts), axis);
+    detail::run_stack(detail::into<Out>(out), detail::part_source(parts), axis);
 }
 
 // Nothing can be deduced from a braced list whose members differ in type, so each element type has its own overloads.

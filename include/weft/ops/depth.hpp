@@ -71,7 +71,7 @@ template <tensor Out, tensor X>
 void depth_to_space_into(Out&& out, const X& x, detail::integer blocksize, depth_mode mode = depth_mode::dcr)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_depth_to_space(detail::into(out), x, blocksize, mode);
+    detail::run_depth_to_space(detail::into<Out>(out), x, blocksize, mode);
 }
 
 /// The inverse of `depth_to_space`. In the default mode it is ONNX's SpaceToDepth.
@@ -86,6 +86,6 @@ template <tensor Out, tensor X>
 void space_to_depth_into(Out&& out, const X& x, detail::integer blocksize, depth_mode mode = depth_mode::dcr)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_space_to_depth(detail::into(out), x, blocksize, mode);
+    detail::run_space_to_depth(detail::into<Out>(out), x, blocksize, mode);
 }
 }  // namespace weft::inline WEFT_ISA

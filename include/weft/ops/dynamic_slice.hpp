@@ -70,7 +70,7 @@ template <tensor X, tensor Update>
 void dynamic_update_slice_inplace(X&& x, const Update& update, detail::index_argument starts,
                                   bounds outside = bounds::clamp)
 {
-    detail::run_dynamic_update_slice(detail::in_place(x), detail::updates_for<X>("dynamic_update_slice", update),
+    detail::run_dynamic_update_slice(detail::in_place<X>(x), detail::updates_for<X>("dynamic_update_slice", update),
                                      starts, outside);
 }
 

@@ -71,7 +71,7 @@ template <tensor Out, tensor X>
 void gather_into(Out&& out, const X& x, detail::index_argument indices, const gather_dims& numbers)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_gather(detail::into(out), x, indices, numbers);
+    detail::run_gather(detail::into<Out>(out), x, indices, numbers);
 }
 
 /// The slices at `indices` along `axis`, which the axes of `indices` replace. A bare integer has none.
@@ -89,7 +89,7 @@ void take_into(Out&& out, const X& x, detail::index_or_indices indices, detail::
                bounds outside = bounds::error)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_take(detail::into(out), x, indices, axis, outside);
+    detail::run_take(detail::into<Out>(out), x, indices, axis, outside);
 }
 
 /// For each element of `indices`, the element of `x` at the same position but for `axis`, where it is at that index.
@@ -105,7 +105,7 @@ void take_along_axis_into(Out&& out, const X& x, detail::index_argument indices,
                           bounds outside = bounds::error)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_take_along_axis(detail::into(out), x, indices, axis, outside);
+    detail::run_take_along_axis(detail::into<Out>(out), x, indices, axis, outside);
 }
 
 /// ONNX's GatherND: the last axis of `indices` holds positions on the axes of `x` that follow its first `batch_dims`.
@@ -121,6 +121,6 @@ void gather_nd_into(Out&& out, const X& x, detail::index_argument indices, detai
                     bounds outside = bounds::error)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_gather_nd(detail::into(out), x, indices, batch_dims, outside);
+    detail::run_gather_nd(detail::into<Out>(out), x, indices, batch_dims, outside);
 }
 }  // namespace weft::inline WEFT_ISA

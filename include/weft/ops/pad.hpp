@@ -32,6 +32,6 @@ template <tensor Out, tensor X>
 void pad_into(Out&& out, const X& x, const pad_options& options, detail::element_of<X> value = {})
 {
     detail::require_same_elements<Out, X>();
-    detail::run_pad(detail::into(out), x, options, &value);
+    detail::run_pad(detail::into<Out>(out), x, options, &value);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -44,7 +44,7 @@ template <tensor Out, tensor X>
 void im2col_into(Out&& out, const X& x, const patch_options& options)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_im2col(detail::into(out), x, options);
+    detail::run_im2col(detail::into<Out>(out), x, options);
 }
 
 /// ONNX's Col2Im, the adjoint of `im2col`: adds each column to its block of an image whose spatial extents are
@@ -61,6 +61,6 @@ template <tensor Out, tensor X>
 void col2im_into(Out&& out, const X& columns, const dims& image_shape, const patch_options& options)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_col2im<detail::element_of<X>>(detail::into(out), columns, image_shape, options);
+    detail::run_col2im<detail::element_of<X>>(detail::into<Out>(out), columns, image_shape, options);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -86,7 +86,7 @@ template <tensor Out, tensor X>
 void max_pool_into(Out&& out, const X& x, const pool_options& options)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_max_pool<detail::element_of<X>>(detail::into(out), x, options);
+    detail::run_max_pool<detail::element_of<X>>(detail::into<Out>(out), x, options);
 }
 
 /// The mean of each window. 16-bit floats are summed in float and rounded once.
@@ -100,7 +100,7 @@ template <tensor Out, tensor X>
 void average_pool_into(Out&& out, const X& x, const pool_options& options)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_average_pool<detail::element_of<X>>(detail::into(out), x, options);
+    detail::run_average_pool<detail::element_of<X>>(detail::into<Out>(out), x, options);
 }
 
 /// The greatest element of each window, and its offset in `x` counted in row-major order. Ties go to the first.
@@ -119,6 +119,7 @@ void max_pool_with_indices_into(Values&& values, Indices&& indices, const X& x, 
     detail::require_same_elements<Values, X>();
     static_assert(std::signed_integral<detail::element_of<Indices>> && sizeof(detail::element_of<Indices>) == 8,
                   "weft: a pool's indices are std::int64_t");
-    detail::run_max_pool_with_indices<detail::element_of<X>>(detail::into(values), detail::into(indices), x, options);
+    detail::run_max_pool_with_indices<detail::element_of<X>>(detail::into<Values>(values),
+                                                             detail::into<Indices>(indices), x, options);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -44,7 +44,7 @@ template <tensor Out, tensor X>
 void tile_into(Out&& out, const X& x, const dims& reps)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_tile(detail::into(out), x, reps);
+    detail::run_tile(detail::into<Out>(out), x, reps);
 }
 
 /// Slice `i` along `axis`, `counts[i]` times in a row.
@@ -60,7 +60,7 @@ template <tensor Out, tensor X>
 void repeat_into(Out&& out, const X& x, const dims& counts, detail::integer axis)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_repeat(detail::into(out), x, counts, axis);
+    detail::run_repeat(detail::into<Out>(out), x, counts, axis);
 }
 
 /// Every slice along `axis`, `count` times in a row.
@@ -74,6 +74,6 @@ template <tensor Out, tensor X, std::integral Count>
 void repeat_into(Out&& out, const X& x, Count count, detail::integer axis)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_repeat(detail::into(out), x, dims{count}, axis);
+    detail::run_repeat(detail::into<Out>(out), x, dims{count}, axis);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -32,6 +32,6 @@ template <tensor Out, tensor X>
 void roll_into(Out&& out, const X& x, const detail::one_or_more& shifts, const detail::one_or_more& axes)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_roll(detail::into(out), x, shifts.list, axes.list);
+    detail::run_roll(detail::into<Out>(out), x, shifts.list, axes.list);
 }
 }  // namespace weft::inline WEFT_ISA

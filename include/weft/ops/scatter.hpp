@@ -109,7 +109,7 @@ template <tensor X, class Updates, class Combine>
 void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
                      Combine combine, bounds outside = bounds::drop)
 {
-    detail::run_scatter(detail::in_place(x), indices, detail::updates_for<X>("scatter", updates), numbers,
+    detail::run_scatter(detail::in_place<X>(x), indices, detail::updates_for<X>("scatter", updates), numbers,
                         detail::kernel_for<X>(combine), outside);
 }
 
@@ -129,7 +129,7 @@ template <tensor X, class Updates, class Combine>
 void put_inplace(X&& x, detail::index_or_indices indices, const Updates& updates, detail::integer axis, Combine combine,
                  bounds outside = bounds::error)
 {
-    detail::run_put(detail::in_place(x), indices, detail::updates_for<X>("put", updates), axis,
+    detail::run_put(detail::in_place<X>(x), indices, detail::updates_for<X>("put", updates), axis,
                     detail::kernel_for<X>(combine), outside);
 }
 
@@ -148,7 +148,7 @@ template <tensor X, class Updates, class Combine>
 void put_along_axis_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis,
                             Combine combine, bounds outside = bounds::error)
 {
-    detail::run_put_along_axis(detail::in_place(x), indices, detail::updates_for<X>("put_along_axis", updates), axis,
+    detail::run_put_along_axis(detail::in_place<X>(x), indices, detail::updates_for<X>("put_along_axis", updates), axis,
                                detail::kernel_for<X>(combine), outside);
 }
 
@@ -166,7 +166,7 @@ template <tensor X, class Updates, class Combine>
 void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& updates, Combine combine,
                         bounds outside = bounds::error)
 {
-    detail::run_scatter_nd(detail::in_place(x), indices, detail::updates_for<X>("scatter_nd", updates),
+    detail::run_scatter_nd(detail::in_place<X>(x), indices, detail::updates_for<X>("scatter_nd", updates),
                            detail::kernel_for<X>(combine), outside);
 }
 

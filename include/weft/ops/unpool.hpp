@@ -42,6 +42,6 @@ void max_unpool_into(Out&& out, const X& values, detail::index_argument indices,
                      const dims& output_shape = {})
 {
     detail::require_same_elements<Out, X>();
-    detail::run_max_unpool(detail::into(out), values, indices, options, output_shape);
+    detail::run_max_unpool(detail::into<Out>(out), values, indices, options, output_shape);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -15,6 +15,7 @@ struct operand
     destination box;
 };
 
+/// An operand that was passed as an `X&&`.
 template <class X>
 struct in_place
 {
@@ -23,7 +24,12 @@ struct in_place
     explicit in_place(X& given WEFT_LIFETIMEBOUND) noexcept : x(given) {}
 
     dims operator()(checker& check) const { return detail::shape_of(check, x); }
-    strided operator()(checker& check, const dims& /*shape*/) const { return detail::output(check, x); }
+    strided operator()(checker& check, const dims& /*shape*/) const
+    {
+        detail::require_lasting<X>(check.op(), x);
+        return detail::output(check, x);
+    }
+
     operator operand() const noexcept { return {*this, *this}; }
 };
 
@@ -33,7 +39,7 @@ xt::xarray<element_of<X>> updated_copy(X&& x, Operation operation, const Argumen
 {
     if constexpr (std::same_as<X, xt::xarray<element_of<X>>>)
     {
-        operation(in_place(x), arguments...);
+        operation(in_place<X>(x), arguments...);
         return std::forward<X>(x);
     }
     else

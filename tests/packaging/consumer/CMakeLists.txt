@@ -14,3 +14,8 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE weft::weft)
+
+if(TARGET weft::compiled)
+    add_executable(compiled_consumer main.cpp)
+    target_link_libraries(compiled_consumer PRIVATE weft::compiled)
+endif()

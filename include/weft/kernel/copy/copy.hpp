@@ -49,7 +49,8 @@ inline copy_strategy choose(const copy_job& job, pattern& tables, const byte* fi
     if (picks(strategy::pattern) && fit_pattern(tables, job, tuning::quick_pattern_loads, filler))
         return strategy::pattern;
     if (picks(strategy::transpose) && can_transpose(job)) return strategy::transpose;
-    if (picks(strategy::thin_transpose) && can_transpose_thinly(job)) return strategy::thin_transpose;
+    const bool fills_lane = job.inner().extent * job.width() >= tuning::thin_pixel || !byte_shuffle::moves_bytes;
+    if (picks(strategy::thin_transpose, fills_lane) && can_transpose_thinly(job)) return strategy::thin_transpose;
     if (picks(strategy::pattern) && fit_pattern(tables, job, pattern::size, filler)) return strategy::pattern;
     if (picks(strategy::replicate, job.width() < cache_line && job.repeating_row() >= tuning::replicated_row)
         && can_replicate(job))

@@ -1,0 +1,109 @@
+// The strategies of map/ and pool/.
+#include <weft/infer/pool.hpp>
+#include <weft/kernel/kernels.hpp>
+
+#include "strategies/forcing.hpp"
+
+namespace support
+{
+namespace
+{
+constexpr i64 subtracted_block = 8;
+
+/// Operand 1 less operand 2. One whose step is 0 repeats a block.
+void subtract_rows(const kernel::operand_rows* given, i64 rows, i64 length)
+{
+    for (i64 row = 0; row < rows; ++row)
+        for (i64 i = 0; i < length; ++i)
+        {
+            const auto at = [&](std::size_t k) {
+                return reinterpret_cast<float*>(given[k].first + row * given[k].row_step)
+                       + (given[k].step == 0 ? i % subtracted_block : i);
+            };
+            *at(0) = *at(1) - *at(2);
+        }
+}
+
+std::optional<kernel::map_strategy> try_map(trial& t, kernel::steering<kernel::map_strategy> steer)
+{
+    const element& type = element_of<float>;
+    const dims shape = t.shape(t.rank(0, 4), type);
+    if (count_of(shape) == 0) return {};
+    const placed a = lone_input(t, type, shape, content::whole);
+    const placed b = lone_input(t, type, shape, content::whole);
+    const placed out = lone_output(t, type, shape);
+    kernel::strided boxes[] = {box_of(out), box_of(a), box_of(b)};
+    kernel::simplify(boxes);
+    const kernel::scratch memory(kernel::staged_pass::bytes_for(boxes, subtracted_block, true));
+    const auto ran = kernel::map_here(boxes, {&subtract_rows, subtracted_block}, memory.data(), steer);
+
+    tensor want = b.read();
+    const tensor first = a.read();
+    for (i64 i = 0; i < want.count(); ++i) type.combine(combiner::update_minus_old, want.at(i), first.at(i));
+    t.check_equal(out.read(), want, match::values);
+    return ran;
+}
+
+enum class pool_kind : std::uint8_t
+{
+    maximum,
+    indices,
+    average
+};
+
+template <pool_kind Kind>
+std::optional<kernel::pool_strategy> try_pool(trial& t, kernel::steering<kernel::pool_strategy> steer)
+{
+    const element& type = element_of<float>;
+    const dims image = random_image(t, type);
+    weft::pool_options options = random_pool(t, image);
+    if (const std::size_t axes = image.size() - 2; t.one_in(2))
+    {
+        const i64 side = t.among({2, 3, 3, 5, 7, 9});
+        options = {.kernel_shape = dims::filled(axes, side),
+                   .strides = dims::filled(axes, t.between(1, 2)),
+                   .pads = t.list(2 * axes, 0, side / 2)};
+    }
+    const weft::result<dims> shape = weft::infer::max_pool(image, options);
+    if (!shape || count_of(*shape) == 0 || count_of(*shape) * count_of(options.kernel_shape) > 200000) return {};
+    const placed x = lone_input(t, type, image, Kind == pool_kind::average ? content::whole : content::extremes);
+    const placed out = lone_output(t, type, *shape);
+    weft::detail::checker check{"pool"};
+    const auto windows = weft::detail::pooled(check, image, options).windows;
+    kernel::pool_strategy ran{};
+    if constexpr (Kind == pool_kind::average)
+    {
+        ran = kernel::average_pool_by<float>(steer, box_of(out), box_of(x), windows, options.count_include_pad);
+        t.check_equal(out.read(), reference::average_pool(x.read(), options), match::rounding);
+        return ran;
+    }
+    const auto [values, places] = reference::max_pool(x.read(), options);
+    if constexpr (Kind == pool_kind::maximum) ran = kernel::max_pool_by<float>(steer, box_of(out), box_of(x), windows);
+    else
+    {
+        const placed indices = lone_output(t, element_of<i64>, *shape);
+        ran = kernel::max_pool_with_indices_by<float>(steer, box_of(out), box_of(indices), box_of(x), windows,
+                                                      weft::detail::index_strides(image, options.storage_order));
+        t.check_equal(indices.read(), places);
+    }
+    t.check_equal(out.read(), values, match::values);
+    return ran;
+}
+}  // namespace
+
+TEST_CASE("every shape of tile computes an element-wise function alike")
+{
+    using enum kernel::map_strategy;
+    force_each({rows, joined_rows, transposed_rows}, try_map);
+}
+
+TEST_CASE("every way to pool matches the definition")
+{
+    using enum kernel::pool_strategy;
+    force_each({window_by_window, across_planes, squares, square_series, sliding, whole_rows, padded_rows},
+               try_pool<pool_kind::maximum>);
+    force_each({window_by_window, across_planes, squares, sliding, whole_rows, padded_rows},
+               try_pool<pool_kind::average>);
+    force_each({window_by_window, labelled_tiles}, try_pool<pool_kind::indices>);
+}
+}  // namespace support

@@ -1,0 +1,150 @@
+// The strategies of the families that only move data: copy/, assemble/, index/ and patch/.
+#include <weft/infer/patches.hpp>
+#include <weft/infer/take.hpp>
+#include <weft/kernel/kernels.hpp>
+
+#include "strategies/forcing.hpp"
+
+namespace support
+{
+namespace
+{
+const element& any_width(trial& t)
+{
+    return *t.among({&element_of<std::uint8_t>, &element_of<std::uint16_t>, &element_of<float>, &element_of<double>,
+                     &element_of<rgb>});
+}
+
+std::optional<kernel::copy_strategy> try_copy(trial& t, kernel::steering<kernel::copy_strategy> steer)
+{
+    const element& type = any_width(t);
+    const dims shape = t.one_in(2) ? dims{t.between(1, 200), t.between(2, 15)} : t.shape(t.rank(1, 4), type);
+    if (count_of(shape) == 0) return {};
+    const placed x = lone_input(t, type, shape);
+    const placed out = lone_output(t, type, shape);
+    kernel::copy_plan plan;
+    const auto ran = plan.plan(box_of(out), box_of(x), nullptr, steer);
+    plan.run(out.origin, x.origin);
+    t.check_equal(out.read(), x.read());
+    return ran;
+}
+
+std::optional<kernel::join_strategy> try_concatenate(trial& t, kernel::steering<kernel::join_strategy> steer)
+{
+    const element& type = any_width(t);
+    const i64 rows = t.between(1, 100);
+    std::vector<placed> parts;
+    std::vector<tensor> values;
+    for (i64 count = t.between(2, 4); count > 0; --count)
+        values.push_back(parts.emplace_back(lone_input(t, type, {rows, t.among({1, 1, 2, 3})})).read());
+    const tensor want = reference::concatenate(values, 1);
+    const placed out = lone_output(t, type, want.shape);
+    const auto ran =
+        kernel::concatenate_by(steer, box_of(out), [&](std::size_t i) { return box_of(parts[i]); }, parts.size(), 1);
+    t.check_equal(out.read(), want);
+    return ran;
+}
+
+std::optional<kernel::pad_strategy> try_pad(trial& t, kernel::steering<kernel::pad_strategy> steer)
+{
+    const element& type = any_width(t);
+    const dims shape = t.shape(t.between(1, 3) > 1 ? 2 : 3, type, 4);
+    if (count_of(shape) == 0) return {};
+    const weft::pad_options options{.low = t.list(shape.size(), 0, 3), .high = t.list(shape.size(), 0, 3)};
+    const placed x = lone_input(t, type, shape);
+    const tensor value = random_tensor(t, type, {}, content::bits);
+    const tensor want = reference::pad(x.read(), options, value);
+    const placed out = lone_output(t, type, want.shape);
+    weft::detail::checker check{"pad"};
+    const auto ran = kernel::pad_by(steer, box_of(out), box_of(x), weft::detail::padded(check, shape, options),
+                                    options.mode, value.at(0));
+    t.check_equal(out.read(), want);
+    return ran;
+}
+
+std::optional<kernel::index_strategy> try_gather(trial& t, kernel::steering<kernel::index_strategy> steer)
+{
+    const element& type = any_width(t);
+    const lookup shapes = random_along_axis(t, type, true);
+    if (count_of(shapes.operand) == 0 || count_of(shapes.windows) == 0) return {};
+    const placed x = lone_input(t, type, shapes.operand);
+    const placed indices = t.indices(element_of<i64>, shapes.indices, {x.shape[shapes.axis]}, 0, true);
+    const tensor want = reference::take_along_axis(x.read(), indices.read(), to_i64(shapes.axis), weft::bounds::drop);
+    const placed out = lone_output(t, type, want.shape);
+    weft::detail::checker check{"take_along_axis"};
+    const kernel::indexing job(weft::detail::along_axis_map(check, x.shape, indices.shape, to_i64(shapes.axis), true),
+                               box_of(out), box_of(x), box_of(indices),
+                               {kernel::read_indices<i64>, weft::bounds::drop, true, false}, true);
+    const kernel::scratch memory(kernel::indexing_pass::bytes_for(want.count()));
+    const auto ran = kernel::index_here(job, &kernel::gather_windows, memory.data(), steer);
+    t.check_equal(out.read(), want);
+    return ran;
+}
+
+std::optional<kernel::compress_strategy> try_compress(trial& t, kernel::steering<kernel::compress_strategy> steer)
+{
+    const element& type = any_width(t);
+    const i64 length = t.between(1, 500);
+    const placed x = lone_input(t, type, {length});
+    const placed keep = lone_input(t, element_of<bool>, {length}, content::flags);
+    const tensor want = reference::compress(x.read(), keep.read(), 0);
+    if (want.count() == 0) return {};
+    const placed out = lone_output(t, type, want.shape);
+    const auto ran =
+        kernel::compress_here(box_of(out), box_of(x), 0, {keep.origin, keep.strides[0], length}, 0, length, steer);
+    t.check_equal(out.read(), want);
+    return ran;
+}
+
+std::optional<kernel::unfold_strategy> try_im2col(trial& t, kernel::steering<kernel::unfold_strategy> steer)
+{
+    const element& type = any_width(t);
+    const dims image = random_image(t, type, 4);
+    const weft::patch_options options = random_patches(t, image, 30);
+    const weft::result<dims> shape = weft::infer::im2col(image, options);
+    if (!shape || count_of(*shape) == 0 || count_of(*shape) > 100000 || count_of(image) == 0) return {};
+    const placed x = lone_input(t, type, image);
+    const placed out = lone_output(t, type, *shape);
+    weft::detail::checker check{"im2col"};
+    const auto ran =
+        kernel::im2col_by(steer, box_of(out), box_of(x), weft::detail::patches_of(check, image, options).windows);
+    t.check_equal(out.read(), reference::im2col(x.read(), options));
+    return ran;
+}
+}  // namespace
+
+TEST_CASE("every way to copy keeps every bit")
+{
+    using enum kernel::copy_strategy;
+    force_each({elements, fill, pattern, transpose, thin_transpose, replicate}, try_copy);
+    if (!kernel::byte_shuffle::is_masked) force_each({reverse, interleave, deinterleave}, try_copy);
+}
+
+TEST_CASE("every way to concatenate matches the definition")
+{
+    using enum kernel::join_strategy;
+    force_each({boxes, planes}, try_concatenate);
+    if (kernel::byte_shuffle::moves_bytes) force_each({pattern}, try_concatenate);
+}
+
+TEST_CASE("every way to pad matches the definition")
+{
+    force_each({kernel::pad_strategy::borders, kernel::pad_strategy::filled_first}, try_pad);
+}
+
+TEST_CASE("every order of reading indices gathers the same")
+{
+    force_each({kernel::index_strategy::last_axis, kernel::index_strategy::longest_axis}, try_gather);
+}
+
+TEST_CASE("every way to compress matches the definition")
+{
+    force_each({kernel::compress_strategy::slices}, try_compress);
+    if (kernel::byte_shuffle::moves_bytes) force_each({kernel::compress_strategy::packed_words}, try_compress);
+}
+
+TEST_CASE("every way to unfold patches matches the definition")
+{
+    force_each({kernel::unfold_strategy::tap_by_tap, kernel::unfold_strategy::one_copy}, try_im2col);
+}
+}  // namespace support
