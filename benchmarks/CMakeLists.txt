@@ -7,6 +7,8 @@ weft_add_program(weft_benchmark_extras HEADER_ONLY
     compile_time/three_operations.cpp compile_time/weft_included.cpp compile_time/xarray_only.cpp)
 target_link_libraries(weft_benchmark_extras PRIVATE OpenMP::OpenMP_CXX)
 
+weft_add_program(weft_accuracy accuracy.cpp)
+
 function(weft_add_side name)
     add_library(weft_side_${name} MODULE sides/${name}.cpp)
     target_link_libraries(weft_side_${name} PRIVATE ${ARGN})

@@ -117,7 +117,7 @@ TEST_CASE("every way to copy keeps every bit")
 {
     using enum kernel::copy_strategy;
     force_each({elements, fill, pattern, transpose, thin_transpose, replicate}, try_copy);
-    if (!kernel::byte_shuffle::is_masked) force_each({reverse, interleave, deinterleave}, try_copy);
+    if (!kernel::byte_shuffle::is_masked) force_each({reverse, interleave, deinterleave, every_second}, try_copy);
 }
 
 TEST_CASE("every way to concatenate matches the definition")

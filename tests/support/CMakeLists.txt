@@ -2,6 +2,7 @@
 add_library(weft_test_support OBJECT EXCLUDE_FROM_ALL
     arguments.cpp placed.cpp tensor.cpp trial_arguments.cpp trial_checks.cpp
     reference_assembly.cpp reference_indexing.cpp reference_views.cpp reference_windows.cpp)
-target_link_libraries(weft_test_support PUBLIC weft::weft)
+find_package(Threads REQUIRED)
+target_link_libraries(weft_test_support PUBLIC weft::weft Threads::Threads)
 target_compile_options(weft_test_support PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wpedantic)
 set_target_properties(weft_test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,10 +1,9 @@
 // How a trial judges what weft did.
 #include <algorithm>
 #include <functional>
+#include <future>
 #include <new>
 #include <string_view>
-
-#include <weft/kernel/box/scratch.hpp>
 
 #include "support/allocations.hpp"
 #include "support/stack.hpp"
@@ -87,12 +86,16 @@ void trial::call_until_it_can_allocate(callback<void()> call)
 {
     for (std::size_t allowed = limits_.failing_allocations ? 0 : allocation_watch::unlimited;; ++allowed)
     {
-        if (limits_.failing_allocations) weft::kernel::arena::of_this_thread().clear();
+        const auto watched = [&] {
+            const allocation_watch watch(allowed);
+            call();
+        };
         try
         {
-            const allocation_watch watch(allowed);
-            if (!limits_.watching_stack) return call();
-            outcome_.deepest_stack = std::max(outcome_.deepest_stack, stack_used_by(call));
+            // A new thread has kept no working memory from earlier calls.
+            if (limits_.failing_allocations) std::async(std::launch::async, watched).get();
+            else if (!limits_.watching_stack) watched();
+            else outcome_.deepest_stack = std::max(outcome_.deepest_stack, stack_used_by(watched));
             return;
         }
         catch (const std::bad_alloc&)

@@ -7,7 +7,7 @@ set(computing_drivers ${support}/drive_expressions.cpp)
 
 set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp)
 set(pooling ${pooling_drivers} windows.cpp planning.cpp refusals.cpp threads.cpp)
-set(computing ${computing_drivers} core.cpp assignment.cpp masks.cpp xtensor.cpp)
+set(computing ${computing_drivers} core.cpp assignment.cpp masks.cpp maths.cpp xtensor.cpp)
 foreach(group moving pooling computing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

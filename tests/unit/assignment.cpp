@@ -105,7 +105,7 @@ TEST_CASE("results equal xtensor's own, element by element")
     for (std::size_t i = 0; i < whole.size(); ++i)
     {
         CHECK(halves(i) == mixed(whole)(i));
-        CHECK(curve(i) == curved(real)(i));
+        CHECK(curve(i) == doctest::Approx(curved(real)(i)).epsilon(5e-7));
     }
     CHECK(text_of(weft::eval(weft::as_view(whole) > 0)) == "[6] 0 0 0 1 1 1");
 }

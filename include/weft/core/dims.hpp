@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <initializer_list>
 #include <iosfwd>
 #include <iterator>
@@ -228,11 +229,13 @@ private:
 WEFT_PER_ISA inline std::string to_string(const dims& list)
 {
     std::string text = "[";
-    for (const std::int64_t value : list)
+    for (const long long value : list)
     {
-        if (text.size() > 1) text += ", ";
-        text += std::to_string(value);
+        char digits[32];
+        const int count = std::snprintf(digits, sizeof digits, text.size() > 1 ? ", %lld" : "%lld", value);
+        text.append(digits, static_cast<std::size_t>(count));
     }
-    return text += ']';
+    text.append("]");
+    return text;
 }
 }  // namespace weft

@@ -68,32 +68,48 @@ public:
     {
     }
     template <std::floating_point Real>
-    constexpr quoted(Real number) noexcept : real_(static_cast<double>(number)), is_real_(true)
+    constexpr quoted(Real number) noexcept : real_(static_cast<double>(number)), kind_(kind::real)
     {
     }
-    constexpr quoted(const dims& list) noexcept : list_(&list) {}
-    constexpr quoted(std::string_view text) noexcept : text_(text) {}
-    constexpr quoted(const char* text) noexcept : text_(text) {}
-    quoted(const std::string& text) noexcept : text_(text) {}
+    constexpr quoted(const dims& list) noexcept : list_(&list), kind_(kind::list) {}
+    constexpr quoted(const char* text) noexcept : letters_(text), kind_(kind::literal) {}
+    constexpr quoted(std::string_view text) noexcept : letters_(text.data()), kind_(static_cast<kind>(text.size())) {}
+    quoted(const std::string& text) noexcept : quoted(std::string_view(text)) {}
 
-    WEFT_PER_ISA std::string text() const
+    WEFT_PER_ISA void append_to(std::string& message) const
     {
-        if (list_ != nullptr) return to_string(*list_);
-        if (text_.data() != nullptr) return std::string(text_);
-        if (!is_real_) return std::to_string(number_);
         char digits[32];
-        static_cast<void>(std::snprintf(digits, sizeof digits, "%g", real_));
-        return digits;
+        switch (kind_)
+        {
+        case kind::list: message.append(to_string(*list_)); return;
+        case kind::literal: message.append(letters_); return;
+        case kind::number:
+            message.append(digits, printed(std::snprintf(digits, sizeof digits, "%lld", number_)));
+            return;
+        case kind::real: message.append(digits, printed(std::snprintf(digits, sizeof digits, "%g", real_))); return;
+        default: message.append(letters_, static_cast<std::size_t>(kind_));
+        }
     }
 
 private:
-    union {
-        std::int64_t number_ = 0;
-        double real_;
+    /// Any other value is the length of the text. Every check builds a few of these, so they are kept to two words.
+    enum class kind : std::int64_t
+    {
+        number = -4,
+        real,
+        list,
+        literal
     };
-    bool is_real_ = false;
-    const dims* list_ = nullptr;
-    std::string_view text_;
+
+    static std::size_t printed(int count) noexcept { return static_cast<std::size_t>(count); }
+
+    union {
+        long long number_;
+        double real_;
+        const dims* list_;
+        const char* letters_;
+    };
+    kind kind_ = kind::number;
 };
 
 /// "weft::op: " and then `format`, with one of `values` in place of each "{}".
@@ -105,7 +121,7 @@ WEFT_PER_ISA [[gnu::cold, gnu::noinline]] inline std::string describe(std::strin
     for (const quoted& value : values)
     {
         const std::size_t slot = format.find("{}");
-        message.append(format.substr(0, slot)).append(value.text());
+        value.append_to(message.append(format.data(), slot));
         format.remove_prefix(slot + 2);
     }
     return message.append(format);

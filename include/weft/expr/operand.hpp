@@ -84,7 +84,7 @@ template <class T>
 /// Points `box` at a copy of itself, which the returned memory holds.
 [[gnu::noinline]] inline kernel::scratch detached(strided& box)
 {
-    kernel::scratch memory(kernel::distinct_elements(box).bytes());
+    kernel::scratch memory(kernel::distinct_bytes(box));
     kernel::detach(box, memory.data());
     return memory;
 }
@@ -208,8 +208,7 @@ private:
     if (target.count() == 0) return;
     index room = target.bytes();
     for (const input* source : inputs)
-        if (room >= 0 && kernel::may_overlap(target, source->box()))
-            room -= kernel::distinct_elements(source->box()).bytes();
+        if (room >= 0 && kernel::may_overlap(target, source->box())) room -= kernel::distinct_bytes(source->box());
     if (room < 0) return write_buffered(target, write, updates);
     for (input* source : inputs) source->apart_from(target);
     write(target);

@@ -11,6 +11,7 @@
 #include "weft/kernel/box/overlap.hpp"
 #include "weft/kernel/index/arguments.hpp"
 #include "weft/kernel/map/row_function.hpp"
+#include "weft/kernel/math/functions.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 
 namespace weft::kernel
@@ -43,6 +44,12 @@ struct api
 
     /// Sets `boxes[0]` to `function` of the others, as if they had been read first. All have been through `simplify`.
     void (*map)(std::span<strided> boxes, const row_function& function);
+
+    // math/
+
+    /// One function of `count` packed floats or doubles. `to` may be either argument; a function of one is given it
+    /// twice.
+    by_dtype<void(byte* to, const byte* first, const byte* second, index count)> apply_math[math_function_count];
 
     // assemble/
 

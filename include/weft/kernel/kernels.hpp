@@ -10,6 +10,7 @@
 #include "weft/kernel/copy/overlapping.hpp"
 #include "weft/kernel/index/index.hpp"
 #include "weft/kernel/map/map.hpp"
+#include "weft/kernel/math/math.hpp"
 #include "weft/kernel/patch/patch.hpp"
 #include "weft/kernel/pool/pool.hpp"
 #endif

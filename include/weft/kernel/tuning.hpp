@@ -98,6 +98,17 @@ inline constexpr index batched_boxes = 16;
 /// Rows shorter than this many blocks are joined into longer ones, at the price of staging more operands.
 inline constexpr index short_row_blocks = 2;
 
+/// Maths functions take a row this many elements at a time. Longer strips make fewer calls, but leave memory idle for
+/// longer while they are computed. All of an expression's buffers take no more than the second figure.
+inline constexpr index math_strip = 256;
+inline constexpr index math_buffers = 4 << 10;
+
+/// Vectors that go through the exponential together. More hide its steps' delays, until they overflow the registers.
+inline constexpr std::size_t math_vectors = 4;
+
+/// An expression's later maths functions are called for each element, since each stage needs a block of stack.
+inline constexpr std::size_t math_stages = 16;
+
 // Indexing
 
 /// Indices are turned into places this many at a time, which then stay in the first-level cache.

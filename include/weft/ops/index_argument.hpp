@@ -2,7 +2,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <string>
 
 #include "weft/core/attributes.hpp"
 #include "weft/expr/assign.hpp"
@@ -69,15 +68,15 @@ public:
 [[gnu::cold]] inline void refuse_index(checker& check, index given, const dims& x, index axis, index low, index last)
 {
     const index extent = x[at(axis)];
-    std::string name = std::to_string(given);
-    if (given == INT64_MAX || given == -INT64_MAX) name += " or beyond";  // where reading it saturated
+    const char* const beyond =
+        given == INT64_MAX || given == -INT64_MAX ? " or beyond" : "";  // where reading it saturated
     if (extent == 0)
-        check.fail(index_out_of_range, "index {} is outside the empty axis {} of shape {}", {name, axis, x});
+        check.fail(index_out_of_range, "index {}{} is outside the empty axis {} of shape {}", {given, beyond, axis, x});
     if (last != extent - 1)
-        check.fail(index_out_of_range, "index {} is outside {} to {}, where a window of {} fits axis {} of shape {}",
-                   {name, low, last, extent - last, axis, x});
-    check.fail(index_out_of_range, "index {} is outside {} to {}, the range for axis {} of shape {}",
-               {name, low, last, axis, x});
+        check.fail(index_out_of_range, "index {}{} is outside {} to {}, where a window of {} fits axis {} of shape {}",
+                   {given, beyond, low, last, extent - last, axis, x});
+    check.fail(index_out_of_range, "index {}{} is outside {} to {}, the range for axis {} of shape {}",
+               {given, beyond, low, last, axis, x});
 }
 
 /// What to do about indices outside the operand.

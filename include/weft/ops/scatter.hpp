@@ -183,7 +183,7 @@ template <tensor X, class Updates>
 void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
                      bounds outside = bounds::drop)
 {
-    weft::scatter_inplace(x, indices, updates, numbers, combine::replace, outside);
+    weft::scatter_inplace(std::forward<X>(x), indices, updates, numbers, combine::replace, outside);
 }
 
 template <tensor X, class Updates>
@@ -197,7 +197,7 @@ template <tensor X, class Updates>
 void put_inplace(X&& x, detail::index_or_indices indices, const Updates& updates, detail::integer axis,
                  bounds outside = bounds::error)
 {
-    weft::put_inplace(x, indices, updates, axis, combine::replace, outside);
+    weft::put_inplace(std::forward<X>(x), indices, updates, axis, combine::replace, outside);
 }
 
 template <tensor X, class Updates>
@@ -212,7 +212,7 @@ template <tensor X, class Updates>
 void put_along_axis_inplace(X&& x, detail::index_argument indices, const Updates& updates, detail::integer axis,
                             bounds outside = bounds::error)
 {
-    weft::put_along_axis_inplace(x, indices, updates, axis, combine::replace, outside);
+    weft::put_along_axis_inplace(std::forward<X>(x), indices, updates, axis, combine::replace, outside);
 }
 
 template <tensor X, class Updates>
@@ -225,6 +225,6 @@ template <tensor X, class Updates>
 template <tensor X, class Updates>
 void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& updates, bounds outside = bounds::error)
 {
-    weft::scatter_nd_inplace(x, indices, updates, combine::replace, outside);
+    weft::scatter_nd_inplace(std::forward<X>(x), indices, updates, combine::replace, outside);
 }
 }  // namespace weft::inline WEFT_ISA

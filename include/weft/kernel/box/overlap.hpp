@@ -79,6 +79,14 @@ inline bool share_memory(const strided& a, const strided& b) noexcept
     return gap < a.width || period - gap < b.width;
 }
 
+/// The size of the elements, counting a broadcast one once.
+inline index distinct_bytes(const strided& box) noexcept
+{
+    index bytes = box.width;
+    for (const auto [extent, stride] : box.axes) bytes *= stride == 0 ? smaller(extent, 1) : extent;
+    return bytes;
+}
+
 /// The box with one element on each axis along which it is broadcast.
 inline strided distinct_elements(strided box) noexcept
 {

@@ -64,15 +64,10 @@ public:
         blocks_[count_++] = used;
     }
 
-    void clear() noexcept
-    {
-        while (count_ > 0) delete[] blocks_[--count_].memory;
-    }
-
 private:
     void close() noexcept
     {
-        clear();
+        while (count_ > 0) delete[] blocks_[--count_].memory;
         room_ = 0;
     }
 

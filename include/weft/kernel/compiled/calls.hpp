@@ -55,6 +55,8 @@ template <class T>
 inline constexpr typed_entry<&api::max_pool_with_indices, T> max_pool_with_indices;
 template <class T>
 inline constexpr typed_entry<&api::col2im, T> col2im;
+template <class T, math_function F>
+inline constexpr typed_entry<&api::apply_math, T, static_cast<std::size_t>(F)> apply_math;
 template <class T, class Combine>
 inline constexpr typed_entry<&api::combine_builtin, T, combiner_slot<Combine>> combine_builtin;
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -74,7 +74,8 @@ struct kernel_choice
         (set == 0 ? add_baseline_kernels : set == 1 ? add_avx2_kernels : add_avx512_kernels)(table);
 
         // Byte shuffles across a whole vector matter only to the kernels that move data.
-        if (set == 2 && __builtin_cpu_supports("avx512vbmi")) add_vbmi_kernels(table);
+        if (set == 2 && __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512ifma"))
+            add_vbmi_kernels(table);
 #else
         add_baseline_kernels(table);
 #endif

@@ -43,6 +43,10 @@ void add_kernels_of(api& table) noexcept
     if constexpr (is_number) table.col2im[type] = col2im<T>;
     if constexpr (is_number && std::is_arithmetic_v<T>) table.read_indices[type] = read_indices<T>;
     if constexpr (detail::floating<T>) table.average_pool[type] = average_pool<T>;
+    if constexpr (std::is_floating_point_v<T>)
+        [&]<std::size_t... F>(std::index_sequence<F...>) {
+            ((table.apply_math[F][type] = apply_math<T, static_cast<math_function>(F)>), ...);
+        }(std::make_index_sequence<math_function_count>{});
     if constexpr (detail::real<T>)
     {
         add_combiner(combine::min);

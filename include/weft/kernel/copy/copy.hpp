@@ -4,6 +4,7 @@
 #include "weft/kernel/box/share.hpp"
 #include "weft/kernel/box/steering.hpp"
 #include "weft/kernel/copy/channels.hpp"
+#include "weft/kernel/copy/every_second.hpp"
 #include "weft/kernel/copy/fill.hpp"
 #include "weft/kernel/copy/pattern.hpp"
 #include "weft/kernel/copy/replicate.hpp"
@@ -19,6 +20,7 @@ enum class copy_strategy : std::uint8_t
     reverse,
     interleave,
     deinterleave,
+    every_second,
     pattern,
     transpose,
     thin_transpose,
@@ -45,6 +47,8 @@ inline copy_strategy choose(const copy_job& job, pattern& tables, const byte* fi
         if (picks(strategy::interleave, !has_tables || !is_triple) && can_interleave(job)) return strategy::interleave;
         if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
             return strategy::deinterleave;
+        if (picks(strategy::every_second, channel_loop(job) == job.outer.size()) && can_take_every_second(job))
+            return strategy::every_second;
     }
     if (picks(strategy::pattern) && fit_pattern(tables, job, tuning::quick_pattern_loads, filler))
         return strategy::pattern;
@@ -91,6 +95,7 @@ public:
         case copy_strategy::reverse: plan_reverse(job_); break;
         case copy_strategy::interleave: plan_interleave(job_); break;
         case copy_strategy::deinterleave: plan_deinterleave(job_); break;
+        case copy_strategy::every_second: plan_every_second(job_); break;
         case copy_strategy::pattern: plan_pattern(job_); break;
         case copy_strategy::transpose: plan_transpose(job_); break;
         case copy_strategy::thin_transpose: plan_thin_transpose(job_); break;

@@ -22,7 +22,7 @@ namespace weft::kernel::inline WEFT_ISA
 {
     const auto room = [&](const strided& source) -> index {
         if (!may_overlap(boxes[0], source) || order_between(boxes[0], source) != safe_order::none) return 0;
-        return round_up(smaller(distinct_elements(source).bytes(), boxes[0].bytes()), cache_line);
+        return round_up(smaller(distinct_bytes(source), boxes[0].bytes()), cache_line);
     };
     index total = 0;
     for (const strided& source : boxes.subspan(1)) total = smaller(total + room(source), boxes[0].bytes());

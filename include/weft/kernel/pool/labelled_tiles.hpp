@@ -87,58 +87,37 @@ public:
     enum buffer : std::uint8_t
     {
         padded,
-        phases,
         best,
         labels,
         starts,
         firsts,
         found,
-        tap_table
+        phases  ///< only for a long stride
     };
 
-    argmax_passes(const argmax_job& job, byte* memory) noexcept
-        : job_(job), op_(job.op), memory_(memory), pitch_(buffer_pitch(job.shape.bytes))
+    static index bytes_for(const argmax_job& job) noexcept
     {
-        // Spare lanes read past the rows and are converted with the rest, so what they find must be in range.
-        if (op_.from_working != nullptr) std::memset(at(padded), 0, static_cast<std::size_t>(at(best) - at(padded)));
+        return room_for<indexed_tap>(job.taps)
+               + (job.windows.back().stride > 2 ? phases + 1 : phases) * buffer_pitch(job.shape.bytes);
     }
 
-    [[gnu::noinline]] void plan(const strided& values, const strided& indices, const strided& x,
-                                const window_geometry& windows) noexcept
+    argmax_passes(const argmax_job& job, byte* memory) noexcept
+        : job_(job), op_(job.op), taps_(reinterpret_cast<indexed_tap*>(memory)),
+          memory_(memory + room_for<indexed_tap>(job.taps)), pitch_(buffer_pitch(job.shape.bytes))
     {
-        const std::size_t last = windows.size();
-        strided shape = x;
-        for (std::size_t i = 0; i + 1 < last; ++i)
-            shape.axes[i + 1].extent = static_cast<index>(covered(windows[i], windows[i].outputs));
-        rows_.plan(shape, windows.back(), op_.width, at(padded), at(phases), op_.lowest);
-        strided elements = rows_.elements();
-        strided first_taps = rows_.source();
-        for (std::size_t i = 0; i + 1 < last; ++i)
-        {
-            elements.narrow(i + 1, windows[i].before, windows[i].extent);
-            first_taps.narrow(i + 1, 0, windows[i].outputs, windows[i].stride);
-        }
-        elements_ = elements.origin;
-        input_count_ = x.count();
-        if (op_.to_working != nullptr) stage_.plan(x.packed(at(best), x.width), x);
-        place_.plan(elements, op_.to_working != nullptr ? x.packed(at(labels), op_.width) : x);
+        // Spare lanes read past the rows and are converted with the rest, so what they find must be in range.
+        if (op_.from_working == nullptr) return;
+        std::memset(at(padded), 0, static_cast<std::size_t>(pitch_));
+        if (job.windows.back().stride > 2) std::memset(at(phases), 0, static_cast<std::size_t>(pitch_));
+    }
 
-        // Results are kept in rows of whole vectors, so that every later step is one flat loop.
-        shape = values;
-        shape.axes[last].extent = round_up(windows.back().outputs, vector_bytes / op_.width);
-        output_count_ = shape.count();
-        strided boxes[] = {shape.packed(at(best), op_.width), first_taps};
-        for (strided& box : boxes) box.axes.truncate(last);
-        fuse_axes(boxes);
-        loops_ = loops_of(boxes[0], boxes[1]);
-        pass_ = {take_inner(loops_), shape.axes[last].extent * op_.width, pitch_, plan_taps(windows),
-                 op_.lowest,         rows_.reads_every_second()};
-        plan_indices(shape, windows);
-        const auto results = [&](buffer place, index width) {
-            return shape.packed(at(place), width).part(last, 0, windows.back().outputs);
-        };
-        store_values_.plan(values, results(best, values.width));
-        store_indices_.plan(indices, results(found, indices.width));
+    void plan(const plane_tile& tile, const strided& values, const strided& indices, const tile_geometry& part,
+              const strided& x) noexcept
+    {
+        plan_input(part.input.of(x), part.windows);
+        const strided shape = plan_search(tile.of(values), part.windows);
+        plan_store(store_values_, tile.of(values), shape, best);
+        plan_store(store_indices_, tile.of(indices), shape, found);
     }
 
     [[gnu::noinline]] void run(byte* values, byte* indices, byte* x, index base) const noexcept
@@ -162,9 +141,51 @@ private:
     byte* at(buffer place) const noexcept { return memory_ + place * pitch_; }
     index* list(buffer place) const noexcept { return reinterpret_cast<index*>(at(place)); }
 
+    [[gnu::noinline]] void plan_input(const strided& x, const window_geometry& windows) noexcept
+    {
+        const std::size_t last = windows.size();
+        strided shape = x;
+        for (std::size_t i = 0; i + 1 < last; ++i)
+            shape.axes[i + 1].extent = static_cast<index>(covered(windows[i], windows[i].outputs));
+        rows_.plan(shape, windows.back(), op_.width, at(padded), at(phases), op_.lowest);
+        strided elements = rows_.elements();
+        for (std::size_t i = 0; i + 1 < last; ++i) elements.narrow(i + 1, windows[i].before, windows[i].extent);
+        elements_ = elements.origin;
+        input_count_ = x.count();
+        if (op_.to_working != nullptr) stage_.plan(x.packed(at(best), x.width), x);
+        place_.plan(elements, op_.to_working != nullptr ? x.packed(at(labels), op_.width) : x);
+    }
+
+    /// Returns the shape of the results, which are kept in rows of whole vectors so that every later step is one flat
+    /// loop.
+    [[gnu::noinline]] strided plan_search(const strided& values, const window_geometry& windows) noexcept
+    {
+        const std::size_t last = windows.size();
+        strided shape = values;
+        shape.axes[last].extent = round_up(windows.back().outputs, vector_bytes / op_.width);
+        output_count_ = shape.count();
+        strided boxes[] = {shape.packed(at(best), op_.width), rows_.source()};
+        for (std::size_t i = 0; i + 1 < last; ++i) boxes[1].narrow(i + 1, 0, windows[i].outputs, windows[i].stride);
+        for (strided& box : boxes) box.axes.truncate(last);
+        fuse_axes(boxes);
+        loops_ = loops_of(boxes[0], boxes[1]);
+        pass_ = {take_inner(loops_), shape.axes[last].extent * op_.width, pitch_, plan_taps(windows),
+                 op_.lowest,         rows_.reads_every_second()};
+        plan_indices(shape, windows);
+        return shape;
+    }
+
+    [[gnu::noinline]] void plan_store(copy_plan& store, const strided& to, const strided& shape,
+                                      buffer place) const noexcept
+    {
+        strided results = shape.packed(at(place), to.width);
+        results.narrow(to.rank() - 1, 0, to.axes.back().extent);
+        store.plan(to, results);
+    }
+
     std::span<const indexed_tap> plan_taps(const window_geometry& windows) const noexcept
     {
-        auto* const taps = reinterpret_cast<indexed_tap*>(at(tap_table));
+        auto* const taps = taps_;
         for (index number = 0; number < job_.taps; ++number)
         {
             taps[number] = {0, 0};
@@ -200,6 +221,7 @@ private:
 
     const argmax_job& job_;
     const argmax_kernels& op_;
+    indexed_tap* taps_;
     byte* memory_;
     index pitch_;
     byte* elements_ = nullptr;
@@ -235,15 +257,14 @@ private:
                 fill_tile(tile, indices, &nowhere);
                 continue;
             }
-            if (differs) passes.plan(tile.of(values), tile.of(indices), part.input.of(x), part.windows);
+            if (differs) passes.plan(tile, values, indices, part, x);
             index base = tile.entry * job.index_steps[0] + tile.planes.first * job.index_steps[1];
             for (std::size_t i = 0; i < job.windows.size(); ++i)
                 base += part.input.box[i].first * job.index_steps[i + 2];
             passes.run(tile.origin_in(values), tile.origin_in(indices), part.input.origin_in(x), base);
         }
     };
-    const index memory = room_for<tile_geometry>() + room_for<argmax_passes>()
-                         + argmax_passes::tap_table * buffer_pitch(job.shape.bytes) + job.taps * width_of<indexed_tap>;
+    const index memory = room_for<tile_geometry>() + room_for<argmax_passes>() + argmax_passes::bytes_for(job);
     share_tiles(values, job.shape, larger(x.bytes(), indices.bytes()), memory, work);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,121 @@
+// Each maths function on a vector, and the arguments for which that is within four units in the last place of the
+// standard library's result, and has its sign. benchmarks/accuracy.cpp measures both.
+#pragma once
+
+#include "weft/kernel/math/functions.hpp"
+#include "weft/kernel/math/power.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+template <class T>
+struct vector_result
+{
+    batch<T> values;
+    xsimd::batch_bool<T, arch> is_right{true};
+};
+
+/// Whether the float form of a function is its double form, rounded. xsimd's float one is too far off.
+template <math_function F>
+inline constexpr bool needs_double =
+    F == math_function::pow || F == math_function::erfc || F == math_function::asinh || F == math_function::lgamma;
+
+/// Whether the processor rounds by itself. xsimd's stand-ins lose the sign of zero.
+inline constexpr bool has_rounding = std::is_base_of_v<xsimd::sse4_1, lane_arch>;
+
+template <math_function F, class T>
+[[gnu::always_inline]] inline batch<T> rounded(const batch<T>& x) noexcept
+{
+    using enum math_function;
+    if constexpr (F == floor) return xsimd::floor(x);
+    else if constexpr (F == ceil) return xsimd::ceil(x);
+    else if constexpr (F == trunc) return xsimd::trunc(x);
+    else if constexpr (F == nearbyint) return xsimd::nearbyint(x);
+    else
+    {
+        const batch<T> size = xsimd::abs(x);
+        const batch<T> whole = xsimd::trunc(size);
+        return xsimd::select(size - whole >= T{0.5}, whole + 1, whole);
+    }
+}
+
+/// `Result` is the type that the values will be rounded to.
+template <math_function F, class Result, class T>
+[[gnu::always_inline]] inline vector_result<T> vector_form(const batch<T>& x,
+                                                           [[maybe_unused]] const batch<T>& y) noexcept
+{
+    using enum math_function;
+    using limits = std::numeric_limits<T>;
+    constexpr bool is_float = sizeof(Result) == 4;
+    const batch<T> size = xsimd::abs(x);
+    const auto below = [&](double limit) { return size < static_cast<T>(limit); };
+    const auto odd = [&](const batch<T>& of_size) { return of_size ^ xsimd::bitofsign(x); };
+    [[maybe_unused]] const auto has_erf = [&] { return below(2.2) | (below(1e30) & (size > 3)); };
+    [[maybe_unused]] const auto is_normal = (size >= (limits::min)()) & (size <= (limits::max)());
+    [[maybe_unused]] const auto is_positive = is_normal & (x > 0);
+
+    if constexpr (F == sqrt) return {xsimd::sqrt(x)};
+    else if constexpr (F == cbrt) return {xsimd::cbrt(x), is_normal};
+    else if constexpr (F == exp) return {far_exp(x)};
+    else if constexpr (F == exp2) return {xsimd::exp2(x), below(limits::max_exponent - 3)};
+    else if constexpr (F == expm1) return {xsimd::expm1(x) | xsimd::bitofsign(x), below(plain_exponent<T>)};
+    else if constexpr (F == log) return {xsimd::log(x), is_positive};
+    else if constexpr (F == log2) return {xsimd::log2(x), is_positive};
+    else if constexpr (F == log10) return {xsimd::log10(x), is_positive};
+    else if constexpr (F == log1p) return {xsimd::log1p(x) | xsimd::bitofsign(x), below(1e37) & (x > -1)};
+    else if constexpr (F == sin || F == cos || F == tan)
+    {
+        // Next to a multiple of pi / 2, xsimd's reduction of the argument keeps too few bits.
+        const batch<T> safe = xsimd::select(below(is_float ? 200 : 4e5), size, batch<T>(1));
+        batch<T> values;
+        if constexpr (F == sin) values = odd(xsimd::sin(safe));
+        else if constexpr (F == cos) values = xsimd::cos(safe);
+        else values = odd(xsimd::tan(safe));
+        const batch<T> least = size * static_cast<T>(is_float ? 0x1p-16 : 0x1p-30);
+        auto is_right = below(is_float ? 200 : 4e5) & (xsimd::abs(values) >= least);
+        if constexpr (F == tan) is_right = is_right & (xsimd::abs(values) * least <= 1);
+        return {values, is_right};
+    }
+    else if constexpr (F == asin) return {odd(xsimd::asin(size)), size <= 1};
+    else if constexpr (F == acos) return {xsimd::acos(x), size <= 1};
+    else if constexpr (F == atan) return {odd(xsimd::atan(size)), size <= (limits::max)()};
+    else if constexpr (F == sinh) return {odd(xsimd::sinh(size)), below(plain_exponent<T>)};
+    else if constexpr (F == cosh) return {xsimd::cosh(x), below(plain_exponent<T>)};
+    else if constexpr (F == tanh && is_float) return {any_tanh<T, 1>({x})[0]};
+    else if constexpr (F == tanh) return {odd(xsimd::tanh(size))};
+    else if constexpr (F == asinh) return {odd(xsimd::asinh(size)), below(1e37)};
+    else if constexpr (F == acosh) return {xsimd::acosh(x), below(1e37) & (x >= 1)};
+    else if constexpr (F == atanh) return {odd(xsimd::atanh(size)), size < 1};
+    else if constexpr (F == erf) return {odd(xsimd::erf(size)), is_float ? below(1e30) : has_erf()};
+    else if constexpr (F == erfc && is_float) return {xsimd::erfc(x), below(20)};
+    else if constexpr (F == erfc) return {1 - odd(xsimd::erf(size)), (x < 0.45) & has_erf()};
+    else if constexpr (F == lgamma)
+    {
+        // xsimd loops once for each unit of a negative argument, so those are kept from it.
+        const auto is_right = (x > 1e-8) & below(1e30) & (x != 1) & (x != 2);
+        return {xsimd::lgamma(xsimd::select(is_right, x, batch<T>(3.5))), is_right};
+    }
+    else if constexpr (F >= floor && F <= nearbyint && has_rounding && F != round) return {rounded<F>(x)};
+    else if constexpr (F < pow) return {xsimd::abs(rounded<F>(x)) | xsimd::bitofsign(x), size <= (limits::max)()};
+    else if constexpr (F == pow)
+    {
+        vector_result<T> result;
+        result.values = plain_pow<Result>(x, y, result.is_right);
+        return result;
+    }
+    else if constexpr (F == hypot)
+    {
+        const batch<T> squares = xsimd::fma(x, x, y * y);
+        const auto is_right = (squares >= (limits::min)() / limits::epsilon()) & (squares <= (limits::max)());
+        return {xsimd::sqrt(squares), is_right | ((x == 0) & (y == 0))};
+    }
+    else if constexpr (F == atan2)
+    {
+        const batch<T> angle = xsimd::atan(xsimd::abs(x / y));
+        const batch<T> half_turn(static_cast<T>(0x1.921fb54442d18p1));
+        return {odd(xsimd::select(y < 0, half_turn - angle, angle)), xsimd::abs(x / y) <= (limits::max)()};
+    }
+    else if constexpr (F == fmax) return {xsimd::select((x < y) | xsimd::isnan(x), y, x)};
+    else if constexpr (F == fmin) return {xsimd::select((y < x) | xsimd::isnan(x), y, x)};
+    else return {xsimd::select(x <= y, batch<T>(0), x - y)};
+}
+}  // namespace weft::kernel::inline WEFT_ISA

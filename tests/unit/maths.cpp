@@ -1,0 +1,103 @@
+// Maths functions in fused expressions, which run on vector kernels.
+#include <cmath>
+
+#include <xtensor/core/xmath.hpp>
+
+#include "support/arguments.hpp"
+#include "support/math_errors.hpp"
+#include "support/stack.hpp"
+#include "unit/checks.hpp"
+
+namespace support
+{
+TEST_SUITE_BEGIN("maths");
+
+TEST_CASE("every function is within 4 units in the last place, and the exact ones are exact")
+{
+    using enum weft::kernel::math_function;
+    for_each_math_function([]<weft::kernel::math_function F>(const char* name) {
+        const double allowed = F == sqrt || (F >= floor && F <= nearbyint) || F >= fmax ? 0 : 4;
+        for (const worst_case worst : {worst_error<float, F>(100003), worst_error<double, F>(100003)})
+        {
+            INFO(std::string(name) << " of " << worst.x << " and " << worst.y);
+            CHECK(worst.units <= allowed);
+        }
+    });
+}
+
+namespace
+{
+/// The greatest relative difference between `formula` fused, and computed by xtensor for each element.
+template <class T, class Formula>
+double fused_against_plain(const placed& a, const placed& b, const placed& out, const Formula& formula)
+{
+    const xt::xarray<float> first = readable<float>(a);
+    const xt::xarray<float> second = readable<float>(b);
+    const auto plain = formula(first, second);
+    const auto result = writable<T>(out);
+    weft::assign(result, formula(readable<float>(a), readable<float>(b)));
+    double worst = 0;
+    for_each_index(out.shape, [&](const dims& at) {
+        const auto want = static_cast<double>(plain.element(at.begin(), at.end()));
+        const double off =
+            std::abs(static_cast<double>(result.element(at.begin(), at.end())) - want) / (1 + std::abs(want));
+        if (!(off <= worst) && !std::isnan(worst)) worst = off;
+    });
+    return worst;
+}
+}  // namespace
+
+TEST_CASE("functions nest, broadcast and mix with arithmetic in any layout")
+{
+    const driver formulas = [](trial& t) {
+        const element& type = element_of<float>;
+        const dims shape = t.shape(t.rank(0, 3), type);
+        const placed a = t.input("a", type, shape, content::fractions);
+        const placed b = t.input("b", type, narrowed(t, shape), content::fractions);
+        const auto check = [&]<class T>(T /*type*/, const auto& formula) {
+            const placed out = t.destination(element_of<T>, shape);
+            t.check_that(fused_against_plain<T>(a, b, out, formula) < 1e-5, "the fused values are off");
+        };
+        switch (t.option("formula", {0, 1, 2, 3}))
+        {
+        case 0: return check(0.0F, [](const auto& x, const auto& y) { return xt::hypot(x, y); });
+        case 1: return check(0.0F, [](const auto& x, const auto& y) { return y / (1.0F + xt::exp(-x)); });
+        case 2:
+            return check(0.0F,
+                         [](const auto& x, const auto& y) { return xt::sqrt(xt::exp(xt::tanh(x)) + xt::cos(y) * x); });
+        default:
+            return check(0.0, [](const auto& x, const auto& y) { return xt::pow(x + 1.0F, 3) - xt::floor(y * 8.0F); });
+        }
+    };
+    run_trials(formulas, {.bytes = 16384}, 400);
+}
+
+TEST_CASE("a function may write over its own argument")
+{
+    const auto x = writable_counting({1000});
+    weft::assign(x, x * x);
+    weft::assign(x, xt::sqrt(x));
+    CHECK((x == counting({1000})));
+}
+
+TEST_CASE("16-bit floats go through float, and integers through double")
+{
+    CHECK(text_of(weft::eval(xt::sqrt(holding<weft::float16>({2}, {4, 2.25F})))) == "[2] 2 1.5");
+    CHECK(text_of(weft::eval(xt::exp2(holding<int>({2}, {-1, 3})))) == "[2] 0.5 8");
+}
+
+TEST_CASE("an expression may have more functions than have buffers")
+{
+    const auto x = counting({300});
+    const auto one = xt::sqrt(x * x);
+    const auto five = one + one + one + one + one;
+    const auto twenty = five + five + five + five;
+    const auto out = writable_with<float>({300});
+    const auto call = [&] { weft::assign(out, twenty); };
+    if (can_measure_stack) CHECK(stack_used_by(call) <= 32 << 10);
+    else call();
+    CHECK((out(0) == 20 && out(299) == 6000));
+}
+
+TEST_SUITE_END();
+}  // namespace support
