@@ -16,6 +16,7 @@
 #include "weft/ops/patches.hpp"
 #include "weft/ops/permute.hpp"
 #include "weft/ops/pool.hpp"
+#include "weft/ops/reduce.hpp"
 #include "weft/ops/repeat.hpp"
 #include "weft/ops/reshape.hpp"
 #include "weft/ops/roll.hpp"

@@ -1,5 +1,5 @@
 # Each group is compiled as one file, so that weft's kernels and the JSON parser are each compiled once.
-set(operations assembly.cpp gathers.cpp scatters.cpp views.cpp windows.cpp)
+set(operations assembly.cpp gathers.cpp reductions.cpp scatters.cpp views.cpp windows.cpp)
 set(plumbing attributes.cpp call.cpp judge.cpp main.cpp placement.cpp planning.cpp tensor.cpp)
 foreach(group operations plumbing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})

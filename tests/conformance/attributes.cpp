@@ -45,6 +45,7 @@ void attributes::require_all_used() const
         if (!used_.contains(item.key())) throw failure("unknown attribute " + item.key());
 }
 
+template bool attributes::get(const char*);
 template double attributes::get(const char*);
 template std::int64_t attributes::get(const char*);
 template std::string attributes::get(const char*);
@@ -52,6 +53,7 @@ template weft::bounds attributes::get(const char*);
 template weft::dims attributes::get(const char*);
 template weft::direction attributes::get(const char*);
 template weft::order attributes::get(const char*);
+template weft::ties attributes::get(const char*);
 
 template weft::gather_dims attributes::options();
 template weft::pad_options attributes::options();

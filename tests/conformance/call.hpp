@@ -68,4 +68,5 @@ void add_assembly(operations& table);
 void add_gathers(operations& table);
 void add_scatters(operations& table);
 void add_windows(operations& table);
+void add_reductions(operations& table);
 }  // namespace conformance

@@ -20,7 +20,8 @@ const operations& all_operations()
 {
     static const operations table = [] {
         operations all;
-        for (const auto add : {add_views, add_assembly, add_gathers, add_scatters, add_windows}) add(all);
+        for (const auto add : {add_views, add_assembly, add_gathers, add_scatters, add_windows, add_reductions})
+            add(all);
         return all;
     }();
     return table;

@@ -32,6 +32,18 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::max_pool_with_indices_into(x, whole, constant, {.kernel_shape = {2}});
 #elif defined(WEFT_SUM_BOOLS)
     auto y = weft::col2im(flags, {2}, {.block_shape = {2}});
+#elif defined(WEFT_MEAN_AS_INTEGER)
+    auto y = weft::mean<int>(whole);
+#elif defined(WEFT_SUM_AS_BOOL)
+    auto y = weft::sum<bool>(flags);
+#elif defined(WEFT_SUM_TRUNCATES)
+    weft::sum_into(whole, x, 0);
+#elif defined(WEFT_REAL_SUM_OF_COMPLEX)
+    auto y = weft::sum<float>(waves);
+#elif defined(WEFT_AMAX_OF_COMPLEX)
+    auto y = weft::amax(waves);
+#elif defined(WEFT_NARROW_ARGMAX)
+    weft::argmax_into(whole, x, 0);
 #elif defined(WEFT_CONDITION_NOT_BOOL)
     auto y = weft::compress(x, whole, 0);
 #elif defined(WEFT_BOOL_INDICES)

@@ -49,6 +49,15 @@ void max_unpool(trial& t);
 void im2col(trial& t);
 void col2im(trial& t);
 
+// drive_reductions.cpp
+void sum(trial& t);
+void prod(trial& t);
+void mean(trial& t);
+void sum_of_products(trial& t);
+void amax_and_amin(trial& t);
+void any_and_all(trial& t);
+void argmax_and_argmin(trial& t);
+
 // drive_planning.cpp
 void pool_cost(trial& t);
 void pool_input_shape(trial& t);
@@ -89,5 +98,12 @@ inline constexpr auto writing = std::to_array<named>({
     {"max_unpool", max_unpool},
     {"im2col", im2col},
     {"col2im", col2im},
+    {"sum", sum},
+    {"prod", prod},
+    {"mean", mean},
+    {"sum_of_products", sum_of_products},
+    {"amax_and_amin", amax_and_amin},
+    {"any_and_all", any_and_all},
+    {"argmax_and_argmin", argmax_and_argmin},
 });
 }  // namespace support::drive

@@ -72,4 +72,18 @@ tensor max_unpool(const tensor& values, const tensor& indices, const weft::pool_
                   const dims& output_shape);
 tensor im2col(const tensor& x, const weft::patch_options& options);
 tensor col2im(const tensor& columns, const dims& image_shape, const weft::patch_options& options);
+
+// reference_reductions.cpp
+enum class totalling : std::uint8_t
+{
+    sum,
+    prod,
+    mean
+};
+
+/// The result has elements of `type`.
+tensor total(const tensor& x, const dims& axes, bool keeps_dims, totalling how, const element& type);
+tensor extremum(const tensor& x, const dims& axes, bool keeps_dims, bool greatest);
+tensor truth(const tensor& x, const dims& axes, bool keeps_dims, bool of_all);
+tensor best_place(const tensor& x, i64 axis, weft::ties tie, bool greatest);
 }  // namespace support::reference

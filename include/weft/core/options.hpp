@@ -111,6 +111,22 @@ enum class depth_mode : std::uint8_t
     crd   ///< channel, row in the block, column in the block; PyTorch's pixel shuffle
 };
 
+/// What becomes of the axes that a reduction runs over.
+enum class reduced_axes : std::uint8_t
+{
+    drop,
+    keep  ///< they stay, with an extent of 1
+};
+
+inline constexpr reduced_axes keep_dims = reduced_axes::keep;
+
+/// Which of several equally good elements `argmax` and `argmin` name.
+enum class ties : std::uint8_t
+{
+    first,
+    last
+};
+
 /// Whether the shape given to `infer::pool_for_ratio` is the pool's input or its output.
 enum class direction : std::uint8_t
 {

@@ -90,6 +90,20 @@ struct form<depth_mode>
 };
 
 template <>
+struct form<reduced_axes>
+{
+    static constexpr std::string_view name = "reduced_axes";
+    static constexpr std::string_view words[] = {"drop", "keep"};
+};
+
+template <>
+struct form<ties>
+{
+    static constexpr std::string_view name = "ties";
+    static constexpr std::string_view words[] = {"first", "last"};
+};
+
+template <>
 struct form<dtype>
 {
     static constexpr std::string_view name = "dtype";

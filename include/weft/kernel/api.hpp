@@ -12,6 +12,7 @@
 #include "weft/kernel/index/arguments.hpp"
 #include "weft/kernel/map/row_function.hpp"
 #include "weft/kernel/math/functions.hpp"
+#include "weft/kernel/reduce/arguments.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 
 namespace weft::kernel
@@ -108,6 +109,12 @@ struct api
     /// The source may be empty.
     void (*im2col)(const strided& columns, const strided& image, const window_geometry& windows);
     by_dtype<void(const strided& image, const strided& columns, const window_geometry& windows)> col2im;
+
+    // reduce/
+
+    /// One for each `reduction`. `x` is not empty, and `out` has its rank, with an extent of 1 on the reduced axes.
+    /// An integer sum or product may have any width.
+    by_dtype<void(const strided& out, const source& x, ties tie)> reduce[reduction_count];
 };
 
 /// The table for this processor. Defined in the compiled library.

@@ -13,4 +13,5 @@
 #include "weft/kernel/math/math.hpp"
 #include "weft/kernel/patch/patch.hpp"
 #include "weft/kernel/pool/pool.hpp"
+#include "weft/kernel/reduce/reduce.hpp"
 #endif

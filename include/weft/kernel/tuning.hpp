@@ -174,4 +174,54 @@ inline constexpr index longest_series = 21;
 
 /// How much of each pixel a channels-last tile takes.
 inline constexpr index pooled_pixel = 4 * cache_line;
+
+// Reductions
+
+/// This many vectors, of one row or of as many rows, are joined as a tree. More rows are more streams to prefetch.
+inline constexpr index joined_vectors = 8;
+
+/// A running total takes at most this many such trees. More save merges, and let rounding errors grow.
+inline constexpr index longest_chain = 16;
+
+/// Short rows are reduced this many at a time. More share a loop's cost and more shuffles, and take registers.
+inline constexpr index rows_abreast = 4;
+
+/// Long rows are read this many at a time, from far apart. Memory delivers several streams sooner than one.
+inline constexpr index row_streams = 4;
+
+/// The row of totals that other rows stream past. A longer one gives longer runs of memory, and takes more cache.
+inline constexpr index reduced_strip = resident_strip;
+
+/// A leaf of short rows takes about this much input. More spreads its fixed cost, and leaves fewer to share.
+inline constexpr index reduced_leaf = 128 << 10;
+
+/// Smaller leaves cost more in calls than gathering several into a buffer does.
+inline constexpr index least_reduced_leaf = 8 * cache_line;
+
+/// The buffer of a staged leaf. A larger one spreads the cost of planning each, and takes more cache.
+inline constexpr index staged_leaf = second_level_cache / 4;
+
+/// A staged leaf has at least this many terms of each result. More save merges, and shorten its runs of memory.
+inline constexpr index least_staged_terms = 16;
+
+/// Narrower rows are folded into ones of at least this length, and into the longer ones where there are enough to make
+/// that many. Long ones make long streams, and leave more totals to reduce at the end.
+inline constexpr index folded_row = 2 * cache_line;
+inline constexpr index long_folded_row = 16 * cache_line;
+inline constexpr index least_folded_rows = 64;
+
+/// Planes smaller than this are quicker to gather than to reduce one by one.
+inline constexpr index least_reduced_plane = 2 * cache_line;
+
+/// Rows of fewer bytes, and less than a vector, are quicker to transpose than to reduce one by one.
+inline constexpr index least_reduced_row = 32;
+
+/// The same for rows of fewer elements, when each is to be searched for its best.
+inline constexpr index least_searched_row = 16;
+
+/// A search compares its best so far after this many vectors. More save comparisons, and are more to read again.
+inline constexpr index searched_vectors = 32;
+
+/// Each worker gets about this many tasks. More even out their loads, and are more partial results to keep.
+inline constexpr index reduction_tasks = 4;
 }  // namespace weft::kernel::tuning

@@ -59,4 +59,6 @@ template <class T, math_function F>
 inline constexpr typed_entry<&api::apply_math, T, static_cast<std::size_t>(F)> apply_math;
 template <class T, class Combine>
 inline constexpr typed_entry<&api::combine_builtin, T, combiner_slot<Combine>> combine_builtin;
+template <class T, reduction Kind>
+inline constexpr typed_entry<&api::reduce, T, static_cast<std::size_t>(Kind)> reduce;
 }  // namespace weft::kernel::inline WEFT_ISA

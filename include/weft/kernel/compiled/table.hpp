@@ -30,6 +30,12 @@ inline void add_moving_kernels(api& table) noexcept
     table.im2col = im2col;
 }
 
+template <class T, reduction... Kinds>
+void add_reductions(api& table) noexcept
+{
+    ((table.reduce[static_cast<std::size_t>(Kinds)][static_cast<std::size_t>(dtype_of<T>)] = reduce<T, Kinds>), ...);
+}
+
 template <class T>
 void add_kernels_of(api& table) noexcept
 {
@@ -40,6 +46,7 @@ void add_kernels_of(api& table) noexcept
     };
     add_combiner(combine::add);
     add_combiner(combine::multiply);
+    add_reductions<T, reduction::sum, reduction::prod, reduction::mean>(table);
     if constexpr (is_number) table.col2im[type] = col2im<T>;
     if constexpr (is_number && std::is_arithmetic_v<T>) table.read_indices[type] = read_indices<T>;
     if constexpr (detail::floating<T>) table.average_pool[type] = average_pool<T>;
@@ -53,6 +60,7 @@ void add_kernels_of(api& table) noexcept
         add_combiner(combine::max);
         table.max_pool[type] = max_pool<T>;
         table.max_pool_with_indices[type] = max_pool_with_indices<T>;
+        add_reductions<T, reduction::amax, reduction::amin, reduction::argmax, reduction::argmin>(table);
     }
 }
 
