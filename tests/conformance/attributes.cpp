@@ -55,6 +55,7 @@ template weft::direction attributes::get(const char*);
 template weft::order attributes::get(const char*);
 template weft::ties attributes::get(const char*);
 
+template weft::cumsum_options attributes::options();
 template weft::gather_dims attributes::options();
 template weft::pad_options attributes::options();
 template weft::patch_options attributes::options();

@@ -69,4 +69,5 @@ void add_gathers(operations& table);
 void add_scatters(operations& table);
 void add_windows(operations& table);
 void add_reductions(operations& table);
+void add_scans(operations& table);
 }  // namespace conformance

@@ -48,6 +48,7 @@ TEST_CASE("every field of every options struct is read and written under its own
     check_spelling(weft::pool_options{{3, 2}, {2, 1}, {0, 1, 2, 3}, {4, 5}, weft::auto_pad::same_lower, true, 1, true},
                    R"({"kernel_shape": [3, 2], "strides": [2, 1], "pads": [0, 1, 2, 3], "dilations": [4, 5],
                        "auto_pad": "SAME_LOWER", "ceil_mode": 1, "storage_order": 1, "count_include_pad": 1})");
+    check_spelling(weft::cumsum_options{true, true}, R"({"exclusive": 1, "reverse": 1})");
     check_spelling(weft::patch_options{{1}, {2}, {3, 4}, {5}},
                    R"({"block_shape": [1], "strides": [2], "pads": [3, 4], "dilations": [5]})");
     check_spelling(weft::pad_options{{-1}, {2}, {3}, weft::pad_mode::wrap},
@@ -64,6 +65,7 @@ TEST_CASE("absent keys take their defaults, and defaults are not written")
 {
     check_spelling(weft::pool_options{}, "{}");
     check_spelling(weft::patch_options{}, "{}");
+    check_spelling(weft::cumsum_options{}, "{}");
     check_spelling(weft::pad_options{}, "{}");
     check_spelling(weft::gather_dims{}, "{}");
     check_spelling(weft::scatter_dims{}, "{}");

@@ -26,6 +26,12 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     named = x + x;
 #elif defined(WEFT_POOL_COMPLEX)
     auto y = weft::max_pool(waves, {.kernel_shape = {2}});
+#elif defined(WEFT_RANK_COMPLEX)
+    auto y = weft::top_k(waves, 1, 0);
+#elif defined(WEFT_NARROW_CUMSUM)
+    weft::cumsum_into(whole, whole, 0);
+#elif defined(WEFT_NARROW_POSITIONS)
+    weft::nonzero_into(whole, flags);
 #elif defined(WEFT_AVERAGE_INTEGERS)
     auto y = weft::average_pool(whole, {.kernel_shape = {2}});
 #elif defined(WEFT_NARROW_POOL_INDICES)

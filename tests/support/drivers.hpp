@@ -58,6 +58,11 @@ void amax_and_amin(trial& t);
 void any_and_all(trial& t);
 void argmax_and_argmin(trial& t);
 
+// drive_scans.cpp
+void top_k(trial& t);
+void cumsum(trial& t);
+void nonzero(trial& t);
+
 // drive_planning.cpp
 void pool_cost(trial& t);
 void pool_input_shape(trial& t);
@@ -105,5 +110,8 @@ inline constexpr auto writing = std::to_array<named>({
     {"amax_and_amin", amax_and_amin},
     {"any_and_all", any_and_all},
     {"argmax_and_argmin", argmax_and_argmin},
+    {"top_k", top_k},
+    {"cumsum", cumsum},
+    {"nonzero", nonzero},
 });
 }  // namespace support::drive

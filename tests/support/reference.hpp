@@ -86,4 +86,10 @@ tensor total(const tensor& x, const dims& axes, bool keeps_dims, totalling how, 
 tensor extremum(const tensor& x, const dims& axes, bool keeps_dims, bool greatest);
 tensor truth(const tensor& x, const dims& axes, bool keeps_dims, bool of_all);
 tensor best_place(const tensor& x, i64 axis, weft::ties tie, bool greatest);
+
+// reference_scans.cpp
+/// The values and their indices. Without `greatest` this is bottom_k.
+std::pair<tensor, tensor> top_k(const tensor& x, i64 k, i64 axis, bool greatest);
+tensor cumsum(const tensor& x, i64 axis, weft::cumsum_options options);
+tensor nonzero(const tensor& x);
 }  // namespace support::reference

@@ -104,6 +104,15 @@ struct patch_options
     WEFT_PER_ISA friend constexpr bool operator==(const patch_options&, const patch_options&) = default;
 };
 
+/// ONNX's CumSum attributes.
+struct cumsum_options
+{
+    bool exclusive = false;  ///< whether each sum leaves its own element out
+    bool reverse = false;    ///< whether the sums run from the end of the axis
+
+    WEFT_PER_ISA friend constexpr bool operator==(const cumsum_options&, const cumsum_options&) = default;
+};
+
 /// How `depth_to_space` and `space_to_depth` number the channels that make up a block, from the slowest part on.
 enum class depth_mode : std::uint8_t
 {

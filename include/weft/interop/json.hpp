@@ -166,6 +166,18 @@ struct form<pad_options>
 };
 
 template <>
+struct form<cumsum_options>
+{
+    static constexpr std::string_view name = "cumsum_options";
+
+    static void fields(auto visit)
+    {
+        visit("exclusive", &cumsum_options::exclusive, as_flag{});
+        visit("reverse", &cumsum_options::reverse, as_flag{});
+    }
+};
+
+template <>
 struct form<gather_dims>
 {
     static constexpr std::string_view name = "gather_dims";

@@ -13,6 +13,7 @@
 #include "weft/kernel/map/row_function.hpp"
 #include "weft/kernel/math/functions.hpp"
 #include "weft/kernel/reduce/arguments.hpp"
+#include "weft/kernel/scan/arguments.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 
 namespace weft::kernel
@@ -115,6 +116,20 @@ struct api
     /// One for each `reduction`. `x` is not empty, and `out` has its rank, with an extent of 1 on the reduced axes.
     /// An integer sum or product may have any width.
     by_dtype<void(const strided& out, const source& x, ties tie)> reduce[reduction_count];
+
+    // rank/
+
+    /// k is the targets' extent along `axis`. Without `greatest` this is bottom_k.
+    by_dtype<void(const strided& values, const strided& indices, const source& x, std::size_t axis, bool greatest)>
+        top_k;
+
+    // scan/
+
+    /// `out` may be one of the source's boxes.
+    by_dtype<void(const strided& out, const source& x, std::size_t axis, cumsum_options options)> cumsum;
+
+    /// The source is not empty.
+    by_dtype<void(const source& x, position_receiver receive)> nonzero;
 };
 
 /// The table for this processor. Defined in the compiled library.

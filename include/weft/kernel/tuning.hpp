@@ -25,6 +25,9 @@ inline constexpr index near_step = 4 * cache_line;
 /// a time, but fetch many at once on request.
 inline constexpr index store_lead = 16 * cache_line;
 
+/// The same for a run of loads that has little else to do, and would outpace the hardware's own requests.
+inline constexpr index load_lead = 32 * cache_line;
+
 /// The shortest run of memory that a slab or a worker should have to itself. Shorter ones share their end lines.
 inline constexpr index private_run = 8 * cache_line;
 
@@ -224,4 +227,54 @@ inline constexpr index searched_vectors = 32;
 
 /// Each worker gets about this many tasks. More even out their loads, and are more partial results to keep.
 inline constexpr index reduction_tasks = 4;
+
+// Running sums, top_k and nonzero
+
+/// A tile of lines. Larger ones spread the cost of finding a tile, but leave the cache between being staged and used.
+inline constexpr index line_tile = resident_tile;
+
+/// Workers that share the lines of one tile take a multiple of this many. It is whole vectors, and a private run.
+inline constexpr index shared_lines = private_run / 4;
+
+/// Lines shorter than this are transposed to be summed, since most of each would be the tail after its whole vectors.
+inline constexpr index short_scan = 24;
+
+/// Rows that are summed across before the totals are stored. Each is two streams, and too many evict each other.
+inline constexpr index scanned_rows = 4;
+
+/// Rows of at most this many bytes are summed down a whole tile at once: the first column fetches the others' memory.
+inline constexpr index narrow_scan = cache_line;
+
+/// The longest list that top_k inserts into across lines. Every element costs a step for each slot.
+inline constexpr index most_slots = 16;
+
+/// Inserting beats filtering for a line that takes at most the first figure in steps per lane. Transposing an element
+/// counts as the second.
+inline constexpr index short_insertions = 192;
+inline constexpr index transposing_steps = 8;
+
+/// Rows that are inserted before the slots are stored. More make shorter runs of each row.
+inline constexpr index inserted_rows = 16;
+
+/// After this many elements for each slot and lane, so few enter that it pays to ask first whether any does.
+inline constexpr index settled_slots = 2;
+
+/// A tile of lines to filter. The first bar comes from one tile, so a longer one lets fewer elements pass.
+inline constexpr index filtered_tile = first_level_cache;
+
+/// Candidates beyond 2k that are kept before the list is cut. More mean fewer cuts, and a bar that lags further.
+inline constexpr index spare_candidates = 32;
+
+/// This many cuts within a tile show that the line is rising, and that it pays to look ahead for a bar.
+inline constexpr index rising_cuts = 2;
+
+/// Up to this many vectors of keys, comparing every pair is quicker than a radix sort.
+inline constexpr index counted_sort_vectors = 24;
+
+/// The most flags in a tile of nonzero, and the most bytes that they are made from.
+inline constexpr index flag_tile = resident_tile;
+inline constexpr index flagged_bytes = first_level_cache;
+
+/// Positions are turned into coordinates this many at a time, on the stack.
+inline constexpr index position_chunk = 256;
 }  // namespace weft::kernel::tuning

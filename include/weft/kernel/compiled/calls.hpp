@@ -57,6 +57,12 @@ template <class T>
 inline constexpr typed_entry<&api::col2im, T> col2im;
 template <class T, math_function F>
 inline constexpr typed_entry<&api::apply_math, T, static_cast<std::size_t>(F)> apply_math;
+template <class T>
+inline constexpr typed_entry<&api::top_k, T> top_k;
+template <class T>
+inline constexpr typed_entry<&api::cumsum, T> cumsum;
+template <class T>
+inline constexpr typed_entry<&api::nonzero, T> nonzero;
 template <class T, class Combine>
 inline constexpr typed_entry<&api::combine_builtin, T, combiner_slot<Combine>> combine_builtin;
 template <class T, reduction Kind>

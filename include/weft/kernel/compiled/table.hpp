@@ -47,6 +47,8 @@ void add_kernels_of(api& table) noexcept
     add_combiner(combine::add);
     add_combiner(combine::multiply);
     add_reductions<T, reduction::sum, reduction::prod, reduction::mean>(table);
+    table.cumsum[type] = cumsum<T>;
+    table.nonzero[type] = nonzero<T>;
     if constexpr (is_number) table.col2im[type] = col2im<T>;
     if constexpr (is_number && std::is_arithmetic_v<T>) table.read_indices[type] = read_indices<T>;
     if constexpr (detail::floating<T>) table.average_pool[type] = average_pool<T>;
@@ -61,6 +63,7 @@ void add_kernels_of(api& table) noexcept
         table.max_pool[type] = max_pool<T>;
         table.max_pool_with_indices[type] = max_pool_with_indices<T>;
         add_reductions<T, reduction::amax, reduction::amin, reduction::argmax, reduction::argmin>(table);
+        table.top_k[type] = top_k<T>;
     }
 }
 

@@ -1,0 +1,32 @@
+// Rules for cumsum and nonzero.
+#pragma once
+
+#include "weft/core/options.hpp"
+#include "weft/infer/checker.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+constexpr dims positions_shape(checker& check, const dims& x, index count)
+{
+    if (count < 0 || count > element_count(x))
+        return check.fail(invalid_argument, "shape {} cannot have {} elements that are not zero", {x, count});
+    return check.valid({x.size(), count});
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::infer::inline WEFT_ISA
+{
+constexpr result<dims> cumsum(const dims& x, detail::integer axis, cumsum_options /*options*/ = {})
+{
+    return detail::inferred("cumsum", {&x}, [&](detail::checker& check) {
+        check.axis(axis, x.size());
+        return x;
+    });
+}
+
+/// `count` is the number of elements that are not zero, which only the data can tell.
+constexpr result<dims> nonzero(const dims& x, detail::integer count)
+{
+    return detail::inferred("nonzero", {&x}, [&](detail::checker& check) { return positions_shape(check, x, count); });
+}
+}  // namespace weft::infer::inline WEFT_ISA

@@ -1,0 +1,122 @@
+// The front of the running sums. Integers are summed as uint64 and 16-bit floats as float, so five loops serve all.
+#pragma once
+
+#include "weft/core/dtype.hpp"
+#include "weft/kernel/map/line_port.hpp"
+#include "weft/kernel/scan/across_lines.hpp"
+#include "weft/kernel/scan/along_lines.hpp"
+#include "weft/kernel/scan/arguments.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+enum class cumsum_strategy : std::uint8_t
+{
+    along_lines,
+    across_lines
+};
+
+struct cumsum_job
+{
+    line_boxes boxes;
+    index width;  ///< of a sum
+    converter widen;
+    converter narrow;
+    bool exclusive;
+
+    index lanes() const noexcept { return vector_bytes / width; }
+};
+
+inline cumsum_strategy choose(const cumsum_job& job, steering<cumsum_strategy> steer) noexcept
+{
+    const line_boxes& boxes = job.boxes;
+    const bool is_short = boxes.extent() < tuning::short_scan && boxes.lines() * boxes.groups() >= job.lanes();
+    return steer.picks(cumsum_strategy::across_lines, boxes.lines_are_innermost() || is_short)
+               ? cumsum_strategy::across_lines
+               : cumsum_strategy::along_lines;
+}
+
+inline line_tiling tiling_for(const cumsum_job& job, cumsum_strategy chosen) noexcept
+{
+    const line_boxes& boxes = job.boxes;
+    const index elements = tuning::line_tile / job.width;
+    if (chosen == cumsum_strategy::along_lines) return {boxes, false, elements, elements / boxes.extent()};
+    const index depth =
+        smaller(boxes.extent(), boxes.lines_are_innermost() ? tuning::scanned_rows : tuning::short_scan);
+    line_tiling tiling(boxes, true, elements, round_up(elements / depth / 2, cache_line));
+    tiling.packed = tiling.groups > 1 && boxes.lines() < job.lanes() && boxes.extent() < tuning::short_scan;
+    return tiling;
+}
+
+/// Sums one bundle of lines from end to end.
+template <class Number, int Parts>
+void scan_bundle(const cumsum_job& job, const line_tiling& tiling, const line_bundle& bundle, line_port& input,
+                 line_port& output, byte* totals)
+{
+    std::memset(totals, 0, static_cast<std::size_t>(bundle.count() * job.width));
+    const index groups = tiling.packed ? 1 : bundle.groups;
+    const index row_bytes = bundle.count() / groups * job.width;
+    for (index first = 0; first < job.boxes.extent(); first += tiling.length)
+    {
+        const index length = smaller(tiling.length, job.boxes.extent() - first);
+        const line_tile from = input.read(bundle, first, length);
+        const line_tile to = output.begin_write(bundle, first, length);
+        for (index group = 0; group < groups; ++group)
+        {
+            byte* const own = totals + group * row_bytes;
+            if (tiling.across)
+                scan_across<Number>(
+                    {to.row(0, group), to.steps[0], from.row(0, group), from.steps[0], length, own, job.exclusive},
+                    row_bytes);
+            else
+                for (index line = 0; line < bundle.lines; ++line)
+                    line_scan<Number, Parts>::run(to.row(group, line), from.row(group, line), length,
+                                                  own + line * job.width, job.exclusive);
+        }
+        output.finish_write();
+    }
+}
+
+template <class Number, int Parts>
+[[gnu::noinline]] cumsum_strategy scan_lines(steering<cumsum_strategy> steer, const cumsum_job& job)
+{
+    const cumsum_strategy chosen = choose(job, steer);
+    const line_tiling tiling = tiling_for(job, chosen);
+    const source& x = job.boxes.input();
+    const strided& out = job.boxes.target();
+    const index elements = tiling.count() * tiling.length;
+    const index bytes = line_port::bytes_for(x, tiling, {job.width, job.widen})
+                        + line_port::bytes_for(out.width, elements, {job.width, job.narrow})
+                        + room_for<byte>(tiling.count() * job.width);
+    share_bundles(job.boxes, tiling, bytes, [&](byte* memory, index first, index last) {
+        line_port input(x, tiling, {job.width, job.widen}, memory);
+        line_port output(out, tiling, elements, {job.width, job.narrow}, memory);
+        for (index number = first; number < last; ++number)
+            scan_bundle<Number, Parts>(job, tiling, tiling.bundle(job.boxes, number), input, output, memory);
+    });
+    return chosen;
+}
+
+template <class T>
+cumsum_strategy cumsum_by(steering<cumsum_strategy> steer, const strided& out, const source& x, std::size_t axis,
+                          cumsum_options options)
+{
+    cumsum_job job{{x, axis, out}, width_of<T>, nullptr, nullptr, options.exclusive};
+    if (options.reverse) job.boxes.reverse();
+    if constexpr (detail::complex<T>) return scan_lines<typename T::value_type, 2>(steer, job);
+    else
+    {
+        using number =
+            std::conditional_t<std::is_integral_v<T>, std::uint64_t, std::conditional_t<detail::half<T>, float, T>>;
+        job.width = width_of<number>;
+        if constexpr (sizeof(T) < sizeof(number)) job.widen = convert<number, T>;
+        if constexpr (detail::half<T>) job.narrow = convert<T, number>;
+        return scan_lines<number, 1>(steer, job);
+    }
+}
+
+template <class T>
+void cumsum(const strided& out, const source& x, std::size_t axis, cumsum_options options)
+{
+    cumsum_by<T>({}, out, x, axis, options);
+}
+}  // namespace weft::kernel::inline WEFT_ISA

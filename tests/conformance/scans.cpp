@@ -1,0 +1,54 @@
+// top_k, bottom_k, cumsum and nonzero.
+#include "conformance/typed.hpp"
+
+namespace conformance
+{
+namespace
+{
+using std::int64_t;
+
+void top_or_bottom_k(call& run)
+{
+    const auto k = run.attrs().get<int64_t>("k");
+    const auto axis = run.attrs().get<int64_t>("axis");
+    const bool greatest = run.op() == "top_k";
+    with_view<ordered>(run.input(0), [&](const auto& x) {
+        if (run.returning())
+        {
+            const auto best = greatest ? weft::top_k(x, k, axis) : weft::bottom_k(x, k, axis);
+            keep(run, best.values);
+            keep(run, best.indices);
+            return;
+        }
+        const auto values = destination_like(run, x);
+        const auto indices = view_of<int64_t>(run.destination(weft::dtype::int64));
+        if (greatest) weft::top_k_into(values, indices, x, k, axis);
+        else weft::bottom_k_into(values, indices, x, k, axis);
+    });
+}
+
+void cumsum(call& run)
+{
+    const auto axis = run.attrs().get<int64_t>("axis");
+    const auto options = run.attrs().options<weft::cumsum_options>();
+    with_view(run.input(0), [&](const auto& x) {
+        using total = decltype(weft::cumsum(x, axis))::value_type;
+        if (run.returning()) keep(run, weft::cumsum(x, axis, options));
+        else weft::cumsum_into(view_of<total>(run.destination(weft::dtype_of<total>)), x, axis, options);
+    });
+}
+
+void nonzero(call& run)
+{
+    with_view(run.input(0), [&](const auto& x) {
+        if (run.returning()) keep(run, weft::nonzero(x));
+        else weft::nonzero_into(view_of<int64_t>(run.destination(weft::dtype::int64)), x);
+    });
+}
+}  // namespace
+
+void add_scans(operations& table)
+{
+    table.insert({{"top_k", top_or_bottom_k}, {"bottom_k", top_or_bottom_k}, {"cumsum", cumsum}, {"nonzero", nonzero}});
+}
+}  // namespace conformance
