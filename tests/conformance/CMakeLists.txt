@@ -1,11 +1,12 @@
 # Each group is compiled as one file, so that weft's kernels and the JSON parser are each compiled once.
-set(operations assembly.cpp gathers.cpp reductions.cpp scatters.cpp views.cpp windows.cpp)
+set(moving assembly.cpp gathers.cpp scatters.cpp views.cpp windows.cpp)
+set(computing reductions.cpp resizing.cpp scans.cpp)
 set(plumbing attributes.cpp call.cpp judge.cpp main.cpp placement.cpp planning.cpp tensor.cpp)
-foreach(group operations plumbing)
+foreach(group moving computing plumbing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_program(weft_conformance HEADER_ONLY ${operations} ${plumbing})
+weft_add_program(weft_conformance ${moving} ${computing} ${plumbing})
 target_link_libraries(weft_conformance PRIVATE nlohmann_json::nlohmann_json)
 set_target_properties(weft_conformance PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -60,5 +60,6 @@ template weft::gather_dims attributes::options();
 template weft::pad_options attributes::options();
 template weft::patch_options attributes::options();
 template weft::pool_options attributes::options();
+template weft::resize_options attributes::options();
 template weft::scatter_dims attributes::options();
 }  // namespace conformance

@@ -70,4 +70,5 @@ void add_scatters(operations& table);
 void add_windows(operations& table);
 void add_reductions(operations& table);
 void add_scans(operations& table);
+void add_resizing(operations& table);
 }  // namespace conformance

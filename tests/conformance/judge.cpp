@@ -20,7 +20,8 @@ const operations& all_operations()
 {
     static const operations table = [] {
         operations all;
-        for (const auto add : {add_views, add_assembly, add_gathers, add_scatters, add_windows, add_reductions})
+        for (const auto add :
+             {add_views, add_assembly, add_gathers, add_scatters, add_windows, add_reductions, add_scans, add_resizing})
             add(all);
         return all;
     }();
@@ -77,7 +78,8 @@ void judge_call(const json& one_case, call& run, const std::vector<tensor>& want
         throw failure("got " + std::to_string(got.size()) + " outputs, want " + std::to_string(want.size()));
     std::optional<double> tolerance;
     if (one_case.contains("tolerance")) tolerance = one_case.at("tolerance").get<double>();
-    for (std::size_t i = 0; i < want.size(); ++i) require_equal(got[i], want[i], tolerance);
+    for (std::size_t i = 0; i < want.size(); ++i)
+        require_equal(got[i], want[i], tolerance, one_case.value("slack", 0.0));
 }
 
 void judge_every_form(const json& one_case, const std::string& op)

@@ -87,7 +87,7 @@ std::size_t element_count(const weft::dims& shape)
     return count;
 }
 
-void require_equal(const tensor& got, const tensor& want, std::optional<double> tolerance)
+void require_equal(const tensor& got, const tensor& want, std::optional<double> tolerance, double slack)
 {
     if (got.type != want.type || got.shape != want.shape)
         throw failure("got " + type_and_shape(got) + ", want " + type_and_shape(want));
@@ -96,6 +96,7 @@ void require_equal(const tensor& got, const tensor& want, std::optional<double> 
     {
         if (std::memcmp(&got.bytes[i * size], &want.bytes[i * size], size) == 0) continue;
         if (tolerance && !is_integer(want.type) && close(value_at(got, i), value_at(want, i), *tolerance)) continue;
+        if (slack > 0 && is_integer(want.type) && std::abs(value_at(got, i) - value_at(want, i)) <= slack) continue;
         throw failure("element " + std::to_string(i) + " is " + show(got, i) + ", want " + show(want, i));
     }
 }

@@ -24,6 +24,7 @@ tensor decode(std::string_view type, const weft::dims& shape, std::string_view h
 
 std::size_t element_count(const weft::dims& shape);
 
-/// Throws, naming the first difference, unless `got` is `want`: bit for bit, or with floats within `tolerance`.
-void require_equal(const tensor& got, const tensor& want, std::optional<double> tolerance);
+/// Throws, naming the first difference, unless `got` is `want`: bit for bit, or with floats within `tolerance` and
+/// integers within `slack`.
+void require_equal(const tensor& got, const tensor& want, std::optional<double> tolerance, double slack);
 }  // namespace conformance

@@ -6,11 +6,13 @@ endif()
 # Files that call the same kernels are built as one.
 set(moving ../support/view_chain.cpp ../support/drive_views.cpp ../support/drive_assembly.cpp ../support/drive_gathers.cpp
            ../support/drive_scatters.cpp)
-set(pooling ../support/drive_windows.cpp ../support/drive_planning.cpp fuzz.cpp)
-set_source_files_properties(${moving} PROPERTIES UNITY_GROUP moving)
-set_source_files_properties(${pooling} PROPERTIES UNITY_GROUP pooling)
+set(pooling ../support/drive_windows.cpp ../support/drive_planning.cpp ../support/drive_resizing.cpp fuzz.cpp)
+set(reducing ../support/drive_reductions.cpp ../support/drive_scans.cpp)
+foreach(group moving pooling reducing)
+    set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 
-weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ../support/drive_expressions.cpp)
+weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ${reducing} ../support/drive_expressions.cpp)
 target_link_libraries(weft_fuzz PRIVATE weft_test_support nlohmann_json::nlohmann_json)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(weft_fuzz PRIVATE ${sanitizers})

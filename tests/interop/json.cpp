@@ -43,12 +43,37 @@ std::string refusal_of(const json& value)
 std::string pool_refusal(const char* text) { return refusal_of<weft::pool_options>(json::parse(text)); }
 }  // namespace
 
+TEST_CASE("real numbers are read from any number, and from nothing else")
+{
+    CHECK(parse<weft::resize_options>(R"({"scales": [2, 0.5]})") == weft::resize_options{.scales = {2, 0.5}});
+    CHECK(refusal_of<weft::resize_options>(json::parse(R"({"scales": [1, true]})"))
+          == "weft::resize_options: scales[1] must be a number, not true");
+    CHECK(refusal_of<weft::resize_options>(json::parse(R"({"roi": 1})"))
+          == "weft::resize_options: roi must be a list of numbers, not 1");
+}
+
 TEST_CASE("every field of every options struct is read and written under its own name")
 {
     check_spelling(weft::pool_options{{3, 2}, {2, 1}, {0, 1, 2, 3}, {4, 5}, weft::auto_pad::same_lower, true, 1, true},
                    R"({"kernel_shape": [3, 2], "strides": [2, 1], "pads": [0, 1, 2, 3], "dilations": [4, 5],
                        "auto_pad": "SAME_LOWER", "ceil_mode": 1, "storage_order": 1, "count_include_pad": 1})");
     check_spelling(weft::cumsum_options{true, true}, R"({"exclusive": 1, "reverse": 1})");
+    check_spelling(weft::resize_options{{4},
+                                        {0.5},
+                                        {-1},
+                                        weft::resize_mode::cubic,
+                                        true,
+                                        weft::coordinate_transformation_mode::align_corners,
+                                        -0.5,
+                                        true,
+                                        2.5,
+                                        weft::keep_aspect_ratio_policy::not_smaller,
+                                        weft::nearest_mode::ceil,
+                                        {0.25, 1}},
+                   R"({"sizes": [4], "scales": [0.5], "axes": [-1], "mode": "cubic", "antialias": 1,
+                       "coordinate_transformation_mode": "align_corners", "cubic_coeff_a": -0.5, "exclude_outside": 1,
+                       "extrapolation_value": 2.5, "keep_aspect_ratio_policy": "not_smaller", "nearest_mode": "ceil",
+                       "roi": [0.25, 1.0]})");
     check_spelling(weft::patch_options{{1}, {2}, {3, 4}, {5}},
                    R"({"block_shape": [1], "strides": [2], "pads": [3, 4], "dilations": [5]})");
     check_spelling(weft::pad_options{{-1}, {2}, {3}, weft::pad_mode::wrap},

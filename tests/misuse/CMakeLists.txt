@@ -32,6 +32,8 @@ weft_add_misuse(narrow_cumsum "weft: cumsum gives std::int64_t for bool and sign
 weft_add_misuse(narrow_positions "weft: the positions that nonzero gives are std::int64_t")
 weft_add_misuse(pool_complex "weft: max pooling needs real elements")
 weft_add_misuse(average_integers "weft: average pooling needs real floating-point elements")
+weft_add_misuse(adaptive_complex "weft: max pooling needs real elements")
+weft_add_misuse(adaptive_integers "weft: average pooling needs real floating-point elements")
 weft_add_misuse(narrow_pool_indices "indices are std::int64_t")
 weft_add_misuse(sum_bools "weft: col2im adds its elements")
 weft_add_misuse(mean_as_integer "weft: the result of mean must have a floating-point")

@@ -34,6 +34,10 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::nonzero_into(whole, flags);
 #elif defined(WEFT_AVERAGE_INTEGERS)
     auto y = weft::average_pool(whole, {.kernel_shape = {2}});
+#elif defined(WEFT_ADAPTIVE_COMPLEX)
+    auto y = weft::adaptive_max_pool(waves, {2});
+#elif defined(WEFT_ADAPTIVE_INTEGERS)
+    auto y = weft::adaptive_average_pool(whole, {2});
 #elif defined(WEFT_NARROW_POOL_INDICES)
     weft::max_pool_with_indices_into(x, whole, constant, {.kernel_shape = {2}});
 #elif defined(WEFT_SUM_BOOLS)

@@ -63,6 +63,12 @@ void top_k(trial& t);
 void cumsum(trial& t);
 void nonzero(trial& t);
 
+// drive_resizing.cpp
+void resize_nearest(trial& t);
+void resize_interpolating(trial& t);
+void adaptive_average_pool(trial& t);
+void adaptive_max_pool(trial& t);
+
 // drive_planning.cpp
 void pool_cost(trial& t);
 void pool_input_shape(trial& t);
@@ -113,5 +119,9 @@ inline constexpr auto writing = std::to_array<named>({
     {"top_k", top_k},
     {"cumsum", cumsum},
     {"nonzero", nonzero},
+    {"resize_nearest", resize_nearest},
+    {"resize_interpolating", resize_interpolating},
+    {"adaptive_average_pool", adaptive_average_pool},
+    {"adaptive_max_pool", adaptive_max_pool},
 });
 }  // namespace support::drive

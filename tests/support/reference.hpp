@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <weft/core/options.hpp>
+#include <weft/core/resize_options.hpp>
 
 #include "support/tensor.hpp"
 
@@ -92,4 +93,9 @@ tensor best_place(const tensor& x, i64 axis, weft::ties tie, bool greatest);
 std::pair<tensor, tensor> top_k(const tensor& x, i64 k, i64 axis, bool greatest);
 tensor cumsum(const tensor& x, i64 axis, weft::cumsum_options options);
 tensor nonzero(const tensor& x);
+
+// reference_resizing.cpp
+tensor resize(const tensor& x, const weft::resize_options& options);
+tensor adaptive_average_pool(const tensor& x, const dims& sizes);
+tensor adaptive_max_pool(const tensor& x, const dims& sizes);
 }  // namespace support::reference

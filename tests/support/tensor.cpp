@@ -101,10 +101,11 @@ bool alike(double got, double want, double tolerance)
 bool alike(const element& type, const std::byte* got, const std::byte* want, match how)
 {
     if (std::memcmp(got, want, type.width) == 0) return true;
+    if (how == match::resampling && type.is_integer) return std::abs(type.load(got) - type.load(want)) <= 1;
     if (how == match::bits || type.is_integer || type.load == nullptr) return false;
     // A 16-bit float is summed in float and rounded once, so it is off by one step at most.
     const double steps = type.width == 2 ? 1 : 256;
-    const double tolerance = how == match::rounding ? steps * type.epsilon : 0;
+    const double tolerance = how != match::values ? steps * type.epsilon : 0;
     const number a = type.load(got);
     const number b = type.load(want);
     return alike(a.real(), b.real(), tolerance) && alike(a.imag(), b.imag(), tolerance);

@@ -2,17 +2,19 @@
 set(support ${CMAKE_CURRENT_SOURCE_DIR}/../support)
 set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${support}/drive_assembly.cpp
                    ${support}/drive_gathers.cpp ${support}/drive_scatters.cpp)
-set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp)
+set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp ${support}/drive_resizing.cpp)
+set(reducing_drivers ${support}/drive_reductions.cpp ${support}/drive_scans.cpp)
 set(computing_drivers ${support}/drive_expressions.cpp)
 
 set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp)
-set(pooling ${pooling_drivers} windows.cpp planning.cpp refusals.cpp threads.cpp)
+set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp)
+set(reducing ${reducing_drivers} reductions.cpp scans.cpp)
 set(computing ${computing_drivers} core.cpp assignment.cpp masks.cpp maths.cpp xtensor.cpp)
-foreach(group moving pooling computing)
+foreach(group moving pooling reducing computing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_test(weft_tests ${moving} ${pooling} ${computing} operator_new.cpp)
+weft_add_test(weft_tests ${moving} ${pooling} ${reducing} ${computing} operator_new.cpp)
 
 # The test above runs the widest kernels that the processor has. These run the narrower ones, or are skipped.
 if(WEFT_COMPILED AND weft_is_x86)
@@ -26,7 +28,8 @@ weft_add_test(weft_column_major_reshape column_major_reshape.cpp)
 target_compile_options(weft_column_major_reshape PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 # For ThreadSanitizer, whose runtime does not let a program replace operator new.
-weft_add_program(weft_thread_tests EXCLUDE_FROM_ALL ${moving_drivers} ${pooling_drivers} ${computing_drivers} checks.cpp threads.cpp)
+weft_add_program(weft_thread_tests EXCLUDE_FROM_ALL ${moving_drivers} ${pooling_drivers} ${reducing_drivers}
+                 ${computing_drivers} checks.cpp threads.cpp)
 target_link_libraries(weft_thread_tests PRIVATE weft_doctest_main)
 
 find_package(Threads REQUIRED)

@@ -20,61 +20,6 @@ TEST_CASE("amax and amin match their definitions") { check_against_reference(dri
 TEST_CASE("any and all match their definitions") { check_against_reference(drive::any_and_all, 2); }
 TEST_CASE("argmax and argmin match their definitions") { check_against_reference(drive::argmax_and_argmin, 5); }
 
-#if !defined(WEFT_COMPILED)
-namespace
-{
-using weft::kernel::reduce_strategy;
-
-/// The strategy that `forced_reduction` asks for, and how often it was taken.
-reduce_strategy forced = reduce_strategy::along_rows;
-int times_taken = 0;
-
-template <class T, weft::kernel::reduction Kind, class Result>
-void reduce_as_forced(const placed& out, const placed& x, weft::ties tie)
-{
-    weft::detail::checker check{"forced"};
-    auto from = weft::detail::input(check, readable<T>(x)).box();
-    const auto to = weft::detail::input(check, readable<Result>(out)).box();
-    const auto steer = weft::kernel::steering<reduce_strategy>::only(forced);
-    if (weft::kernel::reduce_by<T, Kind>(steer, to, {{&from, 1}, nullptr, from.width}, tie) == forced) ++times_taken;
-}
-
-void forced_reduction(trial& t)
-{
-    using enum weft::kernel::reduction;
-    const int kind = t.option("kind", {0, 1, 2});
-    const element& type = kind == 1 ? element_of<std::int8_t> : element_of<float>;
-    const placed x = t.input("x", type, t.shape(t.rank(1, 4), type), kind == 0 ? content::whole : content::extremes);
-    if (count_of(x.shape) == 0) return;
-    const dims axes = t.argument("axes", kind == 2 ? dims{t.below(x.rank())} : t.some_axes(x.rank()));
-    const weft::ties tie = t.option("ties", {weft::ties::first, weft::ties::last});
-    tensor want = kind == 0   ? reference::total(x.read(), axes, true, reference::totalling::sum, type)
-                  : kind == 1 ? reference::extremum(x.read(), axes, true, false)
-                              : reference::expand_dims(reference::best_place(x.read(), axes[0], tie, true), axes);
-    const placed out(*want.type, want.shape, writable_strides(t, want.shape), fence::after);
-    if (kind == 0) reduce_as_forced<float, sum, float>(out, x, tie);
-    else if (kind == 1) reduce_as_forced<std::int8_t, amin, std::int8_t>(out, x, tie);
-    else reduce_as_forced<float, argmax, i64>(out, x, tie);
-    t.check_equal(out.read(), want, match::values);
-}
-}  // namespace
-
-TEST_CASE("every strategy of reducing gives the same results")
-{
-    using enum reduce_strategy;
-    for (const reduce_strategy strategy :
-         {along_rows, short_rows, across_rows, folded_rows, staged_along, staged_across})
-    {
-        INFO(static_cast<int>(strategy));
-        forced = strategy;
-        times_taken = 0;
-        run_trials(forced_reduction, {.bytes = 4096, .fenced = true}, 1000);
-        run_trials(forced_reduction, {.bytes = 1 << 17, .large = true}, 40, 10000);
-        CHECK(times_taken > 10);
-    }
-}
-#endif
-
 TEST_CASE("axes may be a list, one integer or left out, and may be kept")
 {
     const auto x = counting({2, 3});

@@ -20,6 +20,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -29,6 +30,7 @@
 #include "weft/core/dtype.hpp"
 #include "weft/core/error.hpp"
 #include "weft/core/options.hpp"
+#include "weft/core/resize_options.hpp"
 
 namespace weft::detail::json
 {
@@ -104,6 +106,35 @@ struct form<ties>
 };
 
 template <>
+struct form<resize_mode>
+{
+    static constexpr std::string_view name = "resize_mode";
+    static constexpr std::string_view words[] = {"nearest", "linear", "cubic"};
+};
+
+template <>
+struct form<coordinate_transformation_mode>
+{
+    static constexpr std::string_view name = "coordinate_transformation_mode";
+    static constexpr std::string_view words[] = {"half_pixel",    "half_pixel_symmetric", "pytorch_half_pixel",
+                                                 "align_corners", "asymmetric",           "tf_crop_and_resize"};
+};
+
+template <>
+struct form<nearest_mode>
+{
+    static constexpr std::string_view name = "nearest_mode";
+    static constexpr std::string_view words[] = {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"};
+};
+
+template <>
+struct form<keep_aspect_ratio_policy>
+{
+    static constexpr std::string_view name = "keep_aspect_ratio_policy";
+    static constexpr std::string_view words[] = {"stretch", "not_larger", "not_smaller"};
+};
+
+template <>
 struct form<dtype>
 {
     static constexpr std::string_view name = "dtype";
@@ -148,6 +179,28 @@ struct form<patch_options>
         visit("strides", &patch_options::strides);
         visit("pads", &patch_options::pads);
         visit("dilations", &patch_options::dilations);
+    }
+};
+
+template <>
+struct form<resize_options>
+{
+    static constexpr std::string_view name = "resize_options";
+
+    static void fields(auto visit)
+    {
+        visit("sizes", &resize_options::sizes);
+        visit("scales", &resize_options::scales);
+        visit("axes", &resize_options::axes);
+        visit("mode", &resize_options::mode);
+        visit("antialias", &resize_options::antialias, as_flag{});
+        visit("coordinate_transformation_mode", &resize_options::coordinate_transformation_mode);
+        visit("cubic_coeff_a", &resize_options::cubic_coeff_a);
+        visit("exclude_outside", &resize_options::exclude_outside, as_flag{});
+        visit("extrapolation_value", &resize_options::extrapolation_value);
+        visit("keep_aspect_ratio_policy", &resize_options::keep_aspect_ratio_policy);
+        visit("nearest_mode", &resize_options::nearest_mode);
+        visit("roi", &resize_options::roi);
     }
 };
 
@@ -256,6 +309,20 @@ public:
             reader(value_[i], op_, name_ + "[" + std::to_string(i) + "]").read(list[i]);
     }
 
+    void read(double& number) const
+    {
+        if (!value_.is_number()) expected("a number");
+        number = value_.template get<double>();
+    }
+
+    void read(std::vector<double>& list) const
+    {
+        if (!value_.is_array()) expected("a list of numbers");
+        list.resize(value_.size());
+        for (std::size_t i = 0; i < list.size(); ++i)
+            reader(value_[i], op_, name_ + "[" + std::to_string(i) + "]").read(list[i]);
+    }
+
     template <enumeration Enum>
     void read(Enum& choice) const
     {
@@ -335,6 +402,18 @@ void write(Json& value, std::int64_t number)
 
 template <class Json>
 void write(Json& value, const dims& list)
+{
+    value = typename Json::array_t(list.begin(), list.end());
+}
+
+template <class Json, std::same_as<double> Real>
+void write(Json& value, Real number)
+{
+    value = number;
+}
+
+template <class Json>
+void write(Json& value, const std::vector<double>& list)
 {
     value = typename Json::array_t(list.begin(), list.end());
 }

@@ -7,6 +7,7 @@
 #include "weft/core/dtype.hpp"
 #include "weft/infer/index_map.hpp"
 #include "weft/infer/pad.hpp"
+#include "weft/infer/resize_axis.hpp"
 #include "weft/infer/window.hpp"
 #include "weft/kernel/box/overlap.hpp"
 #include "weft/kernel/index/arguments.hpp"
@@ -130,6 +131,15 @@ struct api
 
     /// The source is not empty.
     by_dtype<void(const source& x, position_receiver receive)> nonzero;
+
+    // resize/
+
+    /// At least one axis is resized, and no output lies outside the input.
+    using resampler = void(const strided& out, const strided& x, const detail::resize_geometry& geometry);
+    resampler* resize_nearest;
+    by_dtype<resampler> interpolate;
+    by_dtype<resampler> adaptive_average_pool;
+    by_dtype<resampler> adaptive_max_pool;
 };
 
 /// The table for this processor. Defined in the compiled library.

@@ -13,8 +13,9 @@
 #include "weft/kernel/math/math.hpp"
 #include "weft/kernel/patch/patch.hpp"
 #include "weft/kernel/pool/pool.hpp"
-#include "weft/kernel/reduce/reduce.hpp"
 #include "weft/kernel/rank/rank.hpp"
+#include "weft/kernel/reduce/reduce.hpp"
+#include "weft/kernel/resize/resize.hpp"
 #include "weft/kernel/scan/cumsum.hpp"
 #include "weft/kernel/scan/nonzero.hpp"
 #endif

@@ -277,4 +277,31 @@ inline constexpr index flagged_bytes = first_level_cache;
 
 /// Positions are turned into coordinates this many at a time, on the stack.
 inline constexpr index position_chunk = 256;
+
+// Resizing
+
+/// The largest stage of a tile, where it can be that small. Smaller ones stay nearer the core, and cut rows so short
+/// that the hardware stops prefetching them.
+inline constexpr double resampled_stage = 160 << 10;
+
+/// A tile's input and output only stream past, so they count for this much of their size.
+inline constexpr double streamed_stage_weight = 0.125;
+
+/// The most that a stage may take. Windows too large for that, or with more taps than a running sum in `float` adds up
+/// well, are visited in place.
+inline constexpr index largest_resampled_stage = 4 * second_level_cache;
+inline constexpr index most_resampled_taps = 1 << 15;
+
+/// The columns that are turned at a time. Fewer take more calls, and more leave the first-level cache.
+inline constexpr double turned_strip = resident_strip;
+
+/// Vectors that go through a long list of taps together. More hide more latency, and suit fewer kinds of pixel.
+inline constexpr index resampled_vectors = 3;
+
+/// A row of fewer pixels is joined with its neighbours, at the price of a longer table.
+inline constexpr index short_picked_row = 16;
+
+/// Shuffles repay their tables from this many rows on, if each moves that many pixels.
+inline constexpr index shuffled_rows = 16;
+inline constexpr index shuffled_pixels = 2;
 }  // namespace weft::kernel::tuning

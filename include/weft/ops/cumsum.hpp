@@ -61,6 +61,6 @@ void cumsum_into(Out&& out, const X& x, detail::integer axis, cumsum_options opt
     static_assert(std::same_as<kernel::plain<detail::element_of<Out>>, detail::running_sum_of<element>>,
                   "weft: cumsum gives std::int64_t for bool and signed integers, std::uint64_t for unsigned ones, and "
                   "otherwise the input's element type");
-    detail::run_cumsum<element>(detail::into(out), x, axis, options);
+    detail::run_cumsum<element>(detail::into<Out>(out), x, axis, options);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -48,7 +48,7 @@ auto nonzero_into(Out&& out, const X& x)
     const auto front = [&](detail::checker& check, const dims& shape) {
         dims wanted = shape;
         if (filled.dimension() == 2) wanted[1] = detail::larger(shape[1], filled.extents()[1]);
-        detail::into(filled)(check, wanted);
+        detail::into<decltype((filled))>(filled)(check, wanted);
         filled = weft::slice_axis(filled, 1, 0, shape[1]);
         return detail::output(check, filled);
     };

@@ -78,14 +78,14 @@ void run_total(destination out, const char* op, const X& x, const axes_or_all& a
 
 /// The result's type is the destination's. Only a type that is spelt out may cut fractions off.
 template <reduction Kind, class Given, class Out, class X>
-void run_total_into(Out& out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+void run_total_into(Out&& out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
 {
     using result = element_of<Out>;
     static_assert(std::is_void_v<Given> || std::same_as<Given, result>,
                   "weft: the destination's elements must have the type that is asked for");
     static_assert(!std::is_void_v<Given> || !std::integral<result> || !floating<element_of<X>>,
                   "weft: this would truncate each element to an integer; if that is meant, convert with xt::cast");
-    detail::run_total<Kind, result>(detail::into(out), op, x, axes, form);
+    detail::run_total<Kind, result>(detail::into<Out>(out), op, x, axes, form);
 }
 
 template <class T>
@@ -157,7 +157,7 @@ template <class T = void, tensor Out, tensor X>
 void sum_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::drop_dims,
               reduced_axes form = detail::drop_dims)
 {
-    detail::run_total_into<kernel::reduction::sum, T>(out, "sum", x, axes, form);
+    detail::run_total_into<kernel::reduction::sum, T>(std::forward<Out>(out), "sum", x, axes, form);
 }
 
 /// The product, with the same types as `sum`.
@@ -173,7 +173,7 @@ template <class T = void, tensor Out, tensor X>
 void prod_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::drop_dims,
                reduced_axes form = detail::drop_dims)
 {
-    detail::run_total_into<kernel::reduction::prod, T>(out, "prod", x, axes, form);
+    detail::run_total_into<kernel::reduction::prod, T>(std::forward<Out>(out), "prod", x, axes, form);
 }
 
 /// The sum divided by the number of its terms. For integers and `bool` it is a `double`.
@@ -189,7 +189,7 @@ template <class T = void, tensor Out, tensor X>
 void mean_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::drop_dims,
                reduced_axes form = detail::drop_dims)
 {
-    detail::run_total_into<kernel::reduction::mean, T>(out, "mean", x, axes, form);
+    detail::run_total_into<kernel::reduction::mean, T>(std::forward<Out>(out), "mean", x, axes, form);
 }
 
 /// The greatest element. NaN propagates.
@@ -206,7 +206,7 @@ void amax_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::
                reduced_axes form = detail::drop_dims)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_extreme<kernel::reduction::amax>(detail::into(out), "amax", x, axes, form);
+    detail::run_extreme<kernel::reduction::amax>(detail::into<Out>(out), "amax", x, axes, form);
 }
 
 /// The least element. NaN propagates.
@@ -223,7 +223,7 @@ void amin_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::
                reduced_axes form = detail::drop_dims)
 {
     detail::require_same_elements<Out, X>();
-    detail::run_extreme<kernel::reduction::amin>(detail::into(out), "amin", x, axes, form);
+    detail::run_extreme<kernel::reduction::amin>(detail::into<Out>(out), "amin", x, axes, form);
 }
 
 /// Whether any element is not zero.
@@ -239,7 +239,7 @@ void any_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::d
               reduced_axes form = detail::drop_dims)
 {
     detail::require_truth_values<Out>();
-    detail::run_truth<kernel::reduction::amax>(detail::into(out), "any", x, axes, form);
+    detail::run_truth<kernel::reduction::amax>(detail::into<Out>(out), "any", x, axes, form);
 }
 
 /// Whether no element is zero.
@@ -255,7 +255,7 @@ void all_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::d
               reduced_axes form = detail::drop_dims)
 {
     detail::require_truth_values<Out>();
-    detail::run_truth<kernel::reduction::amin>(detail::into(out), "all", x, axes, form);
+    detail::run_truth<kernel::reduction::amin>(detail::into<Out>(out), "all", x, axes, form);
 }
 
 /// Where along `axis` the greatest element is. NaN beats every number.
@@ -272,7 +272,7 @@ template <tensor Out, tensor X>
 void argmax_into(Out&& out, const X& x, detail::integer axis, ties tie = ties::first)
 {
     detail::require_places<Out>();
-    detail::run_search<kernel::reduction::argmax, detail::element_of<X>>(detail::into(out), x, axis, tie);
+    detail::run_search<kernel::reduction::argmax, detail::element_of<X>>(detail::into<Out>(out), x, axis, tie);
 }
 
 /// Where along `axis` the least element is. NaN beats every number here too.
@@ -287,6 +287,6 @@ template <tensor Out, tensor X>
 void argmin_into(Out&& out, const X& x, detail::integer axis, ties tie = ties::first)
 {
     detail::require_places<Out>();
-    detail::run_search<kernel::reduction::argmin, detail::element_of<X>>(detail::into(out), x, axis, tie);
+    detail::run_search<kernel::reduction::argmin, detail::element_of<X>>(detail::into<Out>(out), x, axis, tie);
 }
 }  // namespace weft::inline WEFT_ISA

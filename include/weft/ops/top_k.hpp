@@ -51,12 +51,13 @@ ranked<T> returned_top_k(source_argument<T> x, index k, index axis, bool greates
 }
 
 template <class Values, class Indices, class X>
-void written_top_k(Values& values, Indices& indices, const X& x, index k, index axis, bool greatest)
+void written_top_k(Values&& values, Indices&& indices, const X& x, index k, index axis, bool greatest)
 {
     require_same_elements<Values, X>();
     static_assert(std::signed_integral<element_of<Indices>> && sizeof(element_of<Indices>) == 8,
                   "weft: the indices of top_k and bottom_k are std::int64_t");
-    detail::run_top_k<element_of<X>>(detail::into(values), detail::into(indices), x, k, axis, greatest);
+    detail::run_top_k<element_of<X>>(detail::into<Values>(values), detail::into<Indices>(indices), x, k, axis,
+                                     greatest);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
@@ -74,7 +75,7 @@ template <tensor X>
 template <tensor Values, tensor Indices, tensor X>
 void top_k_into(Values&& values, Indices&& indices, const X& x, detail::integer k, detail::integer axis)
 {
-    detail::written_top_k(values, indices, x, k, axis, true);
+    detail::written_top_k(std::forward<Values>(values), std::forward<Indices>(indices), x, k, axis, true);
 }
 
 /// The `k` least elements along `axis`, least first and equal ones by rising index. NaN comes last.
@@ -87,6 +88,6 @@ template <tensor X>
 template <tensor Values, tensor Indices, tensor X>
 void bottom_k_into(Values&& values, Indices&& indices, const X& x, detail::integer k, detail::integer axis)
 {
-    detail::written_top_k(values, indices, x, k, axis, false);
+    detail::written_top_k(std::forward<Values>(values), std::forward<Indices>(indices), x, k, axis, false);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -63,6 +63,14 @@ template <class T>
 inline constexpr typed_entry<&api::cumsum, T> cumsum;
 template <class T>
 inline constexpr typed_entry<&api::nonzero, T> nonzero;
+template <class = void>
+inline constexpr entry<&api::resize_nearest> resize_nearest;
+template <class T>
+inline constexpr typed_entry<&api::interpolate, T> interpolate;
+template <class T>
+inline constexpr typed_entry<&api::adaptive_average_pool, T> adaptive_average_pool;
+template <class T>
+inline constexpr typed_entry<&api::adaptive_max_pool, T> adaptive_max_pool;
 template <class T, class Combine>
 inline constexpr typed_entry<&api::combine_builtin, T, combiner_slot<Combine>> combine_builtin;
 template <class T, reduction Kind>

@@ -56,6 +56,8 @@ void add_kernels_of(api& table) noexcept
         [&]<std::size_t... F>(std::index_sequence<F...>) {
             ((table.apply_math[F][type] = apply_math<T, static_cast<math_function>(F)>), ...);
         }(std::make_index_sequence<math_function_count>{});
+    if constexpr (detail::floating<T>) table.adaptive_average_pool[type] = adaptive_average_pool<T>;
+    if constexpr (detail::interpolable<T>) table.interpolate[type] = interpolate<T>;
     if constexpr (detail::real<T>)
     {
         add_combiner(combine::min);
@@ -64,6 +66,7 @@ void add_kernels_of(api& table) noexcept
         table.max_pool_with_indices[type] = max_pool_with_indices<T>;
         add_reductions<T, reduction::amax, reduction::amin, reduction::argmax, reduction::argmin>(table);
         table.top_k[type] = top_k<T>;
+        table.adaptive_max_pool[type] = adaptive_max_pool<T>;
     }
 }
 
@@ -71,6 +74,7 @@ template <class... T, class Table>
 void add_kernels_for(Table& table) noexcept
 {
     (add_kernels_of<T>(table), ...);
+    table.resize_nearest = resize_nearest<job_for<Table>>;
 }
 
 /// The kernels that are compiled for each element type. This is a template so that only a file which calls it pays.

@@ -1,0 +1,295 @@
+// The geometry of resampling along one axis: which inputs each output reads, and with what weights.
+#pragma once
+
+#include <utility>
+
+#include "weft/core/dtype.hpp"
+#include "weft/core/resize_options.hpp"
+#include "weft/infer/window.hpp"
+
+namespace weft::detail
+{
+/// The element types that the linear and cubic modes take.
+template <class T>
+concept interpolable = floating<T> || (std::integral<T> && sizeof(T) <= 2 && !std::same_as<T, bool>);
+
+/// The modes of `resize`, in their order, and the two adaptive pools.
+enum class resize_filter : std::uint8_t
+{
+    nearest,
+    linear,
+    cubic,
+    mean,
+    maximum
+};
+
+/// What all the axes of a call have in common.
+struct resize_method
+{
+    resize_filter filter = resize_filter::nearest;
+    coordinate_transformation_mode coordinates = coordinate_transformation_mode::half_pixel;
+    nearest_mode rounding = nearest_mode::round_prefer_floor;
+    bool antialias = false;
+    bool exclude_outside = false;
+    double cubic_a = 0;
+};
+
+struct axis_scaling
+{
+    index extent;
+    index outputs;
+    index numerator;    ///< of the scale, where that is a ratio of integers
+    index denominator;  ///< 0 where it is not
+    double scale;
+    double start;  ///< of the region of interest
+    double end;
+    index skipped;  ///< the outputs before the box that is computed, which is numbered from 0
+};
+
+struct resize_geometry
+{
+    resize_method method;
+    fixed_list<axis_scaling> axes;  ///< one for every axis of the tensor
+};
+}  // namespace weft::detail
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// `a / b` for a positive `b`. Nearly all fit in 32 bits, where a division is several times quicker.
+constexpr index wide_quotient(wide_index a, wide_index b) noexcept
+{
+    if (((a | b) >> 32) == 0) return static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b);
+    return static_cast<index>(a / b);
+}
+
+/// Rounds down, and saturates so early that the difference of two results fits.
+constexpr index floor_of(double x) noexcept
+{
+    constexpr double limit = 0x1p61;
+    const auto whole = static_cast<index>(x < limit ? (x > -limit ? x : -limit) : limit);
+    return static_cast<double>(whole) > x ? whole - 1 : whole;
+}
+
+/// An axis with at least one input and one output. Its taps move one way only as the outputs go by.
+class resize_axis
+{
+public:
+    constexpr resize_axis() = default;
+
+    constexpr resize_axis(const resize_method& method, const axis_scaling& scaling) noexcept
+        : method_(method), axis_(scaling), narrowing_(method.antialias && scaling.scale < 1 ? scaling.scale : 1),
+          support_((method.filter == resize_filter::cubic ? 2 : 1) / narrowing_)
+    {
+        if (axis_.denominator == 0 || crops() || !lay_exactly()) lay_roughly();
+    }
+
+    /// Whether each output is the input of the same number.
+    constexpr bool is_unchanged() const noexcept
+    {
+        if (axis_.extent != axis_.outputs) return false;
+        const bool keeps_scale = axis_.denominator == 0 ? axis_.scale == 1 : axis_.numerator == axis_.denominator;
+        return axis_.extent == 1 || (keeps_scale && axis_.start == 0 && axis_.end == 1);
+    }
+
+    /// The outputs that are computed. The others take the extrapolation value.
+    constexpr interval inside() const noexcept
+    {
+        const auto is_outside = [this](index output) {
+            const double x = position(output);
+            return crops() && !(x >= 0 && x <= static_cast<double>(axis_.extent - 1));
+        };
+        index first = 0;
+        index end = axis_.outputs;
+        while (first < end && is_outside(first)) ++first;
+        while (first < end && is_outside(end - 1)) --end;
+        return {first, end - first};
+    }
+
+    /// Where an output lies among the inputs.
+    constexpr double position(index output) const noexcept
+    {
+        const double x = offset_ + (slope_ * static_cast<double>(output + axis_.skipped) + start_) / divisor_;
+        if (!crops()) return x;
+
+        // Rounding must not push the last output over the end of the region, which is often the edge.
+        const double end = axis_.end * static_cast<double>(axis_.extent - 1);
+        return __builtin_fabs(x - end) < 0x1p-49 * static_cast<double>(axis_.extent) ? end : x;
+    }
+
+    constexpr index nearest(index output) const noexcept
+    {
+        using enum nearest_mode;
+        const nearest_mode mode = method_.rounding;
+        if (exact_.divisor != 0)
+        {
+            const wide_index one = 2 * exact_.divisor;
+            const wide_index bias = mode == floor  ? 0
+                                    : mode == ceil ? one - 1
+                                                   : one / 2 - (mode == round_prefer_floor ? 1 : 0);
+            const wide_index twice = 2 * (exact_.slope * (output + axis_.skipped) + exact_.start);
+            return held(wide_quotient(twice + bias, one));
+        }
+        const double x = position(output);
+        const index below = floor_of(x);
+        const double rest = x - static_cast<double>(below);
+        const bool goes_up =
+            mode == ceil ? rest > 0 : mode != floor && (mode == round_prefer_ceil ? rest >= 0.5 : rest > 0.5);
+        return held(goes_up ? below + 1 : below);
+    }
+
+    /// The taps of a linear or cubic filter that is centred on `x`. Those past an edge read the input `held` there.
+    constexpr interval taps_around(double x) const noexcept
+    {
+        const index first = floor_of(x - support_) + 1;
+        return {first, clamped(-floor_of(-x - support_) - first, 1, most_taps())};
+    }
+
+    constexpr index held(index tap) const noexcept { return clamped(tap, 0, axis_.extent - 1); }
+
+    /// The weight of one of those taps, before all are divided by their sum.
+    constexpr double weight(double x, index tap) const noexcept
+    {
+        if (method_.exclude_outside && tap != held(tap)) return 0;
+        const double d = __builtin_fabs(static_cast<double>(tap) - x) * narrowing_;
+        if (method_.filter == resize_filter::linear) return 1 - (d < 1 ? d : 1);
+        const double a = method_.cubic_a;
+        if (d < 1) return (1 - d) * (1 + d - (a + 2) * d * d);
+        return d < 2 ? a * (d - 1) * (d - 2) * (d - 2) : 0;
+    }
+
+    /// Whether that sum is always 1 as it is.
+    constexpr bool sums_to_one() const noexcept { return narrowing_ == 1 && !method_.exclude_outside; }
+
+    /// The inputs that one output reads.
+    constexpr interval window(index output) const noexcept
+    {
+        if (method_.filter == resize_filter::nearest) return {nearest(output), 1};
+        if (!has_weights())
+        {
+            const wide_index at = wide_index{output + axis_.skipped} * axis_.extent;
+            const index first = wide_quotient(at, axis_.outputs);
+            return {first, wide_quotient(at + axis_.extent - 1, axis_.outputs) + 1 - first};
+        }
+        const interval taps = taps_around(position(output));
+        return {held(taps.first), held(taps.end() - 1) + 1 - held(taps.first)};
+    }
+
+    /// The inputs from the first that these outputs read to the last: their box, halo included.
+    constexpr interval reach(interval outputs) const noexcept
+    {
+        const interval a = window(outputs.first);
+        const interval b = window(outputs.end() - 1);
+        const index first = smaller(a.first, b.first);
+        return {first, larger(a.end(), b.end()) - first};
+    }
+
+    constexpr bool has_weights() const noexcept
+    {
+        return method_.filter == resize_filter::linear || method_.filter == resize_filter::cubic;
+    }
+
+    /// No output has more taps than this.
+    constexpr index most_taps() const noexcept
+    {
+        if (has_weights()) return -floor_of(-2 * support_);
+        return method_.filter == resize_filter::nearest ? 1
+                                                        : smaller(axis_.extent / axis_.outputs, axis_.extent - 2) + 2;
+    }
+
+    /// The distance between neighbouring outputs, in inputs.
+    constexpr double spacing() const noexcept { return __builtin_fabs(slope_ / divisor_); }
+
+    /// So many outputs on, the weights are the same and the taps so many inputs further, unless an edge is near.
+    struct repetition
+    {
+        index outputs;
+        index inputs;
+    };
+
+    /// Only short ones are found, for which rounding cannot move a tap. Otherwise `outputs` is past the last.
+    constexpr repetition period() const noexcept
+    {
+        constexpr index limit = 1 << 20;
+        if (!sums_to_one() || exact_.divisor == 0 || exact_.divisor > limit || exact_.slope > limit)
+            return {axis_.outputs, 0};
+        const repetition whole{static_cast<index>(exact_.divisor), static_cast<index>(exact_.slope)};
+        index common = whole.outputs;
+        for (index rest = whole.inputs; rest != 0;) common = std::exchange(rest, common % rest);
+        return {whole.outputs / common, whole.inputs / common};
+    }
+
+private:
+    using mapping = coordinate_transformation_mode;
+
+    /// Output `i` lies at `(slope * i + start) / divisor`.
+    struct exact_line
+    {
+        wide_index slope = 0;
+        wide_index start = 0;
+        wide_index divisor = 0;
+    };
+
+    constexpr bool crops() const noexcept { return method_.coordinates == mapping::tf_crop_and_resize; }
+
+    constexpr exact_line line_of_ratio() const noexcept
+    {
+        const wide_index p = axis_.numerator;
+        const wide_index q = axis_.denominator;
+        const wide_index n = axis_.extent;
+        const mapping mode = method_.coordinates;
+        if (p * n <= q && (mode == mapping::align_corners || mode == mapping::pytorch_half_pixel)) return {0, 0, 1};
+        if (mode == mapping::asymmetric) return {q, 0, p};
+        if (mode == mapping::align_corners)
+            return q == n ? exact_line{n - 1, 0, p - 1} : exact_line{(n - 1) * q, 0, p * n - q};
+        return {2 * q, q - p + (mode == mapping::half_pixel_symmetric ? n * p - axis_.outputs * q : 0), 2 * p};
+    }
+
+    /// Fails if 128 bits are too few, which takes extents that no memory holds.
+    constexpr bool lay_exactly() noexcept
+    {
+        const exact_line line = line_of_ratio();
+        slope_ = static_cast<double>(line.slope);
+        start_ = static_cast<double>(line.start);
+        divisor_ = static_cast<double>(line.divisor);
+        if (slope_ * static_cast<double>(axis_.outputs) + divisor_ > 0x1p124) return false;
+        exact_ = line;
+        return true;
+    }
+
+    constexpr void lay_roughly() noexcept
+    {
+        const auto n = static_cast<double>(axis_.extent);
+        const auto m = static_cast<double>(axis_.outputs);
+        const double length = axis_.denominator == 0
+                                  ? n * axis_.scale
+                                  : n * static_cast<double>(axis_.numerator) / static_cast<double>(axis_.denominator);
+        const mapping mode = method_.coordinates;
+        const auto lay = [this](double slope, double start, double divisor, double offset) {
+            slope_ = slope;
+            start_ = start;
+            divisor_ = divisor;
+            offset_ = offset;
+        };
+        if (crops() || mode == mapping::align_corners)
+        {
+            if (length > 1) lay((axis_.end - axis_.start) * (n - 1), 0, length - 1, axis_.start * (n - 1));
+            else lay(0, 0, 1, crops() ? (axis_.start + axis_.end) * (n - 1) / 2 : 0);
+        }
+        else if (mode == mapping::asymmetric) lay(1, 0, axis_.scale, 0);
+        else if (mode == mapping::pytorch_half_pixel && length <= 1) lay(0, 0, 1, 0);
+        else lay(1, 0.5, axis_.scale, mode == mapping::half_pixel_symmetric ? n / 2 * (1 - m / length) - 0.5 : -0.5);
+    }
+
+    resize_method method_;
+    axis_scaling axis_{};
+    double narrowing_ = 1;  ///< from a distance in inputs to one in the filter's own units
+    double support_ = 1;    ///< the distance at which the filter ends
+    exact_line exact_;      ///< its divisor is 0 if there is none
+
+    // Output `i` lies at `offset_ + (slope_ * i + start_) / divisor_`.
+    double slope_ = 0;
+    double start_ = 0;
+    double divisor_ = 1;
+    double offset_ = 0;
+};
+}  // namespace weft::detail::inline WEFT_ISA

@@ -1,0 +1,101 @@
+// A resize or an adaptive pool as its strategies see it: the axes in the order of memory, and as few as can be.
+#pragma once
+
+#include "weft/infer/resize_axis.hpp"
+#include "weft/kernel/box/scratch.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+using detail::interval;
+using detail::resize_filter;
+using detail::resize_geometry;
+
+enum class resize_strategy : std::uint8_t
+{
+    element_by_element,  ///< no tiles and no vectors, for windows of any size
+    tiles,               ///< an axis at a time, over a few rows
+    fixed_point_tiles,   ///< the same for bytes, in 16-bit lanes instead of floats
+    picked_rows,         ///< for `nearest`: pixels move one by one, and a repeated row is copied
+    shuffled_rows        ///< the same, with as many pixels in each move as a vector holds
+};
+
+struct job_axis
+{
+    detail::resize_axis taps;
+    bool is_resized;
+    index extent;
+    index outputs;
+    index from_stride;
+    index to_stride;
+
+    interval reach(interval wanted) const noexcept { return is_resized ? taps.reach(wanted) : wanted; }
+};
+
+/// At least one axis is resized. The outermost comes first.
+class resize_job
+{
+public:
+    /// `nearest` follows the order of `out`, and the others that of `x`.
+    [[gnu::noinline]] resize_job(const strided& out, const strided& x, const resize_geometry& geometry)
+        : width(x.width), filter(geometry.method.filter), memory_(room_for<job_axis>(static_cast<index>(x.rank())))
+    {
+        const auto step = [&](std::size_t axis) {
+            const bool follows_out = filter == resize_filter::nearest || x.axes[axis].stride == 0;
+            const index stride = (follows_out && out.axes[axis].extent > 1 ? out : x).axes[axis].stride;
+            return stride == 0 || (filter == resize_filter::nearest && out.axes[axis].extent == 1) ? detail::max_size
+                                                                                                   : magnitude(stride);
+        };
+        std::uint8_t order[max_rank];
+        for (std::size_t axis = 0; axis < x.rank(); ++axis)
+        {
+            std::size_t place = axis;
+            for (; place > 0 && step(order[place - 1]) < step(axis); --place) order[place] = order[place - 1];
+            order[place] = static_cast<std::uint8_t>(axis);
+        }
+        byte* place = memory_.data();
+        axes = carve<job_axis>(place, static_cast<index>(x.rank()));
+        for (std::size_t i = 0; i < x.rank(); ++i)
+        {
+            const detail::resize_axis taps(geometry.method, geometry.axes[order[i]]);
+            const dimension from = x.axes[order[i]];
+            const dimension to = out.axes[order[i]];
+            append({taps, !taps.is_unchanged(), from.extent, to.extent, from.stride, to.stride});
+        }
+    }
+
+    index outputs(std::size_t first = 0) const noexcept
+    {
+        index count = 1;
+        for (std::size_t axis = first; axis < rank; ++axis) count *= axes[axis].outputs;
+        return count;
+    }
+
+    /// How many workers should share `items` that make up the job.
+    index workers_for(index items) const noexcept
+    {
+        index inputs = 1;
+        for (std::size_t axis = 0; axis < rank; ++axis) inputs *= axes[axis].extent;
+        return detail::workers_for(larger(filter == resize_filter::nearest ? 0 : inputs, outputs()) * width, items);
+    }
+
+    index width;
+    resize_filter filter;
+    job_axis* axes = nullptr;
+    std::size_t rank = 0;
+
+private:
+    void append(const job_axis& next) noexcept
+    {
+        if (!next.is_resized && next.extent == 1) return;
+        job_axis* const last = rank == 0 ? nullptr : &axes[rank - 1];
+        if (last != nullptr && !last->is_resized && !next.is_resized
+            && last->from_stride == detail::wide_index{next.from_stride} * next.extent
+            && last->to_stride == detail::wide_index{next.to_stride} * next.extent)
+            *last = {
+                {}, false, last->extent * next.extent, last->extent * next.extent, next.from_stride, next.to_stride};
+        else axes[rank++] = next;
+    }
+
+    scratch memory_;
+};
+}  // namespace weft::kernel::inline WEFT_ISA

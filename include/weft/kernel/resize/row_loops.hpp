@@ -1,0 +1,126 @@
+// The inner loops of the tiles. Each makes whole rows out of other whole rows, so every lane has the same weights.
+#pragma once
+
+#include "weft/kernel/simd/fixed_point.hpp"
+#include "weft/kernel/simd/joins.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// Makes `outputs` rows of `length` elements, which is at least a vector of the working type.
+struct row_pass
+{
+    byte* to;
+    index to_step;
+    const byte* from;  ///< where row 0 would be
+    index from_step;
+    index length;
+    index outputs;
+    index taps;                  ///< entries for each output, in both tables
+    const std::int32_t* places;  ///< the rows to weigh, the nearest first; or a window's first row and its count
+    const byte* weights;
+};
+
+/// Returns false if an output may not be finite.
+using row_loop = bool (*)(const row_pass&);
+
+/// In fixed point a byte has this many bits after the point, which leaves room for a sign and for overshoot.
+inline constexpr int fraction_bits = 6;
+
+/// A vector of `Working` values that are stored as `T`.
+template <class T, class Working>
+[[gnu::always_inline]] inline batch<Working> read_as(const byte* from) noexcept
+{
+    using values = batch<Working>;
+    if constexpr (std::is_same_v<T, Working>) return load<values>(from);
+    else if constexpr (std::is_integral_v<Working>)
+    {
+        const auto bytes = xsimd::bitwise_cast<std::conditional_t<std::is_signed_v<T>, Working, std::uint16_t>>(
+            load_into_upper_halves<values>(from));
+        return xsimd::bitwise_cast<Working>(bytes >> (8 - fraction_bits));
+    }
+    else
+    {
+        Working lanes[values::size];
+        generate_block<lanes_of<Working>>(
+            lanes, [=](index i) { return static_cast<Working>(reinterpret_cast<const T*>(from)[i]); });
+        return load<values>(lanes);
+    }
+}
+
+template <class T, class Working>
+[[gnu::always_inline]] inline void write_as(byte* to, const batch<Working>& value) noexcept
+{
+    using values = batch<Working>;
+    if constexpr (std::is_same_v<T, Working>) store_at(to, value);
+    else if constexpr (std::is_integral_v<Working>)
+        store_narrowed<T>(to, times_fraction(value, values(1 << (15 - fraction_bits))));
+    else
+    {
+        std::conditional_t<std::is_integral_v<T>, std::int32_t, Working> lanes[values::size];
+        if constexpr (std::is_integral_v<T>)
+        {
+            const values low(std::numeric_limits<T>::lowest());
+            const values high((std::numeric_limits<T>::max)());
+            store_at(lanes, xsimd::nearbyint_as_int((xsimd::min)(xsimd::select(value > low, value, low), high)));
+        }
+        else store_at(lanes, value);
+        generate_block<lanes_of<Working>>(reinterpret_cast<T*>(to), [&](index i) { return static_cast<T>(lanes[i]); });
+    }
+}
+
+/// Calls `visit(count, i)` for blocks of `count` vectors that cover a row. The last vector overlaps the one before it,
+/// which is cheaper than a tail.
+template <index Lanes, class Visit>
+[[gnu::always_inline]] inline void cover_in_blocks(index length, const Visit& visit) noexcept
+{
+    constexpr index block = tuning::resampled_vectors;
+    index i = 0;
+    for (; i + block * Lanes <= length; i += block * Lanes) visit(std::integral_constant<index, block>{}, i);
+    for (; i < length; i += Lanes) visit(std::integral_constant<index, 1>{}, smaller(i, length - Lanes));
+}
+
+template <class T, class Working>
+void convert_row(byte* to, const byte* from, index length) noexcept
+{
+    for (index next = 0; next < length; next += lanes_of<Working>)
+    {
+        const index i = smaller(next, length - lanes_of<Working>);
+        write_as<T, Working>(to + i * width_of<T>, load<batch<Working>>(from + i * width_of<Working>));
+    }
+}
+
+/// The mean or the maximum of each window of rows. `From` is what they are stored as.
+template <class Op, class From = typename Op::values::value_type>
+bool join_rows(const row_pass& given) noexcept
+{
+    using values = Op::values;
+    using working = values::value_type;
+    constexpr index lanes = lanes_of<working>;
+    row_pass pass = given;
+    for (; pass.outputs > 0; --pass.outputs, pass.places += 2, pass.to = displaced(pass.to, pass.to_step))
+    {
+        const index count = pass.places[1];
+        const byte* const first = displaced(pass.from, pass.places[0] * pass.from_step);
+        cover_in_blocks<lanes>(pass.length, [&]<index Count>(std::integral_constant<index, Count>,
+                                                             index i) __attribute__((always_inline)) {
+            values joined[std::size_t{Count}];
+            const byte* row = first + i * width_of<From>;
+            const auto read = [&](std::size_t v) __attribute__((always_inline)) {
+                return Op::enter(read_as<From, working>(row + v * values::size * sizeof(From)));
+            };
+            unrolled<Count>([&](std::size_t v) __attribute__((always_inline)) { joined[v] = read(v); });
+            for (index left = count - 1; left > 0; --left)
+            {
+                row += pass.from_step;
+                unrolled<Count>([&](std::size_t v)
+                                    __attribute__((always_inline)) { joined[v] = Op::join(read(v), joined[v]); });
+            }
+            unrolled<Count>([&](std::size_t v) __attribute__((always_inline)) {
+                if constexpr (Op::divides) joined[v] /= static_cast<working>(count);
+                store_at(pass.to + i * width_of<working> + v * vector_bytes, Op::leave(joined[v]));
+            });
+        });
+    }
+    return true;
+}
+}  // namespace weft::kernel::inline WEFT_ISA

@@ -1,0 +1,121 @@
+// For each output of an axis, the rows that it reads and their weights.
+#pragma once
+
+#include "weft/kernel/resize/job.hpp"
+#include "weft/kernel/resize/row_loops.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// The two tables of a `row_pass`, for all the outputs.
+struct tap_table
+{
+    index taps;
+    index weight_width;  ///< 0 for windows, which have no weights
+    std::int32_t* places;
+    byte* weights;
+
+    static index entries_for(const job_axis& axis) noexcept
+    {
+        return axis.taps.has_weights() ? axis.taps.most_taps() : 2;
+    }
+
+    void aim(row_pass& pass, interval outputs) const noexcept
+    {
+        pass.outputs = outputs.count;
+        pass.taps = taps;
+        pass.places = places + outputs.first * taps;
+        pass.weights = weights + outputs.first * taps * weight_width;
+    }
+};
+
+/// Fills in the taps of every output, and returns the greatest sum of one output's weights' magnitudes. Spare taps
+/// weigh nothing. `Taps` is their number, or 0 for any.
+template <index Taps, class Real>
+double weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noexcept
+{
+    const detail::resize_axis axis = along.taps;
+    const auto period = axis.period();
+    const index count = Taps == 0 ? axis.most_taps() : Taps;
+    double most = 1;
+    for (index output = 0; output < along.outputs; ++output, places += count, weights += count)
+    {
+        if (output >= period.outputs)
+        {
+            const index back = period.outputs * count;
+            if (places[-back] >= count && places[-back] + period.inputs + count < along.extent)
+            {
+#pragma GCC unroll 4
+                for (index i = 0; i < count; ++i)
+                {
+                    places[i] = places[i - back] + static_cast<std::int32_t>(period.inputs);
+                    weights[i] = weights[i - back];
+                }
+                continue;
+            }
+        }
+        const double x = axis.position(output);
+        const interval taps = axis.taps_around(x);
+        double total = 0;
+        double gain = 0;
+
+        // The list starts at the nearest input, and wraps round.
+        index tap = clamped(axis.held(static_cast<index>(x + 0.5)) - taps.first, 0,
+                            taps.count - 1);  // NOLINT(*-roundings): held
+#pragma GCC unroll 4
+        for (index i = 0; i < count; ++i, tap = tap + 1 == count ? 0 : tap + 1)
+        {
+            const double weight = axis.weight(x, taps.first + tap);
+            places[i] = static_cast<std::int32_t>(axis.held(taps.first + smaller(tap, taps.count - 1)));
+            weights[i] = static_cast<Real>(weight);
+            total += weight;
+            gain += __builtin_fabs(weight);
+        }
+        if (!axis.sums_to_one())
+        {
+            const double share = total == 0 ? 0 : 1 / total;
+            for (index i = 0; i < count; ++i) weights[i] *= static_cast<Real>(share);
+            gain = total == 0 ? __builtin_inf() : gain * __builtin_fabs(share);
+        }
+        most = gain > most || gain != gain ? gain : most;
+    }
+    return most;
+}
+
+/// Makes an axis's tables at `memory`, and moves that on. Multiplies `gain` by the most that they widen a range.
+template <class Real>
+tap_table tabulate_taps(byte*& memory, const job_axis& axis, double& gain) noexcept
+{
+    const detail::resize_axis& geometry = axis.taps;
+    const index taps = tap_table::entries_for(axis);
+    auto* const places = carve<std::int32_t>(memory, taps * axis.outputs);
+    if (!geometry.has_weights())
+    {
+        for (index i = 0; i < axis.outputs; ++i)
+        {
+            const interval window = geometry.window(i);
+            places[2 * i] = static_cast<std::int32_t>(window.first);
+            places[2 * i + 1] = static_cast<std::int32_t>(window.count);
+        }
+        return {taps, 0, places, nullptr};
+    }
+    auto* const weights = carve<Real>(memory, taps * axis.outputs);
+    const auto weigh = taps == 2 ? weigh_taps<2, Real> : taps == 4 ? weigh_taps<4, Real> : weigh_taps<0, Real>;
+    gain *= weigh(places, weights, axis);
+    return {taps, width_of<Real>, places, reinterpret_cast<byte*>(weights)};
+}
+
+/// Rewrites weights from floats to fixed point. The largest may saturate if it is never read.
+inline void to_fixed_point(const tap_table& table, index outputs, int bits) noexcept
+{
+    const auto unit = static_cast<float>(1 << bits);
+    byte* const end = table.weights + outputs * table.taps * width_of<float>;
+    for (byte* at = table.weights; at < end; at += width_of<float>)
+    {
+        // Adding this leaves the nearest integer in the low bits.
+        constexpr float shifter = 0x1.8p23F;
+        const index whole =
+            std::bit_cast<std::int32_t>(load<float>(at) * unit + shifter) - std::bit_cast<std::int32_t>(shifter);
+        store_at(at, static_cast<std::uint16_t>(clamped(whole, -INT16_MAX, INT16_MAX)) * 0x10001U);
+    }
+}
+}  // namespace weft::kernel::inline WEFT_ISA

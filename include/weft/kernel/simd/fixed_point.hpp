@@ -1,0 +1,87 @@
+// Arithmetic on bytes in 16-bit lanes: a rounding multiplication, and the loads and stores that change width. xsimd has
+// no such multiplication, and converts lane by lane.
+#pragma once
+
+#include "weft/kernel/simd/batch.hpp"
+
+// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
+namespace weft::kernel::inline WEFT_ISA
+{
+// `Words` is always batch<std::int16_t>.
+
+/// `a * fraction / 2^15`, rounded half up. No fraction is -2^15.
+template <class Words>
+[[gnu::always_inline]] inline Words times_fraction(const Words& a, const Words& fraction) noexcept
+{
+#if defined(WEFT_AVX512)
+    return _mm512_mulhrs_epi16(a, fraction);
+#elif defined(__AVX2__)
+    return _mm256_mulhrs_epi16(a, fraction);
+#elif defined(__SSSE3__)
+    return _mm_mulhrs_epi16(a, fraction);
+#elif defined(__SSE2__)
+    const Words high = _mm_mulhi_epi16(a, fraction);
+    return high + high + Words(_mm_avg_epu16(_mm_srli_epi16(a * fraction, 14), _mm_setzero_si128()));
+#elif defined(__aarch64__)
+    return vqrdmulhq_s16(a, fraction);
+#else
+    std::int16_t lanes[Words::size];
+    for (std::size_t i = 0; i < Words::size; ++i)
+        lanes[i] = static_cast<std::int16_t>((a.get(i) * fraction.get(i) + (1 << 14)) >> 15);
+    return load<Words>(lanes);
+#endif
+}
+
+/// One byte for each lane, in its upper half.
+template <class Words>
+[[gnu::always_inline]] inline Words load_into_upper_halves(const void* from) noexcept
+{
+#if defined(WEFT_AVX512)
+    return _mm512_slli_epi16(_mm512_cvtepu8_epi16(_mm256_loadu_si256(static_cast<const __m256i*>(from))), 8);
+#elif defined(__AVX2__)
+    const __m256i places = _mm256_setr_epi16(0x080, 0x180, 0x280, 0x380, 0x480, 0x580, 0x680, 0x780, 0x880, 0x980,
+                                             0xa80, 0xb80, 0xc80, 0xd80, 0xe80, 0xf80);
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(static_cast<const __m128i*>(from))), places);
+#elif defined(__SSE2__)
+    return _mm_unpacklo_epi8(_mm_setzero_si128(), _mm_cvtsi64_si128(load<std::int64_t>(from)));
+#elif defined(__aarch64__)
+    return vshll_n_s8(vld1_s8(static_cast<const std::int8_t*>(from)), 8);
+#else
+    std::int16_t lanes[Words::size];
+    for (std::size_t i = 0; i < Words::size; ++i)
+        lanes[i] = static_cast<std::int16_t>(static_cast<const std::uint8_t*>(from)[i] << 8);
+    return load<Words>(lanes);
+#endif
+}
+
+/// Each lane as a byte, saturated to the range of `Byte`.
+template <class Byte, class Words>
+[[gnu::always_inline]] inline void store_narrowed(void* to, const Words& value) noexcept
+{
+    constexpr bool is_signed = std::is_signed_v<Byte>;
+#if defined(WEFT_AVX512)
+    _mm256_storeu_si256(static_cast<__m256i*>(to), is_signed ? _mm512_cvtsepi16_epi8(value)
+                                                             : _mm512_cvtusepi16_epi8((xsimd::max)(value, Words(0))));
+#elif defined(__AVX2__)
+    const __m128i low = _mm256_castsi256_si128(value);
+    const __m128i high = _mm256_extracti128_si256(value, 1);
+    _mm_storeu_si128(static_cast<__m128i*>(to), is_signed ? _mm_packs_epi16(low, high) : _mm_packus_epi16(low, high));
+#elif defined(__SSE2__)
+    store_at(to, _mm_cvtsi128_si64(is_signed ? _mm_packs_epi16(value, value) : _mm_packus_epi16(value, value)));
+#elif defined(__aarch64__)
+    vst1_u8(static_cast<std::uint8_t*>(to), is_signed ? vreinterpret_u8_s8(vqmovn_s16(value)) : vqmovun_s16(value));
+#else
+    for (std::size_t i = 0; i < Words::size; ++i)
+        static_cast<Byte*>(to)[i] =
+            static_cast<Byte>(clamped(value.get(i), is_signed ? -128 : 0, is_signed ? 127 : 255));
+#endif
+}
+}  // namespace weft::kernel::inline WEFT_ISA
+
+#pragma GCC diagnostic pop

@@ -1,0 +1,32 @@
+// Storing each 16-byte lane of a vector on its own. Left to itself, g++ first moves it down by a slow permutation.
+#pragma once
+
+#include "weft/kernel/simd/batch.hpp"
+
+// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// The lanes of a `byte_batch` go to places `step` bytes apart.
+template <class Bytes>
+[[gnu::always_inline]] inline void store_lanes(byte* to, [[maybe_unused]] index step, const Bytes& value) noexcept
+{
+#if defined(WEFT_AVX512)
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm512_castsi512_si128(value));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + step), _mm512_extracti32x4_epi32(value, 1));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + 2 * step), _mm512_extracti32x4_epi32(value, 2));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + 3 * step), _mm512_extracti32x4_epi32(value, 3));
+#elif defined(__AVX2__)
+    _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(to + step), reinterpret_cast<__m128i*>(to), value);
+#else
+    store_at(to, value);
+#endif
+}
+}  // namespace weft::kernel::inline WEFT_ISA
+
+#pragma GCC diagnostic pop

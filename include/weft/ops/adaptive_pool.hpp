@@ -1,0 +1,69 @@
+// PyTorch's adaptive pools, over [N, C, spatial...] with any strides.
+#pragma once
+
+#include "weft/ops/pool.hpp"
+#include "weft/ops/resize.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+inline void run_adaptive_pool(const char* op, resize_filter filter, resampler run, destination out, argument x,
+                              const dims& sizes)
+{
+    checker check{op};
+    input source(check, x);
+    resize_geometry geometry;
+    const dims shape = adapted(check, geometry, source.shape(), sizes, filter);
+    write_apart(out(check, shape), {&source}, [&](const strided& to) { resample(run, to, source.box(), geometry); });
+}
+
+template <class T>
+void run_adaptive_average_pool(destination out, argument x, const dims& sizes)
+{
+    static_assert(floating<T>, "weft: average pooling needs real floating-point elements; convert them with xt::cast");
+    if constexpr (floating<T>)
+        run_adaptive_pool("adaptive_average_pool", resize_filter::mean, kernel::adaptive_average_pool<T>, out, x,
+                          sizes);
+}
+
+template <class T>
+void run_adaptive_max_pool(destination out, argument x, const dims& sizes)
+{
+    if constexpr (require_order<T>())
+        run_adaptive_pool("adaptive_max_pool", resize_filter::maximum, kernel::adaptive_max_pool<kernel::plain<T>>, out,
+                          x, sizes);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// The means of windows that take the spatial extents to `sizes`. Output `i` of `m` covers the inputs from
+/// `floor(i * n / m)` up to `ceil((i + 1) * n / m)`.
+///
+///     weft::adaptive_average_pool(features, {6, 6})
+template <tensor X>
+[[nodiscard]] xt::xarray<detail::element_of<X>> adaptive_average_pool(const X& x, const dims& sizes)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_adaptive_average_pool<detail::element_of<X>>, x, sizes);
+}
+
+template <tensor Out, tensor X>
+void adaptive_average_pool_into(Out&& out, const X& x, const dims& sizes)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_adaptive_average_pool<detail::element_of<X>>(detail::into<Out>(out), x, sizes);
+}
+
+/// The greatest elements of the same windows. NaN propagates.
+template <tensor X>
+[[nodiscard]] xt::xarray<detail::element_of<X>> adaptive_max_pool(const X& x, const dims& sizes)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_adaptive_max_pool<detail::element_of<X>>, x, sizes);
+}
+
+template <tensor Out, tensor X>
+void adaptive_max_pool_into(Out&& out, const X& x, const dims& sizes)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_adaptive_max_pool<detail::element_of<X>>(detail::into<Out>(out), x, sizes);
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,94 @@
+// ONNX's Resize, on any axes of any layout.
+#pragma once
+
+#include "weft/expr/assign.hpp"
+#include "weft/infer/resize.hpp"
+#include "weft/kernel/resize/saturated.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+using resampler = void (*)(const strided& out, const strided& x, const resize_geometry& geometry);
+
+/// Runs a kernel, unless there is nothing to do but copy.
+inline void resample(resampler run, const strided& to, const strided& from, const resize_geometry& geometry)
+{
+    for (const axis_scaling& axis : geometry.axes)
+        if (!resize_axis(geometry.method, axis).is_unchanged()) return run(to, from, geometry);
+    kernel::copy(to, from);
+}
+
+/// The same for the outputs that lie inside the input, with `*outside` around them.
+[[gnu::noinline]] inline void resample_region(resampler run, strided to, const strided& from, resize_geometry& geometry,
+                                              const void* outside)
+{
+    strided inner = to;
+    for (std::size_t axis = 0; axis < to.rank(); ++axis)
+    {
+        const interval inside = resize_axis(geometry.method, geometry.axes[axis]).inside();
+        geometry.axes[axis].skipped = inside.first;
+        inner.narrow(axis, inside.first, inside.count);
+    }
+
+    // The kernel comes first, because it alone can run out of memory.
+    if (inner.count() == 0) return kernel::copy(to, to.filled_with(outside));
+    resample(run, inner, from, geometry);
+    for (std::size_t axis = 0; axis < to.rank(); ++axis)
+    {
+        const interval inside{geometry.axes[axis].skipped, inner.axes[axis].extent};
+        for (const interval border : {interval{0, inside.first}, {inside.end(), to.axes[axis].extent - inside.end()}})
+        {
+            const strided strip = to.part(axis, border.first, border.count);
+            kernel::copy(strip, strip.filled_with(outside));
+        }
+        to.narrow(axis, inside.first, inside.count);
+    }
+}
+
+template <class T>
+void run_resize(destination out, argument x, const resize_options& options)
+{
+    checker check{"resize"};
+    input source(check, x);
+    resize_geometry geometry;
+    const dims shape = resized(check, geometry, source.shape(), options);
+
+    resampler run = kernel::resize_nearest<>;
+    if (options.mode != resize_mode::nearest)
+    {
+        if constexpr (interpolable<T>) run = kernel::interpolate<kernel::plain<T>>;
+        else check.fail(invalid_argument, "the linear and cubic modes need real floats, or 8- or 16-bit integers");
+    }
+
+    const bool crops = geometry.method.coordinates == coordinate_transformation_mode::tf_crop_and_resize;
+    alignas(T) std::byte outside[sizeof(T)] = {};
+    if constexpr (real<T>) ::new (outside) T(kernel::saturated<T>(options.extrapolation_value));
+    else if constexpr (complex<T>) ::new (outside) T(static_cast<T::value_type>(options.extrapolation_value));
+    else if (crops && options.extrapolation_value != 0)
+        check.fail(invalid_argument, "extrapolation_value must be 0 for elements that are not numbers");
+
+    write_apart(out(check, shape), {&source}, [&](const strided& to) {
+        if (crops) resample_region(run, to, source.box(), geometry, outside);
+        else resample(run, to, source.box(), geometry);
+    });
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// Resamples `x` to other extents. `nearest` takes any element type; `linear` and `cubic` take real floats, and 8- and
+/// 16-bit integers.
+///
+///     weft::resize(frame, {.sizes = {384, 640}, .axes = {0, 1}, .mode = weft::resize_mode::linear})
+template <tensor X>
+[[nodiscard]] xt::xarray<detail::element_of<X>> resize(const X& x, const resize_options& options)
+{
+    return detail::returned<detail::element_of<X>>(detail::run_resize<detail::element_of<X>>, x, options);
+}
+
+template <tensor Out, tensor X>
+void resize_into(Out&& out, const X& x, const resize_options& options)
+{
+    detail::require_same_elements<Out, X>();
+    detail::run_resize<detail::element_of<X>>(detail::into<Out>(out), x, options);
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,88 @@
+// The strategies of reduce/, rank/ and scan/.
+#include <algorithm>
+
+#include <weft/kernel/kernels.hpp>
+
+#include "strategies/forcing.hpp"
+
+namespace support
+{
+namespace
+{
+dims filled_shape(trial& t, const element& type)
+{
+    dims shape = t.shape(t.rank(1, 4), type);
+    for (i64& extent : shape) extent = std::max<i64>(extent, 1);
+    return shape;
+}
+
+template <class T, kernel::reduction Kind>
+std::optional<kernel::reduce_strategy> try_reduction(trial& t, kernel::steering<kernel::reduce_strategy> steer)
+{
+    using enum kernel::reduction;
+    const element& type = element_of<T>;
+    const placed x = lone_input(t, type, filled_shape(t, type), Kind == sum ? content::whole : content::extremes);
+    const dims axes = Kind == argmax ? dims{t.below(x.rank())} : t.some_axes(x.rank());
+    const weft::ties tie = t.among({weft::ties::first, weft::ties::last});
+    const tensor want = Kind == sum ? reference::total(x.read(), axes, true, reference::totalling::sum, type)
+                        : Kind == amin
+                            ? reference::extremum(x.read(), axes, true, false)
+                            : reference::expand_dims(reference::best_place(x.read(), axes[0], tie, true), axes);
+    const placed out = lone_output(t, *want.type, want.shape);
+    kernel::strided from = box_of(x);
+    const auto ran = kernel::reduce_by<T, Kind>(steer, box_of(out), {{&from, 1}, nullptr, from.width}, tie);
+    t.check_equal(out.read(), want, match::values);
+    return ran;
+}
+
+template <class T>
+std::optional<kernel::rank_strategy> try_top_k(trial& t, kernel::steering<kernel::rank_strategy> steer)
+{
+    const element& type = element_of<T>;
+    const content kind = t.among({content::bits, content::whole, content::extremes, content::lowest});
+    const placed x = lone_input(t, type, filled_shape(t, type), kind);
+    const std::size_t axis = t.below(x.rank());
+    const i64 k = t.between(1, std::min(x.shape[axis], kernel::tuning::most_slots));
+    const bool greatest = t.one_in(2);
+    const auto [values_wanted, indices_wanted] = reference::top_k(x.read(), k, to_i64(axis), greatest);
+    const placed values = lone_output(t, type, values_wanted.shape);
+    const placed indices = lone_output(t, element_of<i64>, values_wanted.shape);
+    kernel::strided from = box_of(x);
+    const auto ran =
+        kernel::top_k_by<T>(steer, box_of(values), box_of(indices), {{&from, 1}, nullptr, from.width}, axis, greatest);
+    t.check_equal(indices.read(), indices_wanted);
+    t.check_equal(values.read(), values_wanted);
+    return ran;
+}
+
+template <class T>
+std::optional<kernel::cumsum_strategy> try_cumsum(trial& t, kernel::steering<kernel::cumsum_strategy> steer)
+{
+    const element& type = element_of<T>;
+    const placed x = lone_input(t, type, filled_shape(t, type), content::whole);
+    const std::size_t axis = t.below(x.rank());
+    const weft::cumsum_options options{t.one_in(2), t.one_in(2)};
+    const placed out = lone_output(t, type, x.shape);
+    kernel::strided from = box_of(x);
+    const auto ran = kernel::cumsum_by<T>(steer, box_of(out), {{&from, 1}, nullptr, from.width}, axis, options);
+    t.check_equal(out.read(), reference::cumsum(x.read(), to_i64(axis), options), match::values);
+    return ran;
+}
+}  // namespace
+
+TEST_CASE("every strategy of reducing gives the same results")
+{
+    using enum kernel::reduce_strategy;
+    const std::vector all{along_rows, short_rows, across_rows, folded_rows, staged_along, staged_across};
+    force_each(all, try_reduction<float, kernel::reduction::sum>, 30);
+    force_each(all, try_reduction<std::int8_t, kernel::reduction::amin>, 30);
+    force_each({along_rows, across_rows, staged_along, staged_across}, try_reduction<float, kernel::reduction::argmax>,
+               30);
+}
+
+TEST_CASE_TEMPLATE("each strategy of top_k and cumsum takes any layout", T, float, i64)
+{
+    force_each({kernel::rank_strategy::filtered_along, kernel::rank_strategy::inserted_across}, try_top_k<T>);
+    force_each({kernel::cumsum_strategy::along_lines, kernel::cumsum_strategy::across_lines}, try_cumsum<T>);
+}
+}  // namespace support
