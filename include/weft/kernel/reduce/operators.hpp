@@ -110,9 +110,11 @@ template <std::floating_point T>
     using order = flipped_maximum<T>;
     batch<T> best = join_tree<tuning::joined_vectors, order, plain_maximum<T>>(op, from, step);
     if (xsimd::any(xsimd::isnan(join_tree<tuning::joined_vectors, order, sum<T>>(op, from, step)))) [[unlikely]]
+    {
 #pragma GCC unroll 1
         for (index i = 0; i < tuning::joined_vectors; ++i)
             best = order::join(join_tree<1>(op, from + i * step, 0), best);
+    }
     return best;
 }
 }  // namespace weft::kernel::inline WEFT_ISA
