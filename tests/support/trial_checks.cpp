@@ -1,9 +1,10 @@
 // How a trial judges what weft did.
 #include <algorithm>
 #include <functional>
-#include <future>
 #include <new>
 #include <string_view>
+
+#include <weft/kernel/box/scratch.hpp>
 
 #include "support/allocations.hpp"
 #include "support/stack.hpp"
@@ -92,8 +93,11 @@ void trial::call_until_it_can_allocate(callback<void()> call)
         };
         try
         {
-            // A new thread has kept no working memory from earlier calls.
-            if (limits_.failing_allocations) std::async(std::launch::async, watched).get();
+            if (limits_.failing_allocations)
+            {
+                const weft::kernel::lent_memory none(nullptr, 0);  // so that all working memory is allocated
+                watched();
+            }
             else if (!limits_.watching_stack) watched();
             else outcome_.deepest_stack = std::max(outcome_.deepest_stack, stack_used_by(watched));
             return;

@@ -115,5 +115,46 @@ TEST_CASE("when an allocation fails, inputs and destination are unchanged")
     }
 }
 
+TEST_CASE("calls allocate nothing in as much lent memory as a rehearsal wanted, at any address")
+{
+    const auto x = counting({300, 300});
+    const auto out = writable_with<float>({300, 300});
+    const auto calls = [&] {
+        weft::assign(out, weft::transpose(x) + x);
+        weft::assign(out, weft::transpose(out));
+    };
+    i64 wanted = 0;
+    {
+        const weft::kernel::lent_memory none(nullptr, 0);
+        CHECK(bytes_allocated_by(calls) > out.size() * sizeof(float));
+        wanted = none.wanted();
+    }
+    std::vector<std::byte> memory(to_size(wanted) + 64);
+    for (const int shift : {0, 1, 17, 63})
+    {
+        const weft::kernel::lent_memory enough(memory.data() + shift, wanted);
+        CHECK(bytes_allocated_by(calls) == 0);
+        CHECK(enough.wanted() == wanted);
+    }
+    CHECK(out(1, 0) == 303);
+}
+
+TEST_CASE("scratch may be given back in any order, and its room is used again")
+{
+    using weft::kernel::scratch;
+    const weft::kernel::lent_memory none(nullptr, 0);
+    const scratch lasting(100);
+    i64 after_one_turn = 0;
+    for (int turn = 0; turn < 3; ++turn)
+    {
+        scratch first(1000);
+        const scratch second(1000);
+        first = scratch();
+        if (turn == 0) after_one_turn = none.wanted();
+    }
+    CHECK(after_one_turn > 2100);
+    CHECK(none.wanted() == after_one_turn);
+}
+
 TEST_SUITE_END();
 }  // namespace support

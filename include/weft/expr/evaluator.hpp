@@ -50,7 +50,6 @@ struct row_program
 {
     std::span<leaf> leaves;
     kernel::row_function function;
-    std::byte* local;  ///< room on the stack for a box for each leaf and one more, or null
 };
 
 /// Calls `use(program)` with what computes `x` as elements of `Out`.
@@ -65,13 +64,7 @@ void with_program(const X& x, const Use& use)
             detail::compute_tree<Out, block_for<Out, tree>(bytes())>(root, given, rows, length);
         });
     };
-
-    // A leaf that must be evaluated comes back here, so only a tree without one keeps its boxes on the stack.
-    constexpr index operands = tree::leaves + 1;
-    constexpr bool is_local = tree::in_memory && operands <= kernel::tuning::local_operands;
-    alignas(strided) std::byte local[is_local ? at(kernel::room_for<strided>(operands)) : 1];
-    use(row_program{
-        {leaves, tree::leaves}, {compute, block_for<Out, tree>(kernel::full_width())}, is_local ? local : nullptr});
+    use(row_program{{leaves, tree::leaves}, {compute, block_for<Out, tree>(kernel::full_width())}});
 }
 
 /// A box for a program's target, and then its leaves, broadcast to a shape.
@@ -81,8 +74,8 @@ public:
     [[gnu::noinline]] program_boxes(checker& check, const row_program& program, const dims& shape)
     {
         const auto count = static_cast<index>(program.leaves.size()) + 1;
-        if (program.local == nullptr) spare_ = kernel::scratch(kernel::room_for<strided>(count));
-        std::byte* memory = program.local != nullptr ? program.local : spare_.data();
+        memory_ = kernel::scratch(kernel::room_for<strided>(count));
+        std::byte* memory = memory_.data();
         boxes_ = {kernel::carve<strided>(memory, count), at(count)};
         for (std::size_t i = 0; i < program.leaves.size(); ++i)
         {
@@ -95,7 +88,7 @@ public:
     std::span<strided> all() const noexcept { return boxes_; }
 
 private:
-    kernel::scratch spare_;
+    kernel::scratch memory_;
     std::span<strided> boxes_;
 };
 

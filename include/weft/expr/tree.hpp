@@ -23,7 +23,6 @@ struct childless
     static constexpr std::size_t stages = 0;  ///< maths functions, which kernels compute into buffers
     static constexpr index stage_bytes = 0;   ///< in one element of all those buffers
     static constexpr index narrowest = max_size;
-    static constexpr bool in_memory = true;  ///< no leaf has to be evaluated first
 
     /// Computes the stages for a strip.
     static void prepare(auto& /*strip*/) noexcept {}
@@ -37,7 +36,6 @@ struct node : childless
     using value_type = element_of<X>;
     static constexpr std::size_t leaves = 1;
     static constexpr index narrowest = width_of<value_type>;
-    static constexpr bool in_memory = addressable<X>;
     static constexpr auto place = static_cast<std::ptrdiff_t>(First);
 
     explicit node(const X& /*x*/) noexcept {}
@@ -88,7 +86,6 @@ struct argument_list<First, Stage, Head, Tail...>
     static constexpr std::size_t leaves = head_node::leaves + tail_list::leaves;
     static constexpr std::size_t stages = head_node::stages + tail_list::stages;
     static constexpr index stage_bytes = head_node::stage_bytes + tail_list::stage_bytes;
-    static constexpr bool in_memory = head_node::in_memory && tail_list::in_memory;
     static constexpr index narrowest = smaller(head_node::narrowest, tail_list::narrowest);
 
     head_node head;

@@ -93,7 +93,7 @@ struct api
     void (*compress_flat)(const strided& to, const strided& from, const condition& keep);
 
     /// Slice `i` of `from`, `counts[i]` times.
-    void (*repeat_each)(const strided& to, const strided& from, std::size_t axis, const dims& counts);
+    void (*repeat_each)(const strided& to, const strided& from, std::size_t axis, std::span<const index> counts);
 
     // pool/
 

@@ -39,16 +39,14 @@ inline constexpr index resident_tile = first_level_cache / 2;
 
 // Working memory
 
-/// A thread keeps this many blocks of scratch between calls, of at most this size. More saves allocations, and holds
-/// memory for the thread's life.
+/// So many threads at a time can each have this much scratch without allocating. It is static, and mostly untouched.
+inline constexpr unsigned reserve_count = 64;
+inline constexpr index reserve_bytes = 64 << 10;
+
+/// A thread keeps this many larger blocks of scratch between calls, of at most this size. More saves allocations, and
+/// holds memory for the thread's life.
 inline constexpr index kept_blocks = 8;
 inline constexpr index largest_kept_block = 2 * second_level_cache;
-
-/// Calls that need no more than this keep it on the stack: an expression's boxes, its staged operands, a list of
-/// places.
-inline constexpr index local_operands = 6;
-inline constexpr index local_stages = 8 << 10;
-inline constexpr index local_places = 4 << 10;
 
 // Copying
 
@@ -118,7 +116,7 @@ inline constexpr std::size_t math_stages = 16;
 inline constexpr index index_chunk = resident_tile / detail::width_of<index>;
 
 /// Indices that are only checked, or that a condition gives, come in chunks that fit on the stack.
-inline constexpr index local_chunk = local_places / detail::width_of<index>;
+inline constexpr index local_chunk = page / detail::width_of<index>;
 
 /// A last axis of fewer indices makes chunks so short that another axis takes its place, in strips of that length.
 inline constexpr index short_index_line = 16;

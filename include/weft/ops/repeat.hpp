@@ -24,7 +24,7 @@ namespace weft::detail::inline WEFT_ISA
     const joint whole = repeated(check, source.shape(), counts, axis);
     write_apart(out(check, whole.shape), {&source}, [&](const strided& to) {
         if (counts.size() == 1) kernel::replicate(to, source.box(), true);
-        else kernel::repeat_each(to, source.box(), whole.axis, counts);
+        else kernel::repeat_each(to, source.box(), whole.axis, {counts.data(), counts.size()});
     });
 }
 }  // namespace weft::detail::inline WEFT_ISA

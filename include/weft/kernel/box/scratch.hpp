@@ -1,137 +1,145 @@
 // Working memory. A kernel takes all that it needs before it writes, so that running out changes nothing.
 //
-// Each thread has one arena: the few blocks that its last calls gave back. Repeated calls therefore allocate nothing,
-// and a call needs little stack.
+// A thread's blocks of scratch are piled up in one stretch of memory: what its caller has lent, or else a reserve. A
+// block that does not fit there comes from the heap.
 #pragma once
 
-#include <memory>
 #include <new>
 
-#include "weft/kernel/box/strided.hpp"
+#include "weft/kernel/box/memory.hpp"
 
-#if defined(__linux__) && !defined(WEFT_NO_HUGE_PAGES)
-#include <sys/mman.h>
-#endif
+namespace weft::kernel
+{
+struct scratch_pile;
+
+/// What lies in the cache line before each block.
+struct scratch_header
+{
+    scratch_pile* pile;
+    scratch_header* below;
+    scratch_header* above;
+    index end;   ///< how high the pile is with this block, counting those that did not fit
+    byte* heap;  ///< the allocation, if it did not fit
+    index heap_size;
+};
+
+struct scratch_pile
+{
+    byte* memory;
+    index size;
+    index highest;
+    scratch_header* top;
+    reserve* held;
+};
+
+// Files built for any instruction set, and the compiled library, see the same two.
+inline constinit thread_local scratch_pile own_pile{};
+inline constinit thread_local scratch_pile* lent_pile = nullptr;
+}  // namespace weft::kernel
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// Asks for huge pages under a large, untouched allocation. Faulting it in 4 KiB at a time costs more than filling it.
-inline void expect_to_fill([[maybe_unused]] void* memory, [[maybe_unused]] index bytes) noexcept
-{
-#if defined(MADV_HUGEPAGE) && !defined(WEFT_NO_HUGE_PAGES)
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    auto room = static_cast<std::size_t>(bytes);
-    if (room >= 2 * huge_page && std::align(huge_page, huge_page, memory, room) != nullptr)
-        madvise(memory, room / huge_page * huge_page, MADV_HUGEPAGE);
-#endif
-}
-
-/// A thread's spare blocks, as a stack. Nested users give theirs back in reverse, so each meets its own again.
-class arena
+/// Until the end of the scope, this thread's scratch is cut from `memory`, which need not be aligned. What does not fit
+/// is allocated and freed again; nothing is kept for the thread. Scopes nest, and must outlive their scratch.
+class lent_memory
 {
 public:
-    struct block
+    lent_memory(byte* memory, index bytes) noexcept : outer_(lent_pile)
     {
-        byte* memory = nullptr;
-        index size = 0;
-    };
-
-    static arena& of_this_thread() noexcept
-    {
-        static thread_local arena spare;
-        return spare;
+        const auto skipped = static_cast<index>((0 - reinterpret_cast<std::uintptr_t>(memory)) % cache_line);
+        if (bytes > skipped) pile_ = {memory + skipped, bytes - skipped, 0, nullptr, nullptr};
+        lent_pile = &pile_;
     }
 
-    /// The last block given back if it has `bytes`, or else none.
-    block take(index bytes) noexcept
-    {
-        if (count_ == 0 || bytes > tuning::largest_kept_block) return {};
-        const block last = blocks_[--count_];
-        if (last.size >= bytes) return last;
-        delete[] last.memory;
-        return {};
-    }
+    lent_memory(const lent_memory&) = delete;
+    lent_memory& operator=(const lent_memory&) = delete;
+    ~lent_memory() { lent_pile = outer_; }
 
-    void give_back(block used) noexcept
-    {
-        // The arena has no destructor of its own, so that calls from later thread-exit code still find it.
-        struct closer
-        {
-            ~closer() { of_this_thread().close(); }
-        };
-        if (count_ == room_ || used.size > tuning::largest_kept_block) return delete[] used.memory;
-        [[maybe_unused]] static thread_local const closer at_thread_exit;
-        blocks_[count_++] = used;
-    }
+    /// How many bytes, at any address, would have been enough for everything so far.
+    index wanted() const noexcept { return pile_.highest == 0 ? 0 : pile_.highest + cache_line; }
 
 private:
-    void close() noexcept
-    {
-        while (count_ > 0) delete[] blocks_[--count_].memory;
-        room_ = 0;
-    }
-
-    block blocks_[tuning::kept_blocks];
-    index count_ = 0;
-    index room_ = tuning::kept_blocks;
+    scratch_pile pile_{};
+    scratch_pile* outer_;
 };
 
-/// Uninitialised bytes from the arena, which start on a cache line.
+/// Uninitialised bytes, which start on a cache line. They are for the length of a call: the thread that took them must
+/// give them back.
 class scratch
 {
 public:
     scratch() = default;
 
-    [[gnu::noinline]] explicit scratch(index bytes) : block_(arena::of_this_thread().take(bytes))
-    {
-        if (block_.memory != nullptr) return;
-        block_ = {new byte[static_cast<std::size_t>(bytes) + cache_line], bytes};
-        expect_to_fill(block_.memory, bytes);
-    }
+    explicit scratch(index bytes) : data_(take(bytes, true)) {}
 
     /// For a buffer that only makes a kernel quicker. `data()` is null if there is no memory.
-    [[gnu::noinline]] scratch(index bytes, std::nothrow_t) noexcept : block_(arena::of_this_thread().take(bytes))
-    {
-        if (block_.memory == nullptr)
-            block_ = {new (std::nothrow) byte[static_cast<std::size_t>(bytes) + cache_line], bytes};
-    }
+    scratch(index bytes, std::nothrow_t) noexcept : data_(take(bytes, false)) {}
 
-    scratch(scratch&& other) noexcept : block_(std::exchange(other.block_, {})) {}
+    scratch(scratch&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
 
     scratch& operator=(scratch other) noexcept
     {
-        std::swap(block_, other.block_);
+        std::swap(data_, other.data_);
         return *this;
     }
 
     ~scratch()
     {
-        if (block_.memory != nullptr) release();
+        if (data_ != nullptr) release(*std::launder(reinterpret_cast<scratch_header*>(data_ - cache_line)));
     }
 
-    byte* data() const noexcept
+    byte* data() const noexcept { return data_; }
+
+private:
+    [[gnu::noinline]] static byte* take(index bytes, bool is_needed)
     {
-        return block_.memory + (0 - reinterpret_cast<std::uintptr_t>(block_.memory)) % cache_line;
+        scratch_pile& pile = lent_pile != nullptr ? *lent_pile : own_pile;
+        const index start = pile.top != nullptr ? pile.top->end : 0;
+        const auto fits_in = [=](index size) { return bytes <= size - start - cache_line; };
+        if (lent_pile == nullptr && pile.held == nullptr && fits_in(tuning::reserve_bytes))
+            if (reserve* const found = take_reserve())
+                pile = {found->memory, tuning::reserve_bytes, 0, pile.top, found};
+
+        const arena::block heap = fits_in(pile.size) ? arena::block{} : from_heap(bytes, is_needed);
+        if (heap.memory == nullptr && !fits_in(pile.size)) return nullptr;
+        byte* const place = heap.memory == nullptr
+                                ? pile.memory + start
+                                : heap.memory + (0 - reinterpret_cast<std::uintptr_t>(heap.memory)) % cache_line;
+        const index end = start + ((bytes + 2 * cache_line - 1) & -cache_line);
+        auto* const header =
+            ::new (static_cast<void*>(place)) scratch_header{&pile, pile.top, nullptr, end, heap.memory, heap.size};
+        if (pile.top != nullptr) pile.top->above = header;
+        pile.top = header;
+        pile.highest = larger(pile.highest, end);
+        return place + cache_line;
     }
 
-private:
-    [[gnu::noinline]] void release() const noexcept { arena::of_this_thread().give_back(block_); }
+    /// With room for a header, and to align it.
+    [[gnu::noinline]] static arena::block from_heap(index bytes, bool is_needed)
+    {
+        if (lent_pile == nullptr)
+            if (const arena::block kept = arena::of_this_thread().take(bytes); kept.memory != nullptr) return kept;
+        const std::size_t size = static_cast<std::size_t>(bytes) + 2 * cache_line;
+        if (!is_needed) return {new (std::nothrow) byte[size], bytes};
+        auto* const memory = new byte[size];
+        expect_to_fill(memory, bytes);
+        return {memory, bytes};
+    }
 
-    arena::block block_;
-};
+    [[gnu::noinline]] static void release(const scratch_header& header) noexcept
+    {
+        scratch_pile& pile = *header.pile;
+        (header.above != nullptr ? header.above->below : pile.top) = header.below;
+        if (header.below != nullptr) header.below->above = header.above;
+        if (header.heap != nullptr && &pile == &own_pile)
+            arena::of_this_thread().give_back({header.heap, header.heap_size});
+        else delete[] header.heap;
+        if (pile.top != nullptr || pile.held == nullptr) return;
+        give_back(*pile.held);
+        pile = {};
+    }
 
-/// The same, but on the stack if they are no more than `Local`, so that small calls never allocate.
-template <index Local>
-class local_scratch
-{
-public:
-    explicit local_scratch(index bytes) : spare_(bytes > Local ? scratch(bytes) : scratch()) {}
-
-    byte* data() noexcept { return spare_.data() != nullptr ? spare_.data() : local_; }
-
-private:
-    alignas(cache_line) byte local_[static_cast<std::size_t>(Local)];
-    scratch spare_;
+    byte* data_ = nullptr;
 };
 
 /// The room for `count` objects, in whole cache lines.

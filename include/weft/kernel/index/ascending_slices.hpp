@@ -51,7 +51,7 @@ private:
     index done_ = 0;
 };
 
-inline void repeat_each(const strided& to, const strided& from, std::size_t axis, const dims& counts)
+inline void repeat_each(const strided& to, const strided& from, std::size_t axis, std::span<const index> counts)
 {
     slice_collector slices(to, from, axis);
     for (std::size_t i = 0; i < counts.size(); ++i) slices.add(static_cast<index>(i), counts[i]);

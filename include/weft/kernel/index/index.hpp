@@ -72,7 +72,7 @@ inline std::size_t shareable_axis(const indexing& job, index workers) noexcept
 
     const index worker_bytes =
         indexing_pass::bytes_for(windows.bytes() / window_bytes) + (workers > 1 ? room_for<indexing>() : 0);
-    local_scratch<tuning::local_places> memory(workers * worker_bytes);
+    const scratch memory(workers * worker_bytes);
     begin();
     if (workers == 1) return static_cast<void>(index_here(job, kernel, memory.data(), {}));
     detail::share(workers, extent, [&](index worker, index first, index last) {

@@ -67,7 +67,7 @@ inline void map_shares(std::span<strided> boxes, const row_function& function, c
     const index worker_bytes =
         staged_pass::bytes_for(boxes, function.block, shares.workers == 1 && order == safe_order::any)
         + (shares.workers > 1 ? room_for<strided>(static_cast<index>(boxes.size())) : 0);
-    local_scratch<tuning::local_stages> memory(shares.workers * worker_bytes);
+    const scratch memory(shares.workers * worker_bytes);
     const auto compute = [&](std::span<strided> parts) {
         map_shares(parts, function, shares, memory.data(), worker_bytes);
     };

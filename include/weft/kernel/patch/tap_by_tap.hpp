@@ -9,7 +9,7 @@ namespace weft::kernel::inline WEFT_ISA
 [[gnu::noinline]] inline void unfold_tap_by_tap(const tap_columns& parts, const strided& image,
                                                 const window_geometry& windows)
 {
-    local_scratch<cache_line> padding(image.width);
+    const scratch padding(image.width);
     std::memset(padding.data(), 0, static_cast<std::size_t>(image.width));
     box_batch boxes(parts.first, detail::axis_set({0, 1}), 3 * smaller(parts.taps.count(), tuning::batched_boxes));
     fixed_list<index> tap;
