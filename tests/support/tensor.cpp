@@ -105,7 +105,9 @@ bool alike(const element& type, const std::byte* got, const std::byte* want, mat
     if (how == match::bits || type.is_integer || type.load == nullptr) return false;
     // A 16-bit float is summed in float and rounded once, so it is off by one step at most.
     const double steps = type.width == 2 ? 1 : 256;
-    const double tolerance = how != match::values ? steps * type.epsilon : 0;
+    // A coordinate is a double, so far along an axis its fraction, and so every weight, has that many fewer bits.
+    const double least = how == match::resampling ? 0x1p-32 : 0;
+    const double tolerance = how != match::values ? std::max(steps * type.epsilon, least) : 0;
     const number a = type.load(got);
     const number b = type.load(want);
     return alike(a.real(), b.real(), tolerance) && alike(a.imag(), b.imag(), tolerance);

@@ -127,7 +127,7 @@ enum class match : std::uint8_t
     bits,
     values,     ///< any NaN matches any other, and +0 matches -0
     rounding,   ///< as `values`, give or take the rounding of a sum of positive terms
-    resampling  ///< as `rounding`, and integers may differ by 1
+    resampling  ///< as `rounding` and that of a coordinate, and integers may differ by 1
 };
 
 /// Says where the tensors first differ, or nothing if they match.

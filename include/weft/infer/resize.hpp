@@ -8,13 +8,18 @@ namespace weft::detail::inline WEFT_ISA
 {
 constexpr bool is_finite(double x) noexcept { return __builtin_isfinite(x) != 0; }
 
+constexpr axis_scaling whole_axis(index extent, index outputs, index p, index q, double scale) noexcept
+{
+    return {extent, outputs, p, q, scale, 0, 1, 0, {0, extent}};
+}
+
 /// An axis of `extent` inputs at a scale of `p / q`, with the nearest whole number of outputs. `q` is 0 only with it.
 constexpr axis_scaling scaled_by_ratio(checker& check, index extent, index p, index q)
 {
-    if (extent == 0) return {0, 0, 1, 1, 1, 0, 1, 0};
+    if (extent == 0) return whole_axis(0, 0, 1, 1, 1);
     const wide_index outputs = q == extent ? p : (wide_index{extent} * p + q / 2) / q;
     if (outputs > max_size) return check.fail(too_large, "extent {} times {} / {} overflows", {extent, p, q});
-    return {extent, static_cast<index>(outputs), p, q, static_cast<double>(p) / static_cast<double>(q), 0, 1, 0};
+    return whole_axis(extent, static_cast<index>(outputs), p, q, static_cast<double>(p) / static_cast<double>(q));
 }
 
 constexpr bool scale_to_sizes(checker& check, resize_geometry& geometry, const dims& axes, const dims& sizes,
@@ -55,7 +60,7 @@ constexpr bool scale_by_factors(checker& check, resize_geometry& geometry, const
         if (scales[i] == 1 || axis.extent == 0) continue;
         const double length = scales[i] < 0x1p63 ? static_cast<double>(axis.extent) * scales[i] : scales[i];
         if (length >= 0x1p63) return check.fail(too_large, "extent {} times {} overflows", {axis.extent, scales[i]});
-        axis = {axis.extent, static_cast<index>(length), 0, 0, scales[i], 0, 1, 0};
+        axis = whole_axis(axis.extent, static_cast<index>(length), 0, 0, scales[i]);
 
         // A scale with as few digits as a float is a ratio to a power of two, and gets exact coordinates too.
         const double whole = scales[i] < 0x1p20 ? scales[i] * 0x1p40 : 0.5;
@@ -118,7 +123,7 @@ constexpr dims resized(checker& check, resize_geometry& geometry, const dims& sh
     if (check.failed()) return {};
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
     {
-        geometry.axes.push_back({shape[axis], shape[axis], 1, 1, 1, 0, 1, 0});
+        geometry.axes.push_back(whole_axis(shape[axis], shape[axis], 1, 1, 1));
         if (options.axes.empty()) axes.push_back(static_cast<index>(axis));
     }
     if (options.sizes.empty() == options.scales.empty() && !(axes.empty() && options.sizes.empty()))

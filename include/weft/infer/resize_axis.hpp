@@ -43,7 +43,10 @@ struct axis_scaling
     double scale;
     double start;  ///< of the region of interest
     double end;
-    index skipped;  ///< the outputs before the box that is computed, which is numbered from 0
+
+    // A call may compute one box of the outputs from one box of the inputs. Each is then numbered from 0.
+    index skipped;    ///< the outputs before that box
+    interval inputs;  ///< the box of inputs
 };
 
 struct resize_geometry
@@ -70,6 +73,18 @@ constexpr index floor_of(double x) noexcept
     return static_cast<double>(whole) > x ? whole - 1 : whole;
 }
 
+/// Keeps a product from being fused with a sum, so that code for any instruction set finds the same inputs.
+inline double unfused(double product) noexcept
+{
+    const volatile double stored = product;
+    return stored;
+}
+
+constexpr double rounded_product(double a, double b) noexcept
+{
+    return std::is_constant_evaluated() ? a * b : unfused(a * b);
+}
+
 /// An axis with at least one input and one output. Its taps move one way only as the outputs go by.
 class resize_axis
 {
@@ -91,6 +106,11 @@ public:
         return axis_.extent == 1 || (keeps_scale && axis_.start == 0 && axis_.end == 1);
     }
 
+    /// Whether outputs lie closer together than inputs.
+    constexpr bool enlarges() const noexcept { return spacing() < 1 && axis_.outputs > 1; }
+
+    constexpr const axis_scaling& scaling() const noexcept { return axis_; }
+
     /// The outputs that are computed. The others take the extrapolation value.
     constexpr interval inside() const noexcept
     {
@@ -105,15 +125,14 @@ public:
         return {first, end - first};
     }
 
-    /// Where an output lies among the inputs.
+    /// Where an output lies among all the inputs.
     constexpr double position(index output) const noexcept
     {
         const double x = offset_ + (slope_ * static_cast<double>(output + axis_.skipped) + start_) / divisor_;
         if (!crops()) return x;
 
         // Rounding must not push the last output over the end of the region, which is often the edge.
-        const double end = axis_.end * static_cast<double>(axis_.extent - 1);
-        return __builtin_fabs(x - end) < 0x1p-49 * static_cast<double>(axis_.extent) ? end : x;
+        return __builtin_fabs(x - end_) < 0x1p-49 * static_cast<double>(axis_.extent) ? end_ : x;
     }
 
     constexpr index nearest(index output) const noexcept
@@ -144,12 +163,16 @@ public:
         return {first, clamped(-floor_of(-x - support_) - first, 1, most_taps())};
     }
 
-    constexpr index held(index tap) const noexcept { return clamped(tap, 0, axis_.extent - 1); }
+    /// The input that a tap reads, by its number in the box.
+    constexpr index held(index tap) const noexcept
+    {
+        return clamped(tap - axis_.inputs.first, 0, axis_.inputs.count - 1);
+    }
 
     /// The weight of one of those taps, before all are divided by their sum.
     constexpr double weight(double x, index tap) const noexcept
     {
-        if (method_.exclude_outside && tap != held(tap)) return 0;
+        if (method_.exclude_outside && (tap < 0 || tap >= axis_.extent)) return 0;
         const double d = __builtin_fabs(static_cast<double>(tap) - x) * narrowing_;
         if (method_.filter == resize_filter::linear) return 1 - (d < 1 ? d : 1);
         const double a = method_.cubic_a;
@@ -168,7 +191,7 @@ public:
         {
             const wide_index at = wide_index{output + axis_.skipped} * axis_.extent;
             const index first = wide_quotient(at, axis_.outputs);
-            return {first, wide_quotient(at + axis_.extent - 1, axis_.outputs) + 1 - first};
+            return {held(first), wide_quotient(at + axis_.extent - 1, axis_.outputs) + 1 - first};
         }
         const interval taps = taps_around(position(output));
         return {held(taps.first), held(taps.end() - 1) + 1 - held(taps.first)};
@@ -194,6 +217,16 @@ public:
         if (has_weights()) return -floor_of(-2 * support_);
         return method_.filter == resize_filter::nearest ? 1
                                                         : smaller(axis_.extent / axis_.outputs, axis_.extent - 2) + 2;
+    }
+
+    /// The most that the weights widen a range of values, to within 4%. Infinite where no such bound is known: with an
+    /// unusual coefficient, or if outputs that lie outside the input have lost their nearest taps.
+    constexpr double gain() const noexcept
+    {
+        if (method_.filter != resize_filter::cubic) return 1;
+        const double last = position(axis_.outputs - 1 - axis_.skipped);
+        const bool overhangs = method_.exclude_outside && !crops() && last > static_cast<double>(axis_.extent) - 0.5;
+        return method_.cubic_a >= -1 && method_.cubic_a <= 0 && !overhangs ? 1 - method_.cubic_a / 2 : __builtin_inf();
     }
 
     /// The distance between neighbouring outputs, in inputs.
@@ -261,7 +294,7 @@ private:
         const auto n = static_cast<double>(axis_.extent);
         const auto m = static_cast<double>(axis_.outputs);
         const double length = axis_.denominator == 0
-                                  ? n * axis_.scale
+                                  ? rounded_product(n, axis_.scale)
                                   : n * static_cast<double>(axis_.numerator) / static_cast<double>(axis_.denominator);
         const mapping mode = method_.coordinates;
         const auto lay = [this](double slope, double start, double divisor, double offset) {
@@ -272,12 +305,16 @@ private:
         };
         if (crops() || mode == mapping::align_corners)
         {
-            if (length > 1) lay((axis_.end - axis_.start) * (n - 1), 0, length - 1, axis_.start * (n - 1));
-            else lay(0, 0, 1, crops() ? (axis_.start + axis_.end) * (n - 1) / 2 : 0);
+            if (length > 1)
+                lay((axis_.end - axis_.start) * (n - 1), 0, length - 1, rounded_product(axis_.start, n - 1));
+            else lay(0, 0, 1, crops() ? rounded_product(axis_.start + axis_.end, (n - 1) / 2) : 0);
         }
         else if (mode == mapping::asymmetric) lay(1, 0, axis_.scale, 0);
         else if (mode == mapping::pytorch_half_pixel && length <= 1) lay(0, 0, 1, 0);
-        else lay(1, 0.5, axis_.scale, mode == mapping::half_pixel_symmetric ? n / 2 * (1 - m / length) - 0.5 : -0.5);
+        else if (mode == mapping::half_pixel_symmetric)
+            lay(1, 0.5, axis_.scale, rounded_product(n / 2, 1 - m / length) - 0.5);
+        else lay(1, 0.5, axis_.scale, -0.5);
+        end_ = rounded_product(axis_.end, n - 1);
     }
 
     resize_method method_;
@@ -291,5 +328,17 @@ private:
     double start_ = 0;
     double divisor_ = 1;
     double offset_ = 0;
+    double end_ = 0;  ///< of the region of interest
 };
+
+/// The box rule. Makes `axis` that of some of its outputs alone, at least one, and returns the inputs that they reach.
+/// Both are numbered within the boxes that `axis` had.
+constexpr interval narrow_to(const resize_method& method, axis_scaling& axis, interval outputs) noexcept
+{
+    const resize_axis taps(method, axis);
+    const interval inputs = taps.is_unchanged() ? outputs : taps.reach(outputs);
+    axis.skipped += outputs.first;
+    axis.inputs = {axis.inputs.first + inputs.first, inputs.count};
+    return inputs;
+}
 }  // namespace weft::detail::inline WEFT_ISA

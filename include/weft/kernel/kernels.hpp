@@ -6,6 +6,12 @@
 #if defined(WEFT_COMPILED) && !defined(WEFT_INSIDE_LIBRARY)
 #include "weft/kernel/compiled/calls.hpp"
 #else
+// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns wherever they are inlined.
+#pragma GCC diagnostic push
+#if defined(__AVX512F__) && !defined(__clang__) && __GNUC__ < 13
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
 #include "weft/kernel/assemble/assemble.hpp"
 #include "weft/kernel/copy/overlapping.hpp"
 #include "weft/kernel/index/index.hpp"
@@ -18,4 +24,5 @@
 #include "weft/kernel/resize/resize.hpp"
 #include "weft/kernel/scan/cumsum.hpp"
 #include "weft/kernel/scan/nonzero.hpp"
+#pragma GCC diagnostic pop
 #endif

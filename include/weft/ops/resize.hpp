@@ -9,7 +9,8 @@ namespace weft::detail::inline WEFT_ISA
 {
 using resampler = void (*)(const strided& out, const strided& x, const resize_geometry& geometry);
 
-/// Runs a kernel, unless there is nothing to do but copy.
+/// Runs a kernel, unless there is nothing to do but copy. After `narrow_to`, `to` and `from` are only the boxes that it
+/// was given and returned. Their values are the whole call's, except that sums of floats may round differently.
 inline void resample(resampler run, const strided& to, const strided& from, const resize_geometry& geometry)
 {
     for (const axis_scaling& axis : geometry.axes)

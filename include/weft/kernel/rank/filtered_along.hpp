@@ -7,13 +7,6 @@
 #include "weft/kernel/simd/partial.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// A line's candidates, in the order of their positions.
@@ -226,5 +219,3 @@ void rank_by_filtering(const rank_job& job, rank_order<Value> order)
     });
 }
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

@@ -6,13 +6,6 @@
 #include "weft/kernel/simd/partial.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// The slots of a bundle's lines: for each, a row of keys and a row of positions.
@@ -174,5 +167,3 @@ void rank_by_insertion(const rank_job& job, rank_order<Value> order)
     });
 }
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

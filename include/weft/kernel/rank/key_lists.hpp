@@ -7,13 +7,6 @@
 
 #include "weft/kernel/rank/keys.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 template <class Key>
@@ -161,5 +154,3 @@ private:
     index count_;
 };
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

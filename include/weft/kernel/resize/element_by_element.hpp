@@ -102,7 +102,7 @@ private:
         const interval taps = has_weights ? geometry.taps_around(x) : geometry.window(position_[axis]);
         const auto weight = [&](index tap) { return has_weights ? geometry.weight(x, tap) : 1; };
         const auto value = [&](index tap) {
-            return blended(axis + 1, from + geometry.held(tap) * job_.axes[axis].from_stride);
+            return blended(axis + 1, from + (has_weights ? geometry.held(tap) : tap) * job_.axes[axis].from_stride);
         };
         double total = 0;
         for (index tap = taps.first; tap < taps.end(); ++tap) total += weight(tap);

@@ -13,6 +13,7 @@ using detail::resize_geometry;
 enum class resize_strategy : std::uint8_t
 {
     element_by_element,  ///< no tiles and no vectors, for windows of any size
+    tabled_windows,      ///< for integers whose windows are too large for tiles, with the same rounding as those
     tiles,               ///< an axis at a time, over a few rows
     fixed_point_tiles,   ///< the same for bytes, in 16-bit lanes instead of floats
     picked_rows,         ///< for `nearest`: pixels move one by one, and a repeated row is copied
@@ -23,11 +24,13 @@ struct job_axis
 {
     detail::resize_axis taps;
     bool is_resized;
-    index extent;
+    std::uint8_t number;  ///< in the tensor
+    index extent;         ///< of the box, like `outputs`
     index outputs;
     index from_stride;
     index to_stride;
 
+    bool enlarges() const noexcept { return is_resized && taps.enlarges(); }
     interval reach(interval wanted) const noexcept { return is_resized ? taps.reach(wanted) : wanted; }
 };
 
@@ -59,7 +62,7 @@ public:
             const detail::resize_axis taps(geometry.method, geometry.axes[order[i]]);
             const dimension from = x.axes[order[i]];
             const dimension to = out.axes[order[i]];
-            append({taps, !taps.is_unchanged(), from.extent, to.extent, from.stride, to.stride});
+            append({taps, !taps.is_unchanged(), order[i], from.extent, to.extent, from.stride, to.stride});
         }
     }
 
@@ -91,8 +94,13 @@ private:
         if (last != nullptr && !last->is_resized && !next.is_resized
             && last->from_stride == detail::wide_index{next.from_stride} * next.extent
             && last->to_stride == detail::wide_index{next.to_stride} * next.extent)
-            *last = {
-                {}, false, last->extent * next.extent, last->extent * next.extent, next.from_stride, next.to_stride};
+            *last = {{},
+                     false,
+                     next.number,
+                     last->extent * next.extent,
+                     last->extent * next.extent,
+                     next.from_stride,
+                     next.to_stride};
         else axes[rank++] = next;
     }
 

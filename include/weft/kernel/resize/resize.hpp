@@ -5,6 +5,7 @@
 
 #include "weft/kernel/box/steering.hpp"
 #include "weft/kernel/resize/shuffled_rows.hpp"
+#include "weft/kernel/resize/tabled_windows.hpp"
 #include "weft/kernel/resize/tiles.hpp"
 #include "weft/kernel/resize/weighted_rows.hpp"
 
@@ -19,7 +20,8 @@ struct resize_kernels
 {
     element_access elements;
     tile_kernels tiles;
-    tap_table (*tabulate)(byte*& memory, const job_axis& axis, double& gain);
+    tap_table (*tabulate)(byte*& memory, const job_axis& axis);
+    bool rounds_to_integers = false;            ///< so that only the whole geometry may decide on the arithmetic
     const tile_kernels* fixed_point = nullptr;  ///< for bytes
 };
 
@@ -32,9 +34,7 @@ struct tiled_job
     tile_plan<Job> plan;
     scratch memory;
     tap_table* tables = nullptr;
-    double gain = 1;      ///< the most that all the passes widen a range
-    index taps = 0;       ///< of all the passes
-    index most_taps = 0;  ///< of any one
+    const tile_kernels* loops = nullptr;  ///< those of `op` that suit the tables
 
     tiled_job(const Job& whole, const resize_kernels& kernels) noexcept : job(whole), op(kernels) {}
 
@@ -45,14 +45,29 @@ struct tiled_job
         {
             const job_axis& along = job.axes[axis];
             if (along.is_resized
-                && (larger(along.extent, along.outputs) > INT32_MAX
+                && (larger(along.taps.scaling().extent, along.taps.scaling().outputs) > INT32_MAX
                     || along.taps.most_taps() > tuning::most_resampled_taps))
                 return false;
         }
         return true;
     }
 
-    void tabulate()
+    /// A range may double within 16 bits, and a little more in the last pass, where no differences are taken of it.
+    /// Each tap is then off by less than 1/64 of a unit, and all by less than 1.
+    bool suits_fixed_point() const noexcept
+    {
+        double gain = 1;
+        double taps = 0;
+        for (std::size_t axis = 0; axis < job.rank; ++axis)
+        {
+            if (!job.axes[axis].is_resized) continue;
+            gain *= job.axes[axis].taps.gain();
+            taps += static_cast<double>(job.axes[axis].taps.most_taps());
+        }
+        return op.fixed_point != nullptr && gain < 2 && gain * taps < (1 << fraction_bits);
+    }
+
+    void tabulate(bool in_fixed_point)
     {
         index bytes = room_for<tap_table>(static_cast<index>(job.rank));
         for (std::size_t axis = 0; axis < job.rank; ++axis)
@@ -61,45 +76,33 @@ struct tiled_job
             const index entries = tap_table::entries_for(job.axes[axis]) * job.axes[axis].outputs;
             const index weight_width = job.axes[axis].taps.has_weights() ? op.tiles.width : 0;
             bytes += room_for<std::int32_t>(entries) + room_for<byte>(entries * weight_width);
-            taps += job.axes[axis].taps.most_taps();
-            most_taps = larger(most_taps, job.axes[axis].taps.most_taps());
         }
         memory = scratch(bytes);
         byte* place = memory.data();
         tables = carve<tap_table>(place, static_cast<index>(job.rank));
         for (std::size_t axis = 0; axis < job.rank; ++axis)
-            if (job.axes[axis].is_resized) tables[axis] = op.tabulate(place, job.axes[axis], gain);
-    }
-
-    /// A range may double within 16 bits. Each tap is then off by less than 1/64 of a unit, and all by less than 1.
-    /// A constant is off only where bytes are summed, and by less than a half.
-    bool suits_fixed_point() const noexcept
-    {
-        constexpr index unit = 1 << fraction_bits;
-        return op.fixed_point != nullptr && gain < 2 && gain * static_cast<double>(taps) < unit && most_taps < unit / 2;
-    }
-
-    void fix_weights() noexcept
-    {
-        for (std::size_t pass = 0; pass < plan.passes; ++pass)
         {
-            const std::size_t axis = plan.order[pass];
-            const bool reads_bytes = pass == 0 && axis != plan.row_axis;
-            to_fixed_point(tables[axis], job.axes[axis].outputs, reads_bytes ? byte_weight_bits : weight_bits);
+            if (!job.axes[axis].is_resized) continue;
+            tables[axis] = op.tabulate(place, job.axes[axis]);
+            if (in_fixed_point) to_fixed_point(tables[axis], job.axes[axis].outputs);
         }
+        loops = in_fixed_point ? op.fixed_point : &op.tiles;
+        plan.order_passes(job, op.rounds_to_integers);
     }
 };
 
-/// Unless the choice is `element_by_element`, the job has its tables and has been fitted to it.
+/// Unless the choice is `element_by_element`, the job has its tables, and has been fitted to any tiles.
 template <class Job>
 resize_strategy choose(tiled_job<Job>& tiled, steering<resize_strategy> steer)
 {
     using enum resize_strategy;
     if (steer.picks(element_by_element, false) || !tiled.suits_tables()) return element_by_element;
-    tiled.tabulate();
-    if (steer.picks(fixed_point_tiles) && tiled.suits_fixed_point() && tiled.plan.fit(tiled.job, *tiled.op.fixed_point))
-        return fixed_point_tiles;
-    return steer.picks(tiles) && tiled.plan.fit(tiled.job, tiled.op.tiles) ? tiles : element_by_element;
+    const bool wants_windows = steer.picks(tabled_windows, false);
+    const bool is_fixed = (wants_windows || steer.picks(fixed_point_tiles)) && tiled.suits_fixed_point();
+    tiled.tabulate(is_fixed);
+    if (!wants_windows && (is_fixed || steer.picks(tiles)) && tiled.plan.fit(tiled.job, *tiled.loops))
+        return is_fixed ? fixed_point_tiles : tiles;
+    return tiled.op.rounds_to_integers ? tabled_windows : element_by_element;
 }
 
 template <class Job, class Shuffles>
@@ -138,12 +141,10 @@ template <class Job = resize_job>
     const Job job(out, x, geometry);
     tiled_job<Job> tiled(job, op);
     const resize_strategy chosen = choose(tiled, steer);
-    const bool is_fixed = chosen == resize_strategy::fixed_point_tiles;
-    if (is_fixed) tiled.fix_weights();
     if (chosen == resize_strategy::element_by_element) resample_elements(job, op.elements, out.origin, x.origin);
-    else
-        resample_tiles(job, tiled.plan, is_fixed ? *op.fixed_point : op.tiles, tiled.tables, op.elements, out.origin,
-                       x.origin);
+    else if (chosen == resize_strategy::tabled_windows)
+        resample_windows(job, tiled.plan, *tiled.loops, tiled.tables, op.elements, out.origin, x.origin);
+    else resample_tiles(job, tiled.plan, *tiled.loops, tiled.tables, op.elements, out.origin, x.origin);
     return chosen;
 }
 
@@ -172,7 +173,7 @@ resize_strategy interpolate_by(steering<resize_strategy> steer, const strided& o
     using real = std::conditional_t<std::is_same_v<T, double>, double, float>;
     resize_kernels op{as_numbers<T>,
                       kernels_in<T, real>(weighted_rows<real, real, real>::run, weighted_rows<T, real, real>::run),
-                      tabulate_taps<real>};
+                      tabulate_taps<real>, std::is_integral_v<T>};
     if constexpr (sizeof(T) == 1)
     {
         using fixed = std::make_signed_t<unsigned_of<2 * sizeof(T)>>;

@@ -32,12 +32,7 @@ template <class T, class Working>
 {
     using values = batch<Working>;
     if constexpr (std::is_same_v<T, Working>) return load<values>(from);
-    else if constexpr (std::is_integral_v<Working>)
-    {
-        const auto bytes = xsimd::bitwise_cast<std::conditional_t<std::is_signed_v<T>, Working, std::uint16_t>>(
-            load_into_upper_halves<values>(from));
-        return xsimd::bitwise_cast<Working>(bytes >> (8 - fraction_bits));
-    }
+    else if constexpr (std::is_integral_v<Working>) return load_widened<T, values>(from) << fraction_bits;
     else
     {
         Working lanes[values::size];

@@ -28,62 +28,60 @@ struct tap_table
     }
 };
 
-/// Fills in the taps of every output, and returns the greatest sum of one output's weights' magnitudes. Spare taps
-/// weigh nothing. `Taps` is their number, or 0 for any.
+/// Fills in the taps of every output. Spare taps weigh nothing. `Taps` is their number, or 0 for any.
 template <index Taps, class Real>
-double weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noexcept
+void weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noexcept
 {
     const detail::resize_axis axis = along.taps;
     const auto period = axis.period();
     const index count = Taps == 0 ? axis.most_taps() : Taps;
-    double most = 1;
-    for (index output = 0; output < along.outputs; ++output, places += count, weights += count)
+    const index back = period.outputs * count;
+
+    // An output has the weights of its twin in the first period, so they round alike wherever the box begins.
+    const index skipped = axis.scaling().skipped;
+    index phase = skipped % period.outputs;
+    index shift = skipped / period.outputs * period.inputs;
+    for (index output = 0; output < along.outputs; ++output, ++phase, places += count, weights += count)
     {
-        if (output >= period.outputs)
+        if (phase == period.outputs)
         {
-            const index back = period.outputs * count;
-            if (places[-back] >= count && places[-back] + period.inputs + count < along.extent)
-            {
-#pragma GCC unroll 4
-                for (index i = 0; i < count; ++i)
-                {
-                    places[i] = places[i - back] + static_cast<std::int32_t>(period.inputs);
-                    weights[i] = weights[i - back];
-                }
-                continue;
-            }
+            phase = 0;
+            shift += period.inputs;
         }
-        const double x = axis.position(output);
+        if (output >= period.outputs && places[-back] >= count && places[-back] + period.inputs + count < along.extent)
+        {
+#pragma GCC unroll 4
+            for (index i = 0; i < count; ++i)
+            {
+                places[i] = places[i - back] + static_cast<std::int32_t>(period.inputs);
+                weights[i] = weights[i - back];
+            }
+            continue;
+        }
+        const double x = axis.position(phase - skipped);
         const interval taps = axis.taps_around(x);
         double total = 0;
-        double gain = 0;
 
         // The list starts at the nearest input, and wraps round.
-        index tap = clamped(axis.held(static_cast<index>(x + 0.5)) - taps.first, 0,
-                            taps.count - 1);  // NOLINT(*-roundings): held
+        const index nearest = clamped(detail::floor_of(x + 0.5), -shift, axis.scaling().extent - 1 - shift);
+        index tap = clamped(nearest - taps.first, 0, taps.count - 1);
 #pragma GCC unroll 4
         for (index i = 0; i < count; ++i, tap = tap + 1 == count ? 0 : tap + 1)
         {
             const double weight = axis.weight(x, taps.first + tap);
-            places[i] = static_cast<std::int32_t>(axis.held(taps.first + smaller(tap, taps.count - 1)));
+            places[i] = static_cast<std::int32_t>(axis.held(shift + taps.first + smaller(tap, taps.count - 1)));
             weights[i] = static_cast<Real>(weight);
             total += weight;
-            gain += __builtin_fabs(weight);
         }
-        if (!axis.sums_to_one())
-        {
-            const double share = total == 0 ? 0 : 1 / total;
-            for (index i = 0; i < count; ++i) weights[i] *= static_cast<Real>(share);
-            gain = total == 0 ? __builtin_inf() : gain * __builtin_fabs(share);
-        }
-        most = gain > most || gain != gain ? gain : most;
+        if (axis.sums_to_one()) continue;
+        const double share = total == 0 ? 0 : 1 / total;
+        for (index i = 0; i < count; ++i) weights[i] *= static_cast<Real>(share);
     }
-    return most;
 }
 
-/// Makes an axis's tables at `memory`, and moves that on. Multiplies `gain` by the most that they widen a range.
+/// Makes an axis's tables at `memory`, and moves that on.
 template <class Real>
-tap_table tabulate_taps(byte*& memory, const job_axis& axis, double& gain) noexcept
+tap_table tabulate_taps(byte*& memory, const job_axis& axis) noexcept
 {
     const detail::resize_axis& geometry = axis.taps;
     const index taps = tap_table::entries_for(axis);
@@ -100,22 +98,22 @@ tap_table tabulate_taps(byte*& memory, const job_axis& axis, double& gain) noexc
     }
     auto* const weights = carve<Real>(memory, taps * axis.outputs);
     const auto weigh = taps == 2 ? weigh_taps<2, Real> : taps == 4 ? weigh_taps<4, Real> : weigh_taps<0, Real>;
-    gain *= weigh(places, weights, axis);
+    weigh(places, weights, axis);
     return {taps, width_of<Real>, places, reinterpret_cast<byte*>(weights)};
 }
 
 /// Rewrites weights from floats to fixed point. The largest may saturate if it is never read.
-inline void to_fixed_point(const tap_table& table, index outputs, int bits) noexcept
+template <class Real = float>
+void to_fixed_point(const tap_table& table, index outputs) noexcept
 {
-    const auto unit = static_cast<float>(1 << bits);
-    byte* const end = table.weights + outputs * table.taps * width_of<float>;
-    for (byte* at = table.weights; at < end; at += width_of<float>)
+    // A table's room is whole cache lines, and so whole vectors.
+    using words = batch<xsimd::as_integer_t<Real>>;
+    byte* const end = table.weights + outputs * table.taps * width_of<Real>;
+    for (byte* at = table.weights; at < end; at += vector_bytes)
     {
-        // Adding this leaves the nearest integer in the low bits.
-        constexpr float shifter = 0x1.8p23F;
-        const index whole =
-            std::bit_cast<std::int32_t>(load<float>(at) * unit + shifter) - std::bit_cast<std::int32_t>(shifter);
-        store_at(at, static_cast<std::uint16_t>(clamped(whole, -INT16_MAX, INT16_MAX)) * 0x10001U);
+        const words whole = xsimd::nearbyint_as_int(load<batch<Real>>(at) * Real{1 << 15});
+        const words low = xsimd::clip(whole, words(-INT16_MAX), words(INT16_MAX)) & words(UINT16_MAX);
+        store_at(at, low | (low << 16));
     }
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -42,22 +42,29 @@ struct tile_plan
     index turned_bytes = 0;  ///< of a strip's inputs
     index strip_bytes = 0;   ///< of its outputs
 
+    /// Shrinking first and enlarging last keeps the stages small. Among themselves, passes follow the order of memory,
+    /// which keeps the turned stage smallest, or `by_number` that of the tensor, so that no layout changes a rounding.
+    void order_passes(const Job& job, bool by_number) noexcept
+    {
+        const auto turn = [&](std::size_t axis) {
+            const std::size_t depth = by_number ? job.axes[axis].number : axis;
+            return job.axes[axis].enlarges() ? 2 * max_rank - depth : depth;
+        };
+        for (std::size_t axis = 0; axis < job.rank; ++axis)
+        {
+            if (!job.axes[axis].is_resized) continue;
+            std::size_t place = passes++;
+            for (; place > 0 && turn(order[place - 1]) > turn(axis); --place) order[place] = order[place - 1];
+            order[place] = static_cast<std::uint8_t>(axis);
+        }
+    }
+
     /// Returns false if even the smallest tile takes too much memory.
     bool fit(const Job& job, const tile_kernels& op) noexcept
     {
         lanes = vector_bytes / op.width;
         find_rows(job);
-
-        // Shrinking first and enlarging last keeps the stages small, and the turned one smallest.
-        passes = 0;
-        for (std::size_t axis = 0; axis < job.rank; ++axis)
-        {
-            tile[axis] = job.axes[axis].outputs;
-            if (job.axes[axis].is_resized && !enlarges(job, axis)) order[passes++] = static_cast<std::uint8_t>(axis);
-        }
-        for (std::size_t axis = job.rank; axis-- > 0;)
-            if (enlarges(job, axis)) order[passes++] = static_cast<std::uint8_t>(axis);
-
+        for (std::size_t axis = 0; axis < job.rank; ++axis) tile[axis] = job.axes[axis].outputs;
         for (std::size_t axis = 0; axis <= row_axis; ++axis) cut(job, op, axis, efficient_extent(job, axis));
         for (std::size_t axis = 0; axis <= row_axis && largest_stage(job, op, 0) > tuning::largest_resampled_stage;
              ++axis)
@@ -106,11 +113,6 @@ struct tile_plan
     index pitch(index length) const noexcept { return turns ? (length + lanes - 1) & -lanes : larger(length, lanes); }
 
 private:
-    static bool enlarges(const Job& job, std::size_t axis) noexcept
-    {
-        return job.axes[axis].is_resized && job.axes[axis].taps.spacing() < 1 && job.axes[axis].outputs > 1;
-    }
-
     index least_row() const noexcept { return 2 * ceil_div(lanes, pixel); }
 
     void find_rows(const Job& job) noexcept
@@ -163,7 +165,8 @@ private:
     {
         index rows = 1;
         for (std::size_t axis = first; axis < row_axis; ++axis)
-            rows = smaller(rows * (enlarges(job, axis) ? inputs_for(job, axis, tile[axis]) : tile[axis]), INT32_MAX);
+            rows =
+                smaller(rows * (job.axes[axis].enlarges() ? inputs_for(job, axis, tile[axis]) : tile[axis]), INT32_MAX);
         return rows;
     }
 
@@ -185,7 +188,7 @@ private:
         if (axis == row_axis) return least_row();
         const job_axis& along = job.axes[axis];
         const index rows = turns ? ceil_div(lanes, turned_rows(job, axis + 1)) : 1;
-        if (!enlarges(job, axis)) return rows;
+        if (!along.enlarges()) return rows;
         const index taps = along.taps.most_taps();
         const index inputs =
             larger(turns ? round_up(tuning::least_halo_ratio * taps, rows) : tuning::least_halo_ratio * taps, rows);

@@ -5,12 +5,8 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// The bits after the point of a weight for working values, and of one for bytes in the upper halves of their lanes.
-inline constexpr int weight_bits = 15;
-inline constexpr int byte_weight_bits = weight_bits + fraction_bits - 8;
-
 /// An output is its nearest tap plus the others' weighted differences from that. So a constant stays exactly constant,
-/// and no fixed-point weight has to reach 1. Bytes alone are simply summed, since the final rounding absorbs the error.
+/// and no fixed-point weight has to reach 1. Every form of the loop rounds alike.
 template <class From, class Working, class To>
 struct weighted_rows
 {
@@ -37,7 +33,6 @@ private:
     using values = batch<Working>;
     static constexpr index lanes = lanes_of<Working>;
     static constexpr bool is_fixed = std::is_integral_v<Working>;
-    static constexpr bool sums_bytes = is_fixed && sizeof(From) == 1;
 
     // A fixed-point weight is stored twice over, since 32 bits are the fewest that a load alone can broadcast.
     using stored_weight = std::conditional_t<is_fixed, std::int32_t, Working>;
@@ -56,22 +51,14 @@ private:
 
         [[gnu::always_inline]] void begin(const tap& nearest, index i) noexcept
         {
-            if constexpr (sums_bytes)
-            {
-                sum = Working{std::is_signed_v<From> ? 0 : 128 << fraction_bits};
-                add(nearest, i);
-            }
-            else sum = base = read_as<From, Working>(nearest.row + i * width_of<From>);
+            sum = base = read_as<From, Working>(nearest.row + i * width_of<From>);
         }
 
         [[gnu::always_inline]] void add(const tap& next, index i) noexcept
         {
-            const byte* const from = next.row + i * width_of<From>;
-            if constexpr (sums_bytes)
-                sum += times_fraction(
-                    load_into_upper_halves<values>(from) ^ values(std::is_signed_v<From> ? 0 : INT16_MIN), next.weight);
-            else if constexpr (is_fixed) sum += times_fraction(load<values>(from) - base, next.weight);
-            else sum += (read_as<From, Working>(from) - base) * next.weight;
+            const values difference = read_as<From, Working>(next.row + i * width_of<From>) - base;
+            if constexpr (is_fixed) sum += times_fraction(difference, next.weight);
+            else sum += difference * next.weight;
         }
     };
 

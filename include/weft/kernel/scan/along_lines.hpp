@@ -4,13 +4,6 @@
 #include "weft/kernel/simd/prefetch.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 constexpr int alternating_pick(int i, int count) noexcept { return i + i % 2 * count; }
@@ -133,5 +126,3 @@ private:
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

@@ -3,13 +3,6 @@
 
 #include "weft/kernel/simd/batch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// `merge` replaces the bytes of `so_far` that `places` marks by the bytes
@@ -65,5 +58,3 @@ struct byte_shuffle
 };
 #endif
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

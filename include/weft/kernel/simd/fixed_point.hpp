@@ -4,13 +4,6 @@
 
 #include "weft/kernel/simd/batch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 // `Words` is always batch<std::int16_t>.
@@ -38,24 +31,27 @@ template <class Words>
 #endif
 }
 
-/// One byte for each lane, in its upper half.
-template <class Words>
-[[gnu::always_inline]] inline Words load_into_upper_halves(const void* from) noexcept
+/// One `Byte` for each lane.
+template <class Byte, class Words>
+[[gnu::always_inline]] inline Words load_widened(const void* from) noexcept
 {
+    [[maybe_unused]] constexpr bool is_signed = std::is_signed_v<Byte>;
 #if defined(WEFT_AVX512)
-    return _mm512_slli_epi16(_mm512_cvtepu8_epi16(_mm256_loadu_si256(static_cast<const __m256i*>(from))), 8);
+    const __m256i bytes = _mm256_loadu_si256(static_cast<const __m256i*>(from));
+    return is_signed ? _mm512_cvtepi8_epi16(bytes) : _mm512_cvtepu8_epi16(bytes);
 #elif defined(__AVX2__)
-    const __m256i places = _mm256_setr_epi16(0x080, 0x180, 0x280, 0x380, 0x480, 0x580, 0x680, 0x780, 0x880, 0x980,
-                                             0xa80, 0xb80, 0xc80, 0xd80, 0xe80, 0xf80);
-    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(static_cast<const __m128i*>(from))), places);
+    const __m128i bytes = _mm_loadu_si128(static_cast<const __m128i*>(from));
+    return is_signed ? _mm256_cvtepi8_epi16(bytes) : _mm256_cvtepu8_epi16(bytes);
 #elif defined(__SSE2__)
-    return _mm_unpacklo_epi8(_mm_setzero_si128(), _mm_cvtsi64_si128(load<std::int64_t>(from)));
+    const __m128i bytes = _mm_cvtsi64_si128(load<std::int64_t>(from));
+    return is_signed ? _mm_srai_epi16(_mm_unpacklo_epi8(bytes, bytes), 8)
+                     : _mm_unpacklo_epi8(bytes, _mm_setzero_si128());
 #elif defined(__aarch64__)
-    return vshll_n_s8(vld1_s8(static_cast<const std::int8_t*>(from)), 8);
+    return is_signed ? vmovl_s8(vld1_s8(static_cast<const std::int8_t*>(from)))
+                     : vreinterpretq_s16_u16(vmovl_u8(vld1_u8(static_cast<const std::uint8_t*>(from))));
 #else
     std::int16_t lanes[Words::size];
-    for (std::size_t i = 0; i < Words::size; ++i)
-        lanes[i] = static_cast<std::int16_t>(static_cast<const std::uint8_t*>(from)[i] << 8);
+    for (std::size_t i = 0; i < Words::size; ++i) lanes[i] = static_cast<const Byte*>(from)[i];
     return load<Words>(lanes);
 #endif
 }
@@ -83,5 +79,3 @@ template <class Byte, class Words>
 #endif
 }
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

@@ -7,13 +7,6 @@
 #include "weft/core/half.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// The greater of each pair, or a NaN if either is one.
@@ -99,5 +92,3 @@ template <class Op>
 using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>> && (vector_bytes > lane_bytes),
                                           ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

@@ -3,13 +3,6 @@
 
 #include "weft/kernel/simd/batch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// The low `count` bits, for a count from 0 to 64.
@@ -147,5 +140,3 @@ inline std::uint64_t nonzero_bytes(const byte* from) noexcept
     return ~zeros;
 }
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

@@ -3,13 +3,6 @@
 
 #include "weft/kernel/simd/batch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// A batch whose lanes of `Lane` bytes come from places `step` bytes apart.
@@ -107,5 +100,3 @@ template <index Width, index Lane = lane_bytes, class Batch, std::size_t Count>
     unrolled<Count>([&](std::size_t i) { v[i] = mixed[i]; });
 }
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop

@@ -3,13 +3,6 @@
 
 #include "weft/kernel/simd/batch.hpp"
 
-// g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns of them.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 /// The lanes of a `byte_batch` go to places `step` bytes apart.
@@ -28,5 +21,3 @@ template <class Bytes>
 #endif
 }
 }  // namespace weft::kernel::inline WEFT_ISA
-
-#pragma GCC diagnostic pop
