@@ -1,4 +1,5 @@
 // What every operation promises about memory that is not there.
+#include "support/allocations.hpp"
 #include "support/stack.hpp"
 #include "unit/checks.hpp"
 
