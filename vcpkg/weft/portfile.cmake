@@ -1,4 +1,5 @@
 set(VCPKG_BUILD_TYPE release) # the kernels are optimised in every build type
+set(VCPKG_POLICY_MISMATCHED_NUMBER_OF_BINARIES enabled)
 set(VCPKG_LIBRARY_LINKAGE static)
 vcpkg_check_features(OUT_FEATURE_OPTIONS FEATURE_OPTIONS FEATURES compiled WEFT_COMPILED)
 
@@ -12,6 +13,13 @@ vcpkg_cmake_configure(
 )
 vcpkg_cmake_install()
 vcpkg_cmake_config_fixup(CONFIG_PATH share/cmake/weft)
+
+# vcpkg wants a library's pkg-config file under lib/. The path in it holds from there too.
+if("compiled" IN_LIST FEATURES)
+    file(MAKE_DIRECTORY "${CURRENT_PACKAGES_DIR}/lib/pkgconfig")
+    file(RENAME "${CURRENT_PACKAGES_DIR}/share/pkgconfig/weft-compiled.pc"
+                "${CURRENT_PACKAGES_DIR}/lib/pkgconfig/weft-compiled.pc")
+endif()
 
 file(REMOVE_RECURSE "${CURRENT_PACKAGES_DIR}/share/doc")
 file(INSTALL "${CURRENT_PORT_DIR}/usage" DESTINATION "${CURRENT_PACKAGES_DIR}/share/${PORT}")
