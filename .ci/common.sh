@@ -41,3 +41,10 @@ conformance() {
         echo "Skipped the conformance cases: ../shared/cases is not there."
     fi
 }
+
+# compiled_conformance PROGRAM: the same with each set of compiled kernels. WEFT_ISA cannot raise the processor's own.
+compiled_conformance() {
+    local sets=("") set
+    if [[ $(uname -m) == x86_64 ]]; then sets=(sse2 avx2 avx512); fi
+    for set in "${sets[@]}"; do conformance env WEFT_ISA="$set" "$1"; done
+}

@@ -9,17 +9,28 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(weft_is_x86 TRUE)
 endif()
 
-# weft_add_program(NAME [HEADER_ONLY] sources...): an executable that uses weft, with the project's warnings on. Unless
-# it is HEADER_ONLY, it takes the compiled kernels if they are built, and is then built as for any processor.
+set(weft_warnings -Wall -Wextra -Wconversion -Wshadow -Wpedantic)
+if(WEFT_COMPILED)
+    target_compile_options(weft_compiled PRIVATE ${weft_warnings})
+endif()
+
+# weft_add_program(NAME [OBJECT] [HEADER_ONLY] [UNOPTIMISED | THIN] sources...): an executable that uses weft, or with
+# OBJECT a part of one, with the project's warnings on. Unless it is HEADER_ONLY, it takes the compiled kernels if they
+# are built, and is then built as for any processor. The last two words save about half of its compile time:
+#   UNOPTIMISED  for a program that is about names and interfaces, not loops;
+#   THIN         for one whose loops are in the kernels, and so needs little optimisation if those are compiled.
 function(weft_add_program name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg HEADER_ONLY "" "")
-    add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "OBJECT;HEADER_ONLY;UNOPTIMISED;THIN" "" "")
+    if(arg_OBJECT)
+        add_library(${name} OBJECT ${arg_UNPARSED_ARGUMENTS})
+    else()
+        add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+    endif()
+    target_compile_options(${name} PRIVATE ${weft_warnings} $<$<BOOL:${arg_UNOPTIMISED}>:-O0>)
     if(WEFT_COMPILED AND NOT arg_HEADER_ONLY)
         target_link_libraries(${name} PRIVATE weft::compiled)
-        target_compile_options(${name} PRIVATE $<$<BOOL:${weft_is_x86}>:-march=x86-64>)
+        target_compile_options(${name} PRIVATE $<$<BOOL:${weft_is_x86}>:-march=x86-64> $<$<BOOL:${arg_THIN}>:-Og>)
     else()
         target_link_libraries(${name} PRIVATE weft::weft)
     endif()
-    target_compile_options(${name} PRIVATE
-        "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-Wconversion;-Wshadow;-Wpedantic>")
 endfunction()

@@ -1,6 +1,6 @@
 # Each tutorial checks its own results, so running it is a test.
 function(weft_add_tutorial name)
-    weft_add_program(weft_${name} ${name}.cpp)
+    weft_add_program(weft_${name} UNOPTIMISED ${name}.cpp)
     target_link_libraries(weft_${name} PRIVATE ${ARGN})
     add_test(NAME weft_${name} COMMAND weft_${name})
 endfunction()
@@ -37,7 +37,7 @@ weft_add_tutorial(08_runtime_types nlohmann_json::nlohmann_json)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
-    weft_add_program(weft_09_sharded_pool 09_sharded_pool.cpp)
+    weft_add_program(weft_09_sharded_pool UNOPTIMISED 09_sharded_pool.cpp)
     target_link_libraries(weft_09_sharded_pool PRIVATE MPI::MPI_CXX)
     add_test(NAME weft_09_sharded_pool
         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:weft_09_sharded_pool>)

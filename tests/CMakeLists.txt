@@ -1,12 +1,13 @@
-option(WEFT_BUILD_MATRIX_TESTS "Also compile each header alone, and test every include order and default layout" OFF)
+option(WEFT_BUILD_MATRIX_TESTS "Also compile each header alone, mix -march flags, and try every include order and default layout" OFF)
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 file(CONFIGURE OUTPUT doctest_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
 add_library(weft_doctest_main OBJECT ${CMAKE_CURRENT_BINARY_DIR}/doctest_main.cpp)
 target_link_libraries(weft_doctest_main PUBLIC doctest::doctest)
+target_compile_options(weft_doctest_main PRIVATE -O0)
 
-# weft_add_test(NAME sources...): a program of doctest cases that CTest runs.
+# weft_add_test(NAME arguments...): a weft_add_program of doctest cases, which CTest runs.
 function(weft_add_test name)
     weft_add_program(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE weft_doctest_main)

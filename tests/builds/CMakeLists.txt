@@ -1,4 +1,4 @@
-weft_add_program(weft_no_exceptions HEADER_ONLY no_exceptions.cpp)
+weft_add_program(weft_no_exceptions HEADER_ONLY UNOPTIMISED no_exceptions.cpp)
 target_compile_options(weft_no_exceptions PRIVATE -fno-exceptions -fno-rtti)
 add_test(NAME weft_no_exceptions_own_handler COMMAND weft_no_exceptions)
 add_test(NAME weft_no_exceptions_default_handler COMMAND weft_no_exceptions default)
@@ -6,13 +6,12 @@ set_tests_properties(weft_no_exceptions_default_handler PROPERTIES PASS_REGULAR_
 
 # doctest's main program has no xtensor in it, so it can serve either layout.
 function(weft_add_xtensor_variant name)
-    weft_add_test(weft_xtensor_${name} xtensor_functions.cpp)
-    target_compile_options(weft_xtensor_${name} PRIVATE -O0)
+    weft_add_test(weft_xtensor_${name} UNOPTIMISED xtensor_functions.cpp)
     target_compile_definitions(weft_xtensor_${name} PRIVATE ${ARGN})
 endfunction()
 
-weft_add_xtensor_variant(weft_last)
 if(WEFT_BUILD_MATRIX_TESTS)
+    weft_add_xtensor_variant(weft_last)
     weft_add_xtensor_variant(weft_first WEFT_FIRST)
     weft_add_xtensor_variant(weft_last_by_columns WEFT_BY_COLUMNS)
     weft_add_xtensor_variant(weft_first_by_columns WEFT_FIRST WEFT_BY_COLUMNS)

@@ -6,7 +6,7 @@ foreach(group moving computing plumbing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_program(weft_conformance ${moving} ${computing} ${plumbing})
+weft_add_program(weft_conformance THIN ${moving} ${computing} ${plumbing})
 target_link_libraries(weft_conformance PRIVATE nlohmann_json::nlohmann_json)
 set_target_properties(weft_conformance PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -3,8 +3,7 @@
 # A block without an #include is a list of statements: it is run, and may use what prelude.hpp declares. A block with
 # one stands for a whole file, and is run if it has `int main()`.
 
-weft_add_program(weft_docs ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)
-target_compile_options(weft_docs PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+weft_add_program(weft_docs UNOPTIMISED ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)
 add_test(NAME weft_docs COMMAND weft_docs)
 
 find_package(dlpack CONFIG QUIET)

@@ -3,9 +3,8 @@
 set(include_dir ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers RELATIVE ${include_dir} CONFIGURE_DEPENDS ${include_dir}/*.hpp)
 
-weft_add_program(weft_headers HEADER_ONLY)
+weft_add_program(weft_headers HEADER_ONLY UNOPTIMISED)
 target_link_libraries(weft_headers PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(weft_headers PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 macro(weft_optional_header name package library)
     find_package(${package} QUIET)
@@ -23,25 +22,32 @@ if(TARGET OpenMP::OpenMP_CXX) # by flag, not by path, for the reason given in te
 endif()
 weft_optional_header(tbb TBB TBB::tbb)
 
+# calls.hpp gives the kernels' names another meaning, so only a file with WEFT_COMPILED can include it.
+set(calls weft/kernel/compiled/calls.hpp)
+
 # Every header compiles alone, and links with the other files that include it. That takes minutes, so it is optional.
 foreach(header IN LISTS headers)
-    file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
-    if(WEFT_BUILD_MATRIX_TESTS OR header STREQUAL weft/weft.hpp)
+    if(WEFT_BUILD_MATRIX_TESTS)
+        file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
         target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
     endif()
 
     file(STRINGS ${include_dir}/${header} includes REGEX "^#include <")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include_dir}/${header})
     list(APPEND foreign_includes ${includes})
-    list(APPEND weft_includes "#include <${header}>")
 endforeach()
 
 # Every header compiles after windows.h's macros.
 list(REMOVE_DUPLICATES foreign_includes)
 list(JOIN foreign_includes "\n" foreign_includes)
-list(JOIN weft_includes "\n" weft_includes)
-configure_file(windows_macros.cpp.in windows_macros.cpp @ONLY)
-target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/windows_macros.cpp)
+list(REMOVE_ITEM headers ${calls})
+list(TRANSFORM headers REPLACE ".+" "#include <\\0>")
+list(JOIN headers "\n" weft_includes)
+configure_file(windows_macros.cpp.in header_only.cpp @ONLY)
+configure_file(windows_macros.cpp.in linked.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/linked.cpp ${CMAKE_CURRENT_BINARY_DIR}/${calls}.cpp
+                            PROPERTIES COMPILE_DEFINITIONS WEFT_COMPILED)
+target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/header_only.cpp ${CMAKE_CURRENT_BINARY_DIR}/linked.cpp)
 
 add_test(NAME weft_header_rules COMMAND ${CMAKE_COMMAND} -DROOT=${include_dir}/weft -P ${CMAKE_CURRENT_LIST_DIR}/rules.cmake)
 add_test(NAME weft_header_rules_notice_breaches COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/rules_test.cmake)

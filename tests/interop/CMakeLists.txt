@@ -1,5 +1,6 @@
 # One program tests every optional header whose library is installed.
-weft_add_test(weft_interop_tests json.cpp)
+weft_add_test(weft_interop_tests UNOPTIMISED json.cpp)
+set_target_properties(weft_interop_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(weft_interop_tests PRIVATE nlohmann_json::nlohmann_json)
 
 function(weft_test_interop source library)

@@ -7,15 +7,22 @@ set(warnings -Werror=unused-result)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     list(APPEND warnings -Werror=dangling)
 endif()
-target_compile_options(weft_misuse PRIVATE ${warnings})
+target_compile_options(weft_misuse PRIVATE ${warnings} -O0)
 
-set(includes "-I$<JOIN:$<TARGET_PROPERTY:weft_misuse,INCLUDE_DIRECTORIES>,;-I>")
+set(compile ${CMAKE_CXX_COMPILER} -std=c++${CMAKE_CXX_STANDARD} ${warnings}
+            "-I$<JOIN:$<TARGET_PROPERTY:weft_misuse,INCLUDE_DIRECTORIES>,;-I>")
+
+# The tests share a precompiled weft.hpp. g++ and clang both look for it beside the file that -include names.
+set(prelude ${CMAKE_CURRENT_BINARY_DIR}/prelude.hpp)
+file(CONFIGURE OUTPUT ${prelude} CONTENT "#include <weft/weft.hpp>\n")
+add_custom_command(OUTPUT ${prelude}.gch DEPFILE ${prelude}.d VERBATIM COMMAND_EXPAND_LISTS
+                   COMMAND "${compile}" -x c++-header ${prelude} -MD -MF ${prelude}.d -MT ${prelude}.gch -o ${prelude}.gch)
+add_custom_target(weft_misuse_prelude ALL DEPENDS ${prelude}.gch)
 
 # With ALONE after the message, there must be no other error.
 function(weft_add_misuse name message)
     string(TOUPPER ${name} macro)
-    set(command ${CMAKE_CXX_COMPILER} -std=c++${CMAKE_CXX_STANDARD} -fsyntax-only -DWEFT_${macro} "${includes}"
-                ${warnings} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+    set(command "${compile}" -fsyntax-only -DWEFT_${macro} -include ${prelude} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
     add_test(NAME weft_misuse_${name}
              COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DMESSAGE=${message}" -DMODE=${ARGN}
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake)

@@ -1,9 +1,8 @@
 # Programs and files made for a release keep working. The sources and data here are never edited; a later release adds
 # its own. They are built as one file without optimisation, since only names and results matter.
-weft_add_test(weft_release_tests HEADER_ONLY names.cpp interop.cpp options.cpp)
+weft_add_test(weft_release_tests HEADER_ONLY UNOPTIMISED names.cpp interop.cpp options.cpp)
 set_target_properties(weft_release_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(weft_release_tests PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(weft_release_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 # The versions of the JSON options' format, each with a file that its release wrote.
 target_compile_definitions(weft_release_tests PRIVATE WEFT_OPTIONS_V1="${CMAKE_CURRENT_SOURCE_DIR}/options_v1.json")

@@ -5,5 +5,5 @@ add_library(weft_test_support OBJECT EXCLUDE_FROM_ALL
     reference_scans.cpp reference_views.cpp reference_windows.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(weft_test_support PUBLIC weft::weft Threads::Threads)
-target_compile_options(weft_test_support PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wpedantic)
+target_compile_options(weft_test_support PRIVATE ${weft_warnings})
 set_target_properties(weft_test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

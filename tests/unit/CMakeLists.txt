@@ -4,17 +4,20 @@ set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${suppor
                    ${support}/drive_gathers.cpp ${support}/drive_scatters.cpp)
 set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp ${support}/drive_resizing.cpp)
 set(reducing_drivers ${support}/drive_reductions.cpp ${support}/drive_scans.cpp)
-set(computing_drivers ${support}/drive_expressions.cpp)
 
 set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp)
 set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp)
 set(reducing ${reducing_drivers} reductions.cpp scans.cpp)
-set(computing ${computing_drivers} core.cpp assignment.cpp masks.cpp maths.cpp xtensor.cpp)
-foreach(group moving pooling reducing computing)
+set(computing core.cpp assignment.cpp maths.cpp xtensor.cpp)
+set(looping ${support}/drive_expressions.cpp masks.cpp)
+foreach(group moving pooling reducing computing looping)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_test(weft_tests ${moving} ${pooling} ${reducing} ${computing} operator_new.cpp)
+# An expression's loops are compiled in the file that uses them, so the tests of those loops are never THIN.
+weft_add_program(weft_loop_tests OBJECT ${looping})
+weft_add_test(weft_tests THIN ${moving} ${pooling} ${reducing} ${computing} operator_new.cpp)
+target_link_libraries(weft_tests PRIVATE weft_loop_tests)
 
 # The test above runs the widest kernels that the processor has. These run the narrower ones, or are skipped.
 if(WEFT_COMPILED AND weft_is_x86)
@@ -22,19 +25,19 @@ if(WEFT_COMPILED AND weft_is_x86)
     set_tests_properties(weft_tests_sse2 PROPERTIES ENVIRONMENT WEFT_ISA=sse2)
     add_test(NAME weft_tests_avx2 COMMAND sh -c "grep -qw avx512bw /proc/cpuinfo || exit 77; \"$0\"" $<TARGET_FILE:weft_tests>)
     set_tests_properties(weft_tests_avx2 PROPERTIES ENVIRONMENT WEFT_ISA=avx2 SKIP_RETURN_CODE 77)
+    set_tests_properties(weft_tests weft_tests_sse2 weft_tests_avx2 PROPERTIES COST 20)  # the longest start first
 endif()
 
-weft_add_test(weft_column_major_reshape column_major_reshape.cpp)
-target_compile_options(weft_column_major_reshape PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+weft_add_test(weft_column_major_reshape UNOPTIMISED column_major_reshape.cpp)
 
 # For ThreadSanitizer, whose runtime does not let a program replace operator new.
 weft_add_program(weft_thread_tests EXCLUDE_FROM_ALL ${moving_drivers} ${pooling_drivers} ${reducing_drivers}
-                 ${computing_drivers} checks.cpp threads.cpp)
+                 ${support}/drive_expressions.cpp checks.cpp threads.cpp)
 target_link_libraries(weft_thread_tests PRIVATE weft_doctest_main)
 
 find_package(Threads REQUIRED)
-foreach(program weft_tests weft_thread_tests)
-    target_link_libraries(${program} PRIVATE weft_test_support Threads::Threads)
+foreach(program weft_tests weft_loop_tests weft_thread_tests)
+    target_link_libraries(${program} PRIVATE weft_test_support doctest::doctest Threads::Threads)
     target_compile_definitions(${program} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
     set_target_properties(${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endforeach()
