@@ -62,8 +62,8 @@ namespace weft::kernel::inline WEFT_ISA
             const index first = rest % grid.axes[axis].extent * length;
             for (strided& block : blocks) block.narrow(axis, first, smaller(length, target.axes[axis].extent - first));
         }
-        const strided place = blocks[0];
-        const strided buffered = blocks[0] = place.packed(buffer, place.width);
+        const strided buffered = blocks[0].packed(buffer, target.width);
+        const strided place = std::exchange(blocks[0], buffered);
         compute(blocks);
         copy(place, buffered);
     }

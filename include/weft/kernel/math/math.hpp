@@ -77,7 +77,7 @@ template <class T, math_function F>
     const auto* const y = reinterpret_cast<const T*>(second);
     if constexpr (sizeof(T) == 8 && F == math_function::lgamma)
         for (index i = 0; i < count; ++i) out[i] = standard<F>(x[i], y[i]);  // xsimd's is too far off
-    else if constexpr (sizeof(T) == 4 && needs_double<F>) apply_through_buffers<F, double>(out, x, y, count);
+    else if constexpr (sizeof(T) == 4 && needs_double(F)) apply_through_buffers<F, double>(out, x, y, count);
     else
     {
         const index whole = count - count % lanes_of<T>;

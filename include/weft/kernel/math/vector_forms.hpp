@@ -15,9 +15,11 @@ struct vector_result
 };
 
 /// Whether the float form of a function is its double form, rounded. xsimd's float one is too far off.
-template <math_function F>
-inline constexpr bool needs_double =
-    F == math_function::pow || F == math_function::erfc || F == math_function::asinh || F == math_function::lgamma;
+constexpr bool needs_double(math_function f) noexcept
+{
+    return f == math_function::pow || f == math_function::erfc || f == math_function::asinh
+           || f == math_function::lgamma;
+}
 
 /// Whether the processor rounds by itself. xsimd's stand-ins lose the sign of zero.
 inline constexpr bool has_rounding = std::is_base_of_v<xsimd::sse4_1, lane_arch>;
