@@ -12,7 +12,8 @@ foreach(group moving pooling reducing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ${reducing} ../support/drive_expressions.cpp)
+weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ${reducing} ../support/drive_expressions.cpp
+                 ../support/drive_pipelines.cpp)
 target_link_libraries(weft_fuzz PRIVATE weft_test_support nlohmann_json::nlohmann_json)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(weft_fuzz PRIVATE ${sanitizers})

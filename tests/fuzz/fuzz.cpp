@@ -94,12 +94,14 @@ void pool_from_json(trial& t)
     t.check_result(expected, [&] { return copy_of(weft::max_pool(readable<float>(x), options)); });
 }
 
-constexpr auto reading = std::to_array<drive::named>({{"split_and_unstack", drive::split_and_unstack},
-                                                      {"pool_cost", drive::pool_cost},
-                                                      {"pool_input_shape", drive::pool_input_shape},
-                                                      {"pool_partition", drive::pool_partition},
-                                                      {"json_options", json_options},
-                                                      {"pool_from_json", pool_from_json}});
+constexpr auto others = std::to_array<drive::named>({{"split_and_unstack", drive::split_and_unstack},
+                                                     {"pool_cost", drive::pool_cost},
+                                                     {"pool_input_shape", drive::pool_input_shape},
+                                                     {"pool_partition", drive::pool_partition},
+                                                     {"pipeline_chain", drive::pipeline_chain},
+                                                     {"prepared_chain", drive::prepared_chain},
+                                                     {"json_options", json_options},
+                                                     {"pool_from_json", pool_from_json}});
 }  // namespace
 }  // namespace support
 
@@ -107,8 +109,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 {
     using support::drive::writing;
     support::fuzzed_choices source(data, size);
-    const std::size_t number = source.below(writing.size() + support::reading.size());
-    const auto& operation = number < writing.size() ? writing.at(number) : support::reading.at(number - writing.size());
+    const std::size_t number = source.below(writing.size() + support::others.size());
+    const auto& operation = number < writing.size() ? writing.at(number) : support::others.at(number - writing.size());
     // Masked vector loads and stores escape AddressSanitizer, but not a protected page.
     const support::settings limits{
         .bytes = source.among({512, 512, 4096, 16384}), .hostile = !source.one_in(4), .fenced = source.one_in(4)};

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # A folder may include itself and those before it.
-set(layers core infer kernel expr ops weft.hpp interop)
+set(layers core infer kernel expr ops pipeline weft.hpp interop)
 
 # The other libraries that each folder may include. Standard headers have no slash in their names.
 set(libraries_core xsimd)
@@ -10,6 +10,7 @@ set(libraries_infer "")
 set(libraries_kernel xsimd sys)
 set(libraries_expr xsimd xtensor xtl)
 set(libraries_ops xtensor xtl)
+set(libraries_pipeline "")
 set(libraries_weft.hpp xtensor)
 set(libraries_interop xtensor dlpack nlohmann oneapi)
 

@@ -69,6 +69,10 @@ void resize_interpolating(trial& t);
 void adaptive_average_pool(trial& t);
 void adaptive_max_pool(trial& t);
 
+// drive_pipelines.cpp
+void pipeline_chain(trial& t);
+void prepared_chain(trial& t);
+
 // drive_planning.cpp
 void pool_cost(trial& t);
 void pool_input_shape(trial& t);

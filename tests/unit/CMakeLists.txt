@@ -9,14 +9,15 @@ set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatt
 set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp)
 set(reducing ${reducing_drivers} reductions.cpp scans.cpp)
 set(computing core.cpp assignment.cpp maths.cpp xtensor.cpp)
+set(piping ${support}/drive_pipelines.cpp pipelines.cpp plans.cpp scheduling.cpp)
 set(looping ${support}/drive_expressions.cpp masks.cpp)
-foreach(group moving pooling reducing computing looping)
+foreach(group moving pooling reducing computing piping looping)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
 # An expression's loops are compiled in the file that uses them, so the tests of those loops are never THIN.
 weft_add_program(weft_loop_tests OBJECT ${looping})
-weft_add_test(weft_tests THIN ${moving} ${pooling} ${reducing} ${computing} operator_new.cpp)
+weft_add_test(weft_tests THIN ${moving} ${pooling} ${reducing} ${computing} ${piping} operator_new.cpp)
 target_link_libraries(weft_tests PRIVATE weft_loop_tests)
 
 # The test above runs the widest kernels that the processor has. These run the narrower ones, or are skipped.
@@ -32,7 +33,7 @@ weft_add_test(weft_column_major_reshape UNOPTIMISED column_major_reshape.cpp)
 
 # For ThreadSanitizer, whose runtime does not let a program replace operator new.
 weft_add_program(weft_thread_tests EXCLUDE_FROM_ALL ${moving_drivers} ${pooling_drivers} ${reducing_drivers}
-                 ${support}/drive_expressions.cpp checks.cpp threads.cpp)
+                 ${support}/drive_expressions.cpp ${support}/drive_pipelines.cpp checks.cpp threads.cpp)
 target_link_libraries(weft_thread_tests PRIVATE weft_doctest_main)
 
 find_package(Threads REQUIRED)

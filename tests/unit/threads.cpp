@@ -72,6 +72,24 @@ TEST_CASE("results are bit-identical for every thread count")
     }
 }
 
+TEST_CASE("a pipeline's tiles are shared, and no bit depends on it")
+{
+    const auto digest = [] { return run_trials(drive::pipeline_chain, large_tensors, 16, 50000).digest; };
+    const std::size_t alone = digest();
+    thread_executor executor{3};
+    const weft::parallel_scope threaded{executor};
+    CHECK(digest() == alone);
+
+    const auto x = weft::lazy(counting({1024, 512})) + 1.0F;
+    const auto out = writable_with<float>({1024, 512});
+    const auto plan = weft::prepare([&] { return x / weft::sum(x, 1, weft::keep_dims); }, out);
+    executor.jobs = 0;
+    plan(out);
+    CHECK(executor.jobs == 0);
+    weft::assign(out, x / weft::sum(x, 1, weft::keep_dims));
+    CHECK(executor.jobs == 1);
+}
+
 TEST_CASE("each kind of large job uses the executor")
 {
     const auto x = counting({4, 4, 128, 256});

@@ -34,6 +34,10 @@ T single_value(const Value& value)
     else return {};
 }
 
+// Defined in pipeline/stages/views.hpp.
+template <class T, class Source>
+void assign_piped(checker& check, const strided& target, const Source& source);
+
 template <class Target, class Source>
 void assign_addressable(Target& target, const Source& source)
 {
@@ -50,6 +54,7 @@ void assign_addressable(Target& target, const Source& source)
     }
     else if constexpr (!requires(const element_of<Source>& element) { static_cast<T>(element); })
         static_assert(!tensor<Source>, "weft: the source's elements do not convert to the destination's type");
+    else if constexpr (piped<Source>) detail::assign_piped<T>(check, boxes[0], source);
     else if constexpr (function_node<Source> || !std::same_as<T, element_of<Source>>)
     {
         check.fills("the source", detail::shape_of(check, source), shape_of(boxes[0]));

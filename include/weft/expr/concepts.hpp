@@ -17,6 +17,9 @@ namespace weft
 template <class T>
 class view;
 
+template <class T>
+class pipeline;
+
 /// Any xtensor expression: a container, an adaptor, a view or something lazy.
 template <class X>
 concept tensor = xt::is_xexpression<std::remove_cvref_t<X>>::value;
@@ -30,6 +33,11 @@ template <class X>
 inline constexpr bool is_view = false;
 template <class T>
 inline constexpr bool is_view<view<T>> = true;
+
+template <class X>
+inline constexpr bool is_pipeline = false;
+template <class T>
+inline constexpr bool is_pipeline<pipeline<T>> = true;
 
 template <class X>
 inline constexpr bool is_function = false;
@@ -88,9 +96,25 @@ concept addressable = weft_view<X> || strided_in_memory<X>;
 template <class X>
 using inner_of = std::remove_cvref_t<decltype(std::declval<const std::remove_cvref_t<X>&>().expression())>;
 
-/// Whether a weft view is among the leaves of a tree of element-wise functions.
 template <class X>
-inline constexpr bool has_view_leaf = is_view<X>;
+inline constexpr bool has_pipeline_leaf = is_pipeline<X>;
+template <class F, class... Arguments>
+inline constexpr bool has_pipeline_leaf<xt::xfunction<F, Arguments...>> =
+    (has_pipeline_leaf<std::remove_cvref_t<Arguments>> || ...);
+template <class Inner, class Shape>
+inline constexpr bool has_pipeline_leaf<xt::xbroadcast<Inner, Shape>> = has_pipeline_leaf<std::remove_cvref_t<Inner>>;
+
+/// A pipeline, or a tree of element-wise functions and broadcasts with one among its leaves.
+template <class X>
+concept piped = tensor<X> && has_pipeline_leaf<std::remove_cvref_t<X>>;
+
+/// An operation returns a pipeline if any of its tensors is one.
+template <class... X>
+concept any_piped = (piped<X> || ...);
+
+/// Whether a weft view or a pipeline is among the leaves of a tree of element-wise functions.
+template <class X>
+inline constexpr bool has_view_leaf = is_view<X> || has_pipeline_leaf<X>;
 template <class F, class... Arguments>
 inline constexpr bool has_view_leaf<xt::xfunction<F, Arguments...>> =
     (has_view_leaf<std::remove_cvref_t<Arguments>> || ...);
@@ -118,12 +142,12 @@ constexpr bool contains_view() noexcept
             return (contains_view<std::remove_cvref_t<Arguments>>() || ...);
         }(static_cast<const X*>(nullptr));
     else if constexpr (!scalar<X> && requires { typename inner_of<X>; }) return contains_view<inner_of<X>>();
-    else return names_view<X>;
+    else return is_pipeline<X> || names_view<X>;
 }
 
 /// An xtensor view, broadcast or generator of something that has a weft view beneath it.
 template <class X>
-concept wraps_view = !is_view<X> && !is_function<X> && contains_view<X>();
+concept wraps_view = !is_view<X> && !is_pipeline<X> && !is_function<X> && contains_view<X>();
 
 /// An expression whose assignment weft takes over from xtensor.
 template <class X>

@@ -45,6 +45,22 @@ template <class Out, index Block, class Tree>
     }
 }
 
+/// A tree as a kernel calls it.
+template <class Out, class Tree>
+struct tree_rows
+{
+    Tree root;
+
+    void operator()(const kernel::operand_rows* given, index rows, index length) const
+    {
+        kernel::run_at_full_width([&](auto bytes) __attribute__((always_inline)) {
+            detail::compute_tree<Out, block_for<Out, Tree>(bytes())>(root, given, rows, length);
+        });
+    }
+
+    kernel::row_function function() const { return {*this, block_for<Out, Tree>(kernel::full_width())}; }
+};
+
 /// An element-wise expression with its type hidden.
 struct row_program
 {
@@ -59,12 +75,8 @@ void with_program(const X& x, const Use& use)
     using tree = node<X, 1>;
     leaf leaves[tree::leaves + 1];
     tree::list_leaves(x, leaves);
-    const auto compute = [root = tree(x)](const kernel::operand_rows* given, index rows, index length) {
-        kernel::run_at_full_width([&](auto bytes) __attribute__((always_inline)) {
-            detail::compute_tree<Out, block_for<Out, tree>(bytes())>(root, given, rows, length);
-        });
-    };
-    use(row_program{{leaves, tree::leaves}, {compute, block_for<Out, tree>(kernel::full_width())}});
+    const tree_rows<Out, tree> rows{tree(x)};
+    use(row_program{{leaves, tree::leaves}, rows.function()});
 }
 
 /// A box for a program's target, and then its leaves, broadcast to a shape.

@@ -1,6 +1,7 @@
 // From xtensor expressions to the boxes that kernels take, and to fresh arrays for their results.
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <optional>
 
@@ -24,7 +25,7 @@ template <class X>
 decltype(auto) shape_of(checker& check, const X& x)
 {
     if constexpr (scalar<X>) return dims{};
-    else if constexpr (weft_view<X>) return x.extents();
+    else if constexpr (weft_view<X> || is_pipeline<X>) return x.extents();
     else if constexpr (function_node<X>)
     {
         dims shape;
@@ -59,6 +60,13 @@ template <addressable X>
     // An empty container has no memory, so no part of it may move off its null origin.
     if (box.count() == 0)
         for (kernel::dimension& axis : box.axes) axis.stride = 0;
+}
+
+/// An element whose bytes are all 0.
+template <class T>
+T all_zero() noexcept
+{
+    return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
 }
 
 /// An uninitialised array.
@@ -101,6 +109,8 @@ public:
     argument(const X& x) noexcept : object_(std::addressof(x)), read_(read_as<X>)
     {
     }
+
+    explicit argument(const strided& box) noexcept : object_(&box), read_(read_as<strided>) {}
 
 protected:
     /// A 1-D list of elements that is no xtensor expression.
@@ -156,6 +166,8 @@ public:
 private:
     friend class argument;
 
+    void read(checker& /*check*/, const strided& box) noexcept { box_ = box; }
+
     template <class X>
     void read(checker& check, const X& x)
     {
@@ -177,7 +189,7 @@ private:
         {
             auto values = std::make_shared<xt::xarray<element_of<X>>>(
                 detail::allocate<element_of<X>>(check, detail::shape_of(check, x)));
-            if constexpr (function_node<X>) detail::assign_in_shape(*values, x);
+            if constexpr (function_node<X> || is_pipeline<X>) detail::assign_in_shape(*values, x);
             else if (values->size() > 0) xt::assign_data(*values, x, false);
             detail::describe_in(box_, *values);
             evaluated_ = std::move(values);

@@ -17,10 +17,18 @@ public:
     {
     }
 
+    explicit source_argument(const strided& box) noexcept : object_(&box), open_(open_box) {}
+
     /// Calls `use(source)`. The source has at least one box.
     void open(checker& check, user use) const { open_(check, object_, use); }
 
 private:
+    static void open_box(checker& /*check*/, const void* object, user use)
+    {
+        strided box = *static_cast<const strided*>(object);
+        use({{&box, 1}, nullptr, width_of<T>});
+    }
+
     template <class X>
     static void open_as(checker& check, const void* object, user use)
     {
@@ -34,14 +42,13 @@ private:
         else if constexpr (std::same_as<element_of<X>, T>)
         {
             const input stored(check, x);
-            strided box = stored.box();
-            use({{&box, 1}, nullptr, width_of<T>});
+            open_box(check, &stored.box(), use);
         }
         else
         {
             const T value = static_cast<T>(x());
-            strided box(&value, width_of<T>);
-            use({{&box, 1}, nullptr, width_of<T>});
+            const strided box(&value, width_of<T>);
+            open_box(check, &box, use);
         }
     }
 

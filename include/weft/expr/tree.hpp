@@ -26,6 +26,9 @@ struct childless
 
     /// Computes the stages for a strip.
     static void prepare(auto& /*strip*/) noexcept {}
+
+    /// Points each function at `keep(functor)`, for a tree that outlives its expression.
+    static void move_functors(const auto& /*keep*/) noexcept {}
 };
 
 /// A node of the tree, with its leaves numbered from `First` and its stages from `Stage`. `node(rows, i)` is its value
@@ -105,6 +108,12 @@ struct argument_list<First, Stage, Head, Tail...>
         tail.prepare(strip);
     }
 
+    void move_functors(const auto& keep)
+    {
+        head.move_functors(keep);
+        tail.move_functors(keep);
+    }
+
     template <class F, class... Values>
     [[gnu::always_inline]] auto apply(const F& f, std::byte* const* rows, index i, const Values&... values) const
     {
@@ -119,11 +128,17 @@ struct call_node : argument_list<First, Stage, std::remove_cvref_t<Arguments>...
     using function = xt::xfunction<F, Arguments...>;
     using arguments = argument_list<First, Stage, std::remove_cvref_t<Arguments>...>;
 
-    const std::remove_reference_t<F>& functor;
+    const std::remove_reference_t<F>* functor;
 
     explicit call_node(const function& x)
-        : arguments(std::make_from_tuple<arguments>(x.arguments())), functor(x.functor())
+        : arguments(std::make_from_tuple<arguments>(x.arguments())), functor(std::addressof(x.functor()))
     {
+    }
+
+    void move_functors(const auto& keep)
+    {
+        arguments::move_functors(keep);
+        functor = keep(*functor);
     }
 
     static void list_leaves(const function& x, leaf* found)
@@ -133,7 +148,7 @@ struct call_node : argument_list<First, Stage, std::remove_cvref_t<Arguments>...
 
     [[gnu::always_inline]] auto operator()(std::byte* const* rows, index i) const
     {
-        return arguments::apply(functor, rows, i);
+        return arguments::apply(*functor, rows, i);
     }
 };
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "weft/core/arithmetic.hpp"
+#include "weft/core/options.hpp"
 #include "weft/core/result.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -177,6 +178,12 @@ private:
     refusal* record_;
     bool failed_ = false;
 };
+
+constexpr bool check_bounds(checker& check, bounds outside)
+{
+    if (outside > bounds::trim) check.fail(invalid_argument, "{} is not a bounds mode", {static_cast<int>(outside)});
+    return !check.failed();
+}
 
 /// Runs `rule(check)` on tensors of the given shapes, and returns its value or its refusal.
 template <class T = dims, class Rule>

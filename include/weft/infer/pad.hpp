@@ -4,6 +4,7 @@
 #include "weft/core/fixed_list.hpp"
 #include "weft/core/options.hpp"
 #include "weft/infer/checker.hpp"
+#include "weft/infer/window.hpp"
 
 namespace weft::detail
 {
@@ -34,6 +35,14 @@ constexpr padded_axis surviving(index count, wide_index low, wide_index step, wi
     if (kept <= 0) return {0, 0, 0, 1};
     return {static_cast<index>(first), static_cast<index>(kept), static_cast<index>(low + first * step),
             kept > 1 ? static_cast<index>(step) : 1};
+}
+
+/// The box rule: the same for only the results `wanted`, which are then counted from their first.
+constexpr padded_axis padded_part(const padded_axis& whole, interval wanted)
+{
+    padded_axis part = surviving(whole.count, whole.target - wanted.first, whole.step, wanted.count);
+    part.source += whole.source;
+    return part;
 }
 
 constexpr padding padded(checker& check, const dims& x, const pad_options& options)

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "weft/core/options.hpp"
-#include "weft/infer/layout.hpp"
-#include "weft/infer/window.hpp"
+#include "weft/infer/region.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -122,6 +121,13 @@ constexpr pooling pooled(checker& check, const dims& x, const pool_options& opti
     }
     check.shape(pool.shape);
     return pool;
+}
+
+/// The box rule: the inputs that a box of outputs reaches.
+constexpr region pooled_part(const window_geometry& windows, region box)
+{
+    for (std::size_t i = 0; i < windows.size(); ++i) box.set(i + 2, windows[i].reach(box.along(i + 2)));
+    return box;
 }
 
 /// The extent on which the last of `outputs` windows ends exactly, or else the smallest with that many, or else 0.

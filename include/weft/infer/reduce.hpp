@@ -2,8 +2,8 @@
 #pragma once
 
 #include "weft/core/options.hpp"
-#include "weft/infer/checker.hpp"
 #include "weft/infer/lists.hpp"
+#include "weft/infer/region.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -44,6 +44,14 @@ constexpr reducing reduced(checker& check, const dims& x, const axes_or_all& axe
         else if (plan.keeps_dims) plan.shape.push_back(1);
     }
     return plan;
+}
+
+/// The box rule, for a result that keeps its `axes`.
+constexpr region reduced_part(const dims& x, axis_set axes, region box)
+{
+    for (std::size_t axis = 0; axis < x.size(); ++axis)
+        if (axes.has(axis)) box.set(axis, {0, x[axis]});
+    return box;
 }
 
 /// For `argmax` and `argmin`.

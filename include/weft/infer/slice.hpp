@@ -98,9 +98,9 @@ struct placed_window
 /// Where the window of `sizes` at `starts` lands, when `outside` says what becomes of one that is not wholly inside.
 constexpr placed_window window_at(checker& check, const dims& x, const dims& starts, const dims& sizes, bounds outside)
 {
-    if (outside > bounds::trim)
-        return check.fail(invalid_argument, "{} is not a bounds mode", {static_cast<int>(outside)});
-    if (!check.length("window", sizes, x.size()) || !check.at_least("window", sizes, 0)) return {};
+    if (!check_bounds(check, outside) || !check.length("window", sizes, x.size())
+        || !check.at_least("window", sizes, 0))
+        return {};
     for (std::size_t axis = 0; axis < x.size(); ++axis)
         if (sizes[axis] > x[axis]) return check.fail(shape_mismatch, "window {} does not fit in shape {}", {sizes, x});
 

@@ -19,8 +19,7 @@ inline void run_adaptive_pool(const char* op, resize_filter filter, resampler ru
 template <class T>
 void run_adaptive_average_pool(destination out, argument x, const dims& sizes)
 {
-    static_assert(floating<T>, "weft: average pooling needs real floating-point elements; convert them with xt::cast");
-    if constexpr (floating<T>)
+    if constexpr (require_fractions<T>())
         run_adaptive_pool("adaptive_average_pool", resize_filter::mean, kernel::adaptive_average_pool<T>, out, x,
                           sizes);
 }

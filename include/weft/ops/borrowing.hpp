@@ -12,6 +12,20 @@ concept owning_container = !std::is_reference_v<X> && named_container<X&>;
 
 inline namespace WEFT_ISA
 {
+// Defined in pipeline/.
+template <piped X>
+pipeline<element_of<X>> pipeline_of(checker& check, const X& x);
+template <class X, class Rule, class... Arguments>
+pipeline<element_of<X>> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments);
+
+/// The operand of a lazy operation as a view, or as a pipeline if it has one in it.
+template <class X>
+auto lazy_operand([[maybe_unused]] checker& check, X&& x)
+{
+    if constexpr (piped<X>) return detail::pipeline_of(check, x);
+    else return detail::view_of(std::forward<X>(x));
+}
+
 /// A temporary view gives up its share of the elements as soon as another is made from it, not at the end of the
 /// statement, so that the last view of a chain can be seen to be their only owner.
 template <class X>
@@ -25,26 +39,35 @@ void let_go([[maybe_unused]] std::remove_reference_t<X>& x)
 template <class X, class... Arguments>
 auto lazy_view(const char* op, X&& x, const Arguments&... arguments)
 {
-    auto result = detail::rearranged(op, std::forward<X>(x), arguments...);
-    detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
-    return result;
+    if constexpr (piped<X>) return detail::piped_view(op, x, arguments...);
+    else
+    {
+        auto result = detail::rearranged(op, std::forward<X>(x), arguments...);
+        detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
+        return result;
+    }
 }
 
 /// The same for `multiplied`.
 template <class X, class... Arguments>
 auto lazy_multiple(const char* op, X&& x, const Arguments&... arguments)
 {
-    auto result = detail::multiplied(op, std::forward<X>(x), arguments...);
-    detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
-    return result;
+    if constexpr (piped<X>) return detail::piped_view(op, x, arguments...);
+    else
+    {
+        auto result = detail::multiplied(op, std::forward<X>(x), arguments...);
+        detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
+        return result;
+    }
 }
 }  // namespace WEFT_ISA
 }  // namespace weft::detail
 
+#define WEFT_AFTER_OPERAND(...) __VA_OPT__(, ) __VA_ARGS__
+
 /// Declares the twin of a lazy operation for a named container, whose only purpose is to carry WEFT_LIFETIMEBOUND.
 /// `parameters` and `arguments` are those after the operand, each in parentheses.
 #if __has_cpp_attribute(clang::lifetimebound)
-#define WEFT_AFTER_OPERAND(...) __VA_OPT__(, ) __VA_ARGS__
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and two lists
 #define WEFT_BORROWING_TWIN(name, parameters, arguments)                                                               \
     template <detail::owning_container X>                                                                              \

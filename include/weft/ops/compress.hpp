@@ -42,6 +42,7 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::compress(detections, scores > 0.5F, 0)
 template <tensor X, tensor Condition>
+    requires(!detail::any_piped<X, Condition>)
 [[nodiscard]] xt::xarray<detail::element_of<X>> compress(const X& x, const Condition& condition,
                                                          std::optional<detail::integer> axis = {})
 {

@@ -18,7 +18,7 @@ struct braced_part : argument
     using value_type = T;
 
     template <tensor X>
-        requires std::same_as<element_of<X>, T>
+        requires(std::same_as<element_of<X>, T> && !piped<X>)
     braced_part(const X& x WEFT_LIFETIMEBOUND) noexcept : argument(x)
     {
     }
@@ -27,12 +27,15 @@ struct braced_part : argument
 template <class T>
 using braced_parts = std::initializer_list<braced_part<std::type_identity_t<T>>>;
 
-/// Takes the tensors that no `braced_parts` does, to say why. `Out` is the destination, if there is one.
+template <class First, class... Others>
+inline constexpr bool all_same = (std::same_as<First, Others> && ...);
+
+/// Takes the tensors that no other kind of list does, to say why. `Out` is the destination, if there is one.
 template <class... Out>
 struct unfit_parts
 {
     template <tensor... X>
-        requires(sizeof...(X) > 0)
+        requires(sizeof...(X) > 0 && !(any_piped<X...> && all_same<element_of<Out>..., element_of<X>...>))
     unfit_parts(const X&... /*parts*/) noexcept
     {
         refuse_types<element_of<Out>..., element_of<X>...>();
@@ -42,7 +45,7 @@ private:
     template <class First, class... Others>
     static constexpr void refuse_types() noexcept
     {
-        constexpr bool agree = (std::same_as<First, Others> && ...);
+        constexpr bool agree = all_same<First, Others...>;
         static_assert(agree, "weft: these tensors must have the same element type; convert one with xt::cast");
         static_assert(!agree,
                       "weft: the parts must be a range, such as a std::vector, or a braced list of tensors of numbers");
@@ -210,25 +213,12 @@ void stack_into(Out&& out, detail::braced_parts<detail::element_of<Out>> parts, 
         return weft::name<detail::braced_parts<T>>(parts, axis);                                                       \
     }
 // NOLINTEND(bugprone-macro-parentheses)
+#define WEFT_FOR_EACH_NUMBER(each)                                                                                     \
+    each(bool) each(char) each(signed char) each(unsigned char) each(short) each(unsigned short) each(int)             \
+        each(unsigned) each(long) each(unsigned long) each(long long) each(unsigned long long) each(float16)           \
+            each(bfloat16) each(float) each(double) each(std::complex<float>) each(std::complex<double>)
 #define WEFT_JOINS_OF(Element) WEFT_JOIN_BRACED(concatenate, Element) WEFT_JOIN_BRACED(stack, Element)
-WEFT_JOINS_OF(bool)
-WEFT_JOINS_OF(char)
-WEFT_JOINS_OF(signed char)
-WEFT_JOINS_OF(unsigned char)
-WEFT_JOINS_OF(short)
-WEFT_JOINS_OF(unsigned short)
-WEFT_JOINS_OF(int)
-WEFT_JOINS_OF(unsigned)
-WEFT_JOINS_OF(long)
-WEFT_JOINS_OF(unsigned long)
-WEFT_JOINS_OF(long long)
-WEFT_JOINS_OF(unsigned long long)
-WEFT_JOINS_OF(float16)
-WEFT_JOINS_OF(bfloat16)
-WEFT_JOINS_OF(float)
-WEFT_JOINS_OF(double)
-WEFT_JOINS_OF(std::complex<float>)
-WEFT_JOINS_OF(std::complex<double>)
+WEFT_FOR_EACH_NUMBER(WEFT_JOINS_OF)
 #undef WEFT_JOINS_OF
 #undef WEFT_JOIN_BRACED
 

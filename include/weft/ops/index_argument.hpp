@@ -32,6 +32,11 @@ public:
     {
     }
 
+    index_argument(const strided& box, kernel::index_reader reader, bool floats) noexcept
+        : argument(box), read(reader), is_floating(floats)
+    {
+    }
+
     kernel::index_reader read;
     bool is_floating = false;
 
@@ -90,8 +95,7 @@ struct index_policy
 [[gnu::noinline]] inline bool check_indices(checker& check, const index_map& map, const dims& x, const input& indices,
                                             const index_argument& kind, index_policy policy)
 {
-    if (policy.outside > bounds::trim)
-        check.fail(invalid_argument, "{} is not a bounds mode", {static_cast<int>(policy.outside)});
+    check_bounds(check, policy.outside);
     const bool strict = policy.outside == bounds::error;
     if (element_count(x) == 0 && element_count(map.shape) > 0 && (strict || policy.outside == bounds::clamp))
         check.fail(index_out_of_range, "no index is inside an operand of shape {}", {x});

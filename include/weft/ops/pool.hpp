@@ -25,6 +25,13 @@ constexpr bool require_order() noexcept
 }
 
 template <class T>
+constexpr bool require_fractions() noexcept
+{
+    static_assert(floating<T>, "weft: average pooling needs real floating-point elements; convert them with xt::cast");
+    return floating<T>;
+}
+
+template <class T>
 void run_max_pool(destination out, argument x, const pool_options& options)
 {
     checker check{"max_pool"};
@@ -60,11 +67,10 @@ void run_max_pool_with_indices(destination values_out, destination indices_out, 
 template <class T>
 void run_average_pool(destination out, argument x, const pool_options& options)
 {
-    static_assert(floating<T>, "weft: average pooling needs real floating-point elements; convert them with xt::cast");
     checker check{"average_pool"};
     input source(check, x);
     const pooling pool = pooled(check, source.shape(), options);
-    if constexpr (floating<T>)
+    if constexpr (require_fractions<T>())
         write_apart(out(check, pool.shape), {&source}, [&](const strided& to) {
             kernel::average_pool<T>(to, source.box(), pool.windows, options.count_include_pad);
         });

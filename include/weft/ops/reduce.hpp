@@ -55,11 +55,9 @@ void run_reduction(destination out, const char* op, source_argument<T> x, const 
     });
 }
 
-/// `sum`, `prod` and `mean`. The elements are converted to `Result` first, unless that would make no difference.
-template <reduction Kind, class Result, class X>
-void run_total(destination out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+template <reduction Kind, class Result, class T>
+constexpr bool require_total() noexcept
 {
-    using T = element_of<X>;
     constexpr bool are_numbers = real<T> || complex<T>;
     constexpr bool suits = floating<Result> || complex<Result>
                            || (std::integral<Result> && !std::same_as<Result, bool> && Kind != reduction::mean);
@@ -70,22 +68,39 @@ void run_total(destination out, const char* op, const X& x, const axes_or_all& a
     static_assert(suits || !are_numbers || Kind != reduction::mean,
                   "weft: the result of mean must have a floating-point or complex type");
     static_assert(keeps_parts, "weft: a reduction of complex numbers must have a complex result");
-    constexpr bool is_native =
-        std::same_as<Result, natural_result<Kind, T>> || (std::integral<T> && std::integral<Result>);
-    if constexpr (are_numbers && suits && keeps_parts)
-        detail::run_reduction<Kind, Result, std::conditional_t<is_native, T, Result>>(out, op, x, axes, form);
+    return are_numbers && suits && keeps_parts;
+}
+
+/// Elements are converted to `Result` before they are added up, unless that would make no difference.
+template <reduction Kind, class Result, class T>
+using total_term =
+    std::conditional_t<std::same_as<Result, natural_result<Kind, T>> || (std::integral<T> && std::integral<Result>), T,
+                       Result>;
+
+/// `sum`, `prod` and `mean`.
+template <reduction Kind, class Result, class X>
+void run_total(destination out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+{
+    if constexpr (require_total<Kind, Result, element_of<X>>())
+        detail::run_reduction<Kind, Result, total_term<Kind, Result, element_of<X>>>(out, op, x, axes, form);
 }
 
 /// The result's type is the destination's. Only a type that is spelt out may cut fractions off.
-template <reduction Kind, class Given, class Out, class X>
-void run_total_into(Out&& out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+template <class Given, class Out, class X>
+constexpr void require_total_in() noexcept
 {
     using result = element_of<Out>;
     static_assert(std::is_void_v<Given> || std::same_as<Given, result>,
                   "weft: the destination's elements must have the type that is asked for");
     static_assert(!std::is_void_v<Given> || !std::integral<result> || !floating<element_of<X>>,
                   "weft: this would truncate each element to an integer; if that is meant, convert with xt::cast");
-    detail::run_total<Kind, result>(detail::into<Out>(out), op, x, axes, form);
+}
+
+template <reduction Kind, class Given, class Out, class X>
+void run_total_into(Out&& out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+{
+    require_total_in<Given, Out, X>();
+    detail::run_total<Kind, element_of<Out>>(detail::into<Out>(out), op, x, axes, form);
 }
 
 template <class T>

@@ -6,6 +6,10 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+// Defined in pipeline/stages/views.hpp.
+template <class T>
+pipeline<T> regrouped(checker& check, const pipeline<T>& source, const dims& shape, order reading);
+
 /// `source` in another shape of as many elements: in place if strides can express that, or else as a copy.
 template <class T>
 view<T> regrouped(checker& check, const view<T>& source, const dims& shape, order reading)
@@ -37,7 +41,7 @@ template <tensor X>
 [[nodiscard]] auto reshape(X&& x, const dims& shape, order reading = order::row_major)
 {
     detail::checker check{"reshape"};
-    const auto source = weft::as_view(std::forward<X>(x));
+    const auto source = detail::lazy_operand(check, std::forward<X>(x));
     return detail::regrouped(check, source, resolved_shape(check, source.extents(), shape), reading);
 }
 
@@ -49,7 +53,7 @@ template <tensor X, std::integral... Axis>
 [[nodiscard]] auto flatten(X&& x, Axis... axis)
 {
     detail::checker check{"flatten"};
-    const auto source = weft::as_view(std::forward<X>(x));
+    const auto source = detail::lazy_operand(check, std::forward<X>(x));
     const dims shape = flattened(check, source.extents(), detail::integer(axis)...);
     return detail::regrouped(check, source, shape, order::row_major);
 }

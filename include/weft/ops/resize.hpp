@@ -46,29 +46,43 @@ inline void resample(resampler run, const strided& to, const strided& from, cons
 }
 
 template <class T>
+resampler resampler_for(checker& check, const resize_options& options)
+{
+    if (options.mode == resize_mode::nearest) return kernel::resize_nearest<>;
+    if constexpr (interpolable<T>) return kernel::interpolate<kernel::plain<T>>;
+    else return check.fail(invalid_argument, "the linear and cubic modes need real floats, or 8- or 16-bit integers");
+}
+
+inline bool crops(const resize_options& options) noexcept
+{
+    return options.coordinate_transformation_mode == coordinate_transformation_mode::tf_crop_and_resize;
+}
+
+/// What the outputs that lie outside the input are.
+template <class T>
+T outside_value([[maybe_unused]] checker& check, const resize_options& options)
+{
+    if constexpr (real<T>) return kernel::saturated<T>(options.extrapolation_value);
+    else if constexpr (complex<T>) return T(static_cast<T::value_type>(options.extrapolation_value));
+    else
+    {
+        if (crops(options) && options.extrapolation_value != 0)
+            check.fail(invalid_argument, "extrapolation_value must be 0 for elements that are not numbers");
+        return all_zero<T>();
+    }
+}
+
+template <class T>
 void run_resize(destination out, argument x, const resize_options& options)
 {
     checker check{"resize"};
     input source(check, x);
     resize_geometry geometry;
     const dims shape = resized(check, geometry, source.shape(), options);
-
-    resampler run = kernel::resize_nearest<>;
-    if (options.mode != resize_mode::nearest)
-    {
-        if constexpr (interpolable<T>) run = kernel::interpolate<kernel::plain<T>>;
-        else check.fail(invalid_argument, "the linear and cubic modes need real floats, or 8- or 16-bit integers");
-    }
-
-    const bool crops = geometry.method.coordinates == coordinate_transformation_mode::tf_crop_and_resize;
-    alignas(T) std::byte outside[sizeof(T)] = {};
-    if constexpr (real<T>) ::new (outside) T(kernel::saturated<T>(options.extrapolation_value));
-    else if constexpr (complex<T>) ::new (outside) T(static_cast<T::value_type>(options.extrapolation_value));
-    else if (crops && options.extrapolation_value != 0)
-        check.fail(invalid_argument, "extrapolation_value must be 0 for elements that are not numbers");
-
+    const resampler run = resampler_for<T>(check, options);
+    const T outside = outside_value<T>(check, options);
     write_apart(out(check, shape), {&source}, [&](const strided& to) {
-        if (crops) resample_region(run, to, source.box(), geometry, outside);
+        if (crops(options)) resample_region(run, to, source.box(), geometry, &outside);
         else resample(run, to, source.box(), geometry);
     });
 }

@@ -52,7 +52,7 @@ template <tensor X>
 [[nodiscard]] auto split(X&& x, const detail::one_or_more& parts, detail::integer axis)
 {
     detail::checker check{"split"};
-    const auto whole = weft::as_view(std::forward<X>(x));
+    const auto whole = detail::lazy_operand(check, std::forward<X>(x));
     const detail::partition cut = split_sizes(check, whole.extents(), parts, axis);
     std::vector<std::remove_const_t<decltype(whole)>> pieces;
     pieces.reserve(cut.sizes.size());
@@ -70,7 +70,7 @@ template <tensor X>
 [[nodiscard]] auto unstack(X&& x, detail::integer axis)
 {
     detail::checker check{"unstack"};
-    const auto whole = weft::as_view(std::forward<X>(x));
+    const auto whole = detail::lazy_operand(check, std::forward<X>(x));
     const std::size_t count = whole.shape(unstack_axis(check, whole.extents(), axis));
     std::vector<std::remove_const_t<decltype(whole)>> slices;
     slices.reserve(count);

@@ -1,0 +1,125 @@
+// The box rule of every view: each of its axes steps along one axis of its source, or along none.
+#pragma once
+
+#include <optional>
+
+#include "weft/infer/region.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// Element `i` of the view is the source's at `starts`, moved by `i[a] * steps[a]` along `axes[a]` for each axis `a`.
+struct axis_map
+{
+    dims shape;
+    dims axes;    ///< meaningless where the step is 0
+    dims steps;   ///< 0 on an axis of extent 1
+    dims starts;  ///< one for each axis of the source
+};
+
+constexpr axis_map identity_map(const dims& shape)
+{
+    axis_map map{shape, all_axes(shape.size()), shape, dims::filled(shape.size(), 0)};
+    for (index& step : map.steps) step = step > 1 ? 1 : 0;
+    return map;
+}
+
+/// Sets `result` to the view that a layout rule makes of another. Such rules are linear, so each axis of the source can
+/// be put through on its own. `rule(line)` changes a layout, or returns false, and then so does this.
+template <class Rule>
+constexpr bool remap(axis_map& result, const axis_map& map, const Rule& rule)
+{
+    result.starts = map.starts;
+    for (std::size_t along = 0; along == 0 || along < map.starts.size(); ++along)
+    {
+        layout line{map.shape, map.steps};
+        for (std::size_t axis = 0; axis < line.rank(); ++axis)
+            if (at(map.axes[axis]) != along) line.strides[axis] = 0;
+        if (!rule(line)) return false;
+        if (along == 0)
+        {
+            result.shape = line.shape;
+            result.axes = result.steps = dims::filled(line.rank(), 0);
+        }
+        if (along < map.starts.size()) result.starts[along] += line.offset;
+        for (std::size_t axis = 0; axis < line.rank(); ++axis)
+        {
+            if (line.strides[axis] == 0 || line.shape[axis] <= 1) continue;
+            result.axes[axis] = static_cast<index>(along);
+            result.steps[axis] = line.strides[axis];
+        }
+    }
+    return true;
+}
+
+/// Where in the source the first element of a part of the view is.
+constexpr dims corner_of(const axis_map& map, const region& part)
+{
+    dims corner = map.starts;
+    for (std::size_t axis = 0; axis < part.rank(); ++axis)
+        if (map.steps[axis] != 0) corner[at(map.axes[axis])] += part.first[axis] * map.steps[axis];
+    return corner;
+}
+
+/// The least box of the source that holds a part of the view, which is not empty.
+constexpr region reach(const axis_map& map, const region& part)
+{
+    region box{corner_of(map, part), dims::filled(map.starts.size(), 1)};
+    for (std::size_t axis = 0; axis < part.rank(); ++axis)
+    {
+        const index distance = (part.shape[axis] - 1) * map.steps[axis];
+        if (distance == 0) continue;
+        box.first[at(map.axes[axis])] += smaller(distance, 0);
+        box.shape[at(map.axes[axis])] += magnitude(distance);
+    }
+    return box;
+}
+
+/// Lays out `part` of the view, given the `strides` of a box of the source that begins at `first`, with offset 0.
+constexpr void lay_out(layout& seen, const axis_map& map, const region& part, const dims& strides, const dims& first)
+{
+    const dims corner = corner_of(map, part);
+    seen.shape = seen.strides = part.shape;
+    seen.offset = 0;
+    for (std::size_t axis = 0; axis < corner.size(); ++axis)
+        seen.offset += (corner[axis] - first[axis]) * strides[axis];
+    for (std::size_t axis = 0; axis < part.rank(); ++axis)
+        seen.strides[axis] =
+            part.shape[axis] > 1 && map.steps[axis] != 0 ? map.steps[axis] * strides[at(map.axes[axis])] : 0;
+}
+
+/// The other way: the layout in which to write `box`, the reach of a part of the view, so that the part comes to lie as
+/// `wanted`. There is none if the view skips or repeats elements, or splits an axis that `wanted` keeps apart.
+constexpr std::optional<layout> written_through(const axis_map& map, const region& box, const layout& wanted)
+{
+    if (box.count() != element_count(wanted.shape)) return {};
+    layout target{box.shape, dims::filled(box.rank(), 0), wanted.offset};
+    for (std::size_t axis = 0; axis < wanted.rank(); ++axis)
+    {
+        const index step = map.steps[axis];
+        if (wanted.shape[axis] == 1) continue;
+        if (step == 0 || wanted.strides[axis] % step != 0) return {};
+        index& stride = target.strides[at(map.axes[axis])];
+        if (stride != 0 && stride != wanted.strides[axis] / step) return {};
+        stride = wanted.strides[axis] / step;
+        if (step < 0) target.offset += (wanted.shape[axis] - 1) * wanted.strides[axis];
+    }
+    return target;
+}
+
+/// The box rule for axes of these `extents` that are merged into one, which no map can do. Of the elements `wanted` on
+/// the merged axis, it gives the longest first run that is a box of those axes.
+constexpr region first_box_of(interval wanted, const dims& extents)
+{
+    region box = all_of(extents);
+    index unit = element_count(extents);
+    for (std::size_t axis = 0; axis < extents.size(); ++axis)
+    {
+        unit /= extents[axis];
+        const index first = wanted.first / unit % extents[axis];
+        const bool is_whole_units = wanted.first % unit == 0 && wanted.count >= unit;
+        box.set(axis, {first, is_whole_units ? smaller(wanted.count / unit, extents[axis] - first) : 1});
+        if (is_whole_units) break;
+    }
+    return box;
+}
+}  // namespace weft::detail::inline WEFT_ISA

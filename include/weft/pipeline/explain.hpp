@@ -1,0 +1,70 @@
+// weft::explain: what running a pipeline would do, as text.
+#pragma once
+
+#include <string>
+
+#include "weft/pipeline/stages/elementwise.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+inline std::string size_in_words(index bytes)
+{
+    if (bytes < 10 << 10) return std::to_string(bytes) + " bytes";
+    return bytes < 10 << 20 ? std::to_string(ceil_div(bytes, 1 << 10)) + " KiB"
+                            : std::to_string(ceil_div(bytes, 1 << 20)) + " MiB";
+}
+
+inline std::string stage_label(const stage_graph& graph, std::size_t number)
+{
+    return number == graph.last() ? "the result"
+                                  : std::to_string(number).insert(0, "#") + " " + graph.nodes[number].what->name;
+}
+
+inline std::string described_stage(const stage_graph& graph, std::size_t number)
+{
+    const stage& what = *graph.nodes[number].what;
+    std::string line = stage_label(graph, number) + " " + to_string(what.shape);
+    const char* separator = " of #";
+    for (const std::size_t input : graph.inputs_of(number))
+        line.append(std::exchange(separator, ", #")).append(std::to_string(input));
+    return line;
+}
+
+inline std::string described_pass(const stage_graph& graph, const pass& planned)
+{
+    const stage_graph::node& filled = graph.nodes[planned.stage];
+    std::string line = stage_label(graph, planned.stage);
+    if (planned.is_check) return line + ": its indices are checked";
+    line += ": " + std::to_string(planned.tiles) + (planned.tiles == 1 ? " tile of " : " tiles of ")
+            + to_string(planned.tile);
+    line += planned.buffer_bytes == 0 ? ", no buffers" : ", buffers of " + size_in_words(planned.buffer_bytes);
+    if (filled.stored_because == nullptr) return line;
+    return line + "; stored whole (" + size_in_words(element_count(filled.what->shape) * filled.what->width)
+           + ") because " + filled.stored_because;
+}
+
+[[gnu::noinline]] inline std::string explained(checker& check, const edge& result)
+{
+    stage_graph graph(check, result, {.reads_examples = true});
+    tile_planner planner(graph);
+    const schedule whole(graph, planner, packed_place(destination_slot, result.width(), result.shape()), {});
+    std::string text = "stages\n";
+    for (std::size_t number = 0; number < graph.nodes.size(); ++number)
+        text += "  " + described_stage(graph, number) + "\n";
+    text += "passes\n";
+    for (const pass& planned : whole.passes) text += "  " + described_pass(graph, planned) + "\n";
+    return text;
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// The stages of a pipeline, and the passes that would write it to a row-major array: their tiles, what is stored
+/// whole, and why. It computes nothing. The text is for people, and may change.
+template <tensor X>
+[[nodiscard]] std::string explain(const X& x)
+{
+    detail::checker check{"explain"};
+    return explained(check, detail::edge_of(check, x));
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,283 @@
+// weft::pipeline<T>: a shape and a way to fill any box of it, and as much of an xtensor expression as arithmetic needs.
+#pragma once
+
+#include "weft/expr/as_view.hpp"
+#include "weft/pipeline/run.hpp"
+
+template <class T>
+struct xt::xcontainer_inner_types<weft::pipeline<T>>
+{
+    using temporary_type = xt::xarray<T>;
+};
+
+namespace weft::detail
+{
+/// An expression holds by value whatever a pipeline would keep, so that a function can return one that names its own
+/// parameters and locals.
+template <class X, class Plain = std::decay_t<X>>
+using closure_in_pipeline =
+    std::conditional_t<!tensor<X>, xt::xscalar<Plain>,
+                       std::conditional_t<weft_view<X>, Plain, xt::const_xclosure_t<X>>>;
+}  // namespace weft::detail
+
+template <class F, class... X>
+    requires(weft::detail::piped<X> || ...)
+struct xt::detail::xfunction_type<F, X...>
+{
+    using expression_tag = xtensor_expression_tag;
+    using functor_type = F;
+    using type = xfunction<F, weft::detail::closure_in_pipeline<X>...>;
+};
+
+/// For xt::vectorize.
+template <weft::detail::piped X>
+struct xt::xclosure<X&, void>
+{
+    using type = std::remove_const_t<X>;
+};
+
+/// For xt::broadcast.
+template <weft::detail::piped X>
+struct xt::const_xclosure<X&, void>
+{
+    using type = std::remove_const_t<X>;
+};
+
+/// A pipeline sees to overlap itself, so xtensor need not assign it through a temporary.
+template <class T>
+struct xt::overlapping_memory_checker_traits<weft::pipeline<T>> : weft::detail::overlap_report<weft::pipeline<T>>
+{
+};
+
+namespace weft
+{
+namespace detail::inline WEFT_ISA
+{
+// Defined in stages/elementwise.hpp.
+template <class Out, class X>
+edge computed(checker& check, const X& x);
+
+/// The way into a pipeline, whose type is the same for every instruction set.
+struct pipeline_access
+{
+    template <class T>
+    static const edge& edge_in(const pipeline<T>& p) noexcept
+    {
+        return *static_cast<const edge*>(p.edge_.get());
+    }
+
+    template <class T>
+    static pipeline<T> holding(edge result)
+    {
+        const auto kept = std::make_shared<const edge>(std::move(result));
+        return {kept, kept->shape()};
+    }
+};
+
+template <class T>
+pipeline<T> pipeline_from(edge result)
+{
+    return pipeline_access::holding<T>(std::move(result));
+}
+
+/// Any tensor as an input of a stage. As for a view, a named container is borrowed and a temporary is kept.
+template <class X>
+edge edge_of(checker& check, X&& x)
+{
+    using plain = std::remove_cvref_t<X>;
+    static_assert(std::is_trivially_copyable_v<element_of<X>>, "weft: elements must be trivially copyable");
+    if constexpr (is_pipeline<plain>) return pipeline_access::edge_in(x);
+    else if constexpr (function_node<X> && node<plain, 1>::leaves > 0) return detail::computed<element_of<X>>(check, x);
+    else if constexpr (piped<X>) return widened_to(check, detail::edge_of(check, x.expression()), detail::list_of(x.shape()));
+    else
+    {
+        const auto& elements = [&]() -> decltype(auto) {
+            if constexpr (weft_view<X>) return x;
+            else return detail::view_of(std::forward<X>(x));
+        }();
+        return leaf_edge("tensor", elements.origin(), width_of<element_of<X>>, elements.extents(), elements.strides(),
+                         elements.owner());
+    }
+}
+
+/// The same, with its elements converted to `T`.
+template <class T, class X>
+edge edge_as(checker& check, X&& x)
+{
+    if constexpr (std::same_as<T, element_of<X>>) return detail::edge_of(check, std::forward<X>(x));
+    else if constexpr (function_node<X> && piped<X>) return detail::computed<T>(check, x);
+    else return detail::computed<T>(check, pipeline_from<element_of<X>>(detail::edge_of(check, std::forward<X>(x))));
+}
+
+template <piped X>
+pipeline<element_of<X>> pipeline_of(checker& check, const X& x)
+{
+    if constexpr (is_pipeline<X>) return x;
+    else return pipeline_from<element_of<X>>(detail::edge_of(check, x));
+}
+
+/// The pipeline that `build(check, edge, arguments...)` makes of `x`.
+template <class T, class X, class Build, class... Arguments>
+pipeline<T> staged(const char* op, const X& x, Build build, const Arguments&... arguments)
+{
+    checker check{op};
+    return pipeline_from<T>(build(check, detail::edge_of(check, x), arguments...));
+}
+
+/// Runs a pipeline for an `_into` form, whose destination was passed as an `Out&&`.
+template <class Out, class T>
+void write_pipeline(const char* op, std::remove_reference_t<Out>& out, const pipeline<T>& result)
+{
+    require_same_elements<Out, pipeline<T>>();
+    checker check{op};
+    run_pipeline(check, detail::into<Out>(out)(check, result.extents()), pipeline_access::edge_in(result));
+}
+}  // namespace detail::inline WEFT_ISA
+
+/// The result of a chain of operations, not yet computed. It never changes, and is cheap to copy.
+///
+///     weft::pipeline<float> blurred(weft::pipeline<float> x) { return weft::average_pool(x, {.kernel_shape = {3, 3}});
+///     }
+template <class T>
+class pipeline : public xt::xexpression<pipeline<T>>
+{
+    static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                  "weft: a pipeline's elements must be trivially copyable, and not const");
+
+public:
+    using value_type = T;
+    using reference = T;
+    using const_reference = T;
+    using pointer = const T*;
+    using const_pointer = const T*;
+    using size_type = std::size_t;
+    using difference_type = std::ptrdiff_t;
+    using shape_type = xt::svector<std::size_t, 4>;
+    using inner_shape_type = shape_type;
+    using expression_tag = xt::xtensor_expression_tag;
+    using bool_load_type = xt::bool_load_type<T>;
+
+    /// An empty pipeline, of shape [0].
+    WEFT_PER_ISA pipeline() : pipeline(view<const T>()) {}
+
+    /// As `weft::lazy`.
+    template <tensor X, class Isa = detail::this_isa>
+        requires(std::same_as<detail::element_of<X>, T> && !detail::is_pipeline<std::remove_cvref_t<X>>)
+    pipeline(X&& x) : pipeline(made_of(std::forward<X>(x)))
+    {
+    }
+
+    // With no move of its own, a pipeline is never left without a stage.
+    WEFT_PER_ISA [[gnu::flatten]] pipeline(const pipeline&) = default;
+    WEFT_PER_ISA [[gnu::flatten]] pipeline& operator=(const pipeline&) & = default;
+    WEFT_PER_ISA ~pipeline() = default;
+
+    const dims& extents() const noexcept WEFT_LIFETIMEBOUND { return *extents_; }
+    const shape_type& shape() const noexcept WEFT_LIFETIMEBOUND { return shape_; }
+    size_type dimension() const noexcept { return shape_.size(); }
+    WEFT_PER_ISA size_type size() const noexcept { return static_cast<size_type>(detail::element_count(extents())); }
+
+    /// A negative axis counts from the end.
+    WEFT_PER_ISA size_type shape(detail::integer axis) const
+    {
+        return shape_[detail::checker{"shape"}.axis(axis, dimension())];
+    }
+
+    // The rest is what xtensor asks of an expression. It is told that the elements cannot be reached in order, so that
+    // every assignment comes to weft.
+
+    using stepper = detail::view_stepper<const T, view<const T>>;
+    using const_stepper = stepper;
+    using linear_iterator = const T*;
+    using const_linear_iterator = const T*;
+
+    static constexpr xt::layout_type static_layout = xt::layout_type::dynamic;
+    static constexpr bool contiguous_layout = false;
+
+    xt::layout_type layout() const noexcept { return static_layout; }
+    bool is_contiguous() const noexcept { return false; }
+    bool has_linear_assign(const auto& /*strides*/) const noexcept { return false; }
+    bool broadcast_shape(auto& wider, bool /*reuse_cache*/ = false) const { return xt::broadcast_shape(shape_, wider); }
+
+    template <class Target, class Isa = detail::this_isa>
+    void assign_to(xt::xexpression<Target>& target) const
+    {
+        detail::assign_to_container(target.derived_cast(), *this);
+    }
+
+    /// Assignments compile a call of this that they never make.
+    WEFT_PER_ISA const T* linear_cbegin() const
+    {
+        detail::refuse(error_kind::invalid_argument, "lazy",
+                       "a pipeline has no elements until it runs; use weft::eval");
+    }
+    WEFT_PER_ISA const T* linear_begin() const { return linear_cbegin(); }
+
+    T operator()(auto... indices) const { return no_elements<T, decltype(indices)...>(); }
+    T element(auto first, auto /*last*/) const { return no_elements<T, decltype(first)>(); }
+    stepper stepper_begin(const auto& wider) const { return no_elements<stepper, decltype(wider)>(); }
+    stepper stepper_end(const auto& wider, xt::layout_type /*order*/) const { return stepper_begin(wider); }
+
+private:
+    friend struct detail::pipeline_access;
+    template <class>
+    friend class pipeline;
+
+    WEFT_PER_ISA [[gnu::flatten]] pipeline(std::shared_ptr<const void> result, const dims& extents)
+        : edge_(std::move(result)), extents_(&extents), shape_(extents.size())
+    {
+        for (size_type axis = 0; axis < extents.size(); ++axis) shape_[axis] = detail::at(extents[axis]);
+    }
+
+    template <class X, class Isa = detail::this_isa>
+    static pipeline made_of(X&& x)
+    {
+        detail::checker check{"lazy"};
+        return detail::pipeline_from<T>(detail::edge_of(check, std::forward<X>(x)));
+    }
+
+    template <class Result, class... Asked>
+    static Result no_elements()
+    {
+        static_assert(sizeof(Result) == 0, "weft: a pipeline has no elements until it runs; give xtensor's reducers, "
+                                           "views and comparisons weft::eval of it, or use weft's own");
+        return {};
+    }
+
+    std::shared_ptr<const void> edge_;
+    const dims* extents_;  ///< in the edge
+    shape_type shape_;
+};
+
+inline namespace WEFT_ISA
+{
+/// Any tensor or expression as a pipeline. Operations on that return pipelines too, and the whole chain runs in one
+/// pass over memory when it is assigned. A named container must outlive it, as for a view.
+///
+///     weft::assign(out, weft::max_pool(xt::maximum(weft::lazy(x) + bias, 0.0F), {.kernel_shape = {2, 2}}));
+template <tensor X>
+[[nodiscard]] pipeline<detail::element_of<X>> lazy(X&& x)
+{
+    return std::forward<X>(x);
+}
+
+template <tensor X>
+    requires detail::named_container<X>
+[[nodiscard]] pipeline<detail::element_of<X>> lazy(X&& x WEFT_LIFETIMEBOUND)
+{
+    return x;
+}
+}  // namespace WEFT_ISA
+}  // namespace weft
+
+/// Defines the `_into` form of an operation for a pipeline. `parameters` and `arguments` are those after the operand,
+/// each in parentheses.
+#define WEFT_LIST(...) __VA_ARGS__
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and two lists
+#define WEFT_PIPED_INTO(name, parameters, arguments)                                                                   \
+    template <tensor Out, detail::piped X>                                                                             \
+    void name##_into(Out&& out, const X& x, WEFT_LIST parameters)                                                      \
+    {                                                                                                                  \
+        detail::write_pipeline<Out>(#name, out, weft::name(x, WEFT_LIST arguments));                                   \
+    }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,115 @@
+// A prepared job with its element types hidden: its programs, and the memory in which one plan runs them.
+#pragma once
+
+#include "weft/pipeline/plan/program.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// All of a plan that its copies share.
+class prepared_job
+{
+public:
+    /// `given` are the layouts of the destination and then the inputs.
+    prepared_job(checker& check, const edge& result, std::vector<layout> given, const void* owner,
+                 const tile_limits& limits)
+        : layouts(std::move(given)), result_(result), target_{layouts[0], destination_slot, result.width()},
+          packed_(packed_place(destination_slot, result.width(), result.shape()))
+    {
+        for (index& stride : target_.strides) stride *= result.width();
+        direct_ = program(check, result, target_, owner, limits);
+        if (element_count(target_.shape) == 0) direct_.reads.clear();
+        else if (packed_.strides != target_.strides) buffered_ = program(check, result, packed_, owner, limits);
+        written_ = bytes_of(target_);
+    }
+
+    /// What one plan works in.
+    struct workspace
+    {
+        std::unique_ptr<std::byte[]> memory;
+        std::byte* stored = nullptr;
+        std::byte* buffers = nullptr;
+        std::byte* scratch = nullptr;
+        std::byte* spare = nullptr;  ///< for the result, if the destination overlaps an input
+        step_runner runner;
+    };
+
+    /// All but the spare part is touched now, so that a run does not wait for its pages.
+    workspace new_workspace() const
+    {
+        const auto most = [&](index program::* bytes) {
+            return round_up(larger(direct_.*bytes, buffered_.*bytes), kernel::cache_line);
+        };
+        const index used = most(&program::stored_bytes) + most(&program::buffer_bytes) + most(&program::scratch_bytes);
+        workspace made;
+        made.memory.reset(
+            new std::byte[at(used) + at(element_count(packed_.shape) * packed_.width) + kernel::cache_line]);
+        made.stored =
+            made.memory.get() + (0 - reinterpret_cast<std::uintptr_t>(made.memory.get())) % kernel::cache_line;
+        made.buffers = made.stored + most(&program::stored_bytes);
+        made.scratch = made.buffers + most(&program::buffer_bytes);
+        made.spare = made.stored + used;
+        std::memset(made.stored, 0, at(used));
+        made.runner.make_room(std::max(direct_.most_operands, buffered_.most_operands));
+        return made;
+    }
+
+    /// `memories` has the destination and the inputs.
+    void run(std::byte** memories, workspace& own) const
+    {
+        memories[stored_slot] = own.stored;
+        memories[buffer_slot] = own.buffers;
+        for (const byte_range& read : direct_.reads)
+            if (read.meets(written_, memories)) [[unlikely]]
+                return run_buffered(memories, own);
+        direct_.run(memories, own.runner, own.scratch);
+    }
+
+    [[noreturn, gnu::cold]] void refuse_layout(std::size_t position, const layout& given) const
+    {
+        const layout& wanted = layouts[position];
+        const error_kind kind = given.rank() != wanted.rank() ? rank_mismatch
+                                : given.shape != wanted.shape ? shape_mismatch
+                                                              : invalid_argument;
+        refuse(kind, "prepare", "{} has shape {} and strides {}, but the plan was prepared for shape {} and strides {}",
+               {role_of(position), given.shape, given.strides, wanted.shape, wanted.strides});
+    }
+
+    /// A null pointer will do for a tensor without elements.
+    [[gnu::cold]] void check_null(std::size_t position) const
+    {
+        if (element_count(layouts[position].shape) > 0)
+            refuse(invalid_argument, "prepare", "the pointer to {} is null", {role_of(position)});
+    }
+
+    std::vector<layout> layouts;
+
+private:
+    static std::string role_of(std::size_t position)
+    {
+        return position == 0 ? "the destination" : std::to_string(position - 1).insert(0, "input ");
+    }
+
+    [[gnu::noinline]] void run_buffered(std::byte** memories, workspace& own) const
+    {
+        std::byte* const out = std::exchange(memories[destination_slot], own.spare);
+        (packed_.strides == target_.strides ? direct_ : buffered_).run(memories, own.runner, own.scratch);
+        copy_out(out, own.spare);
+    }
+
+    [[gnu::noinline]] void copy_out(std::byte* out, std::byte* spare) const
+    {
+        const loan_scope alone{loan{}};
+        strided boxes[2];
+        target_.locate_at(boxes[0], out);
+        packed_.locate_at(boxes[1], spare);
+        kernel::copy(boxes[0], boxes[1]);
+    }
+
+    edge result_;  ///< keeps the stages alive
+    place target_;
+    place packed_;
+    byte_range written_{};
+    program direct_;
+    program buffered_;  ///< for a packed destination, if the real one is not
+};
+}  // namespace weft::detail::inline WEFT_ISA

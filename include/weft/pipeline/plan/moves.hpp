@@ -1,0 +1,66 @@
+// A tiny copy as a table of offsets, which takes less time than finding the loops of it would.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "weft/pipeline/stage.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// From one offset to another. Its size is a power of two, of up to a cache line.
+struct fixed_move
+{
+    index to;
+    index from;
+    index bytes;
+};
+
+using mover = void (*)(const std::vector<fixed_move>& moves, std::byte* to, const std::byte* from);
+
+template <std::size_t Bytes>
+void move_each(const std::vector<fixed_move>& moves, std::byte* to, const std::byte* from) noexcept
+{
+#pragma GCC unroll 4
+    for (const fixed_move& next : moves) std::memcpy(to + next.to, kernel::displaced(from, next.from), Bytes);
+}
+
+inline mover mover_for(index bytes) noexcept
+{
+    constexpr mover by_size[] = {move_each<1>,  move_each<2>,  move_each<4>, move_each<8>,
+                                 move_each<16>, move_each<32>, move_each<64>};
+    return by_size[std::countr_zero(at(bytes))];
+}
+
+/// Lists the moves of a copy. Returns false if they are too many to pay.
+inline bool tabulate(std::vector<fixed_move>& moves, const place& to, const place& from)
+{
+    const index count = element_count(to.shape);
+    if (count > kernel::tuning::tabled_elements) return false;
+
+    // Neighbours join into a run, whose last move overlaps the one before it.
+    fixed_move run{0, 0, 0};
+    const auto finish_run = [&] {
+        const index size = smaller(static_cast<index>(std::bit_floor(at(run.bytes))), kernel::cache_line);
+        for (index done = 0; done < run.bytes && moves.size() <= kernel::tuning::tabled_moves; done += size)
+            moves.push_back(
+                {run.to + smaller(done, run.bytes - size), run.from + smaller(done, run.bytes - size), size});
+        return moves.size() <= kernel::tuning::tabled_moves;
+    };
+    for (index i = 0; i < count; ++i)
+    {
+        fixed_move next{to.offset, from.offset, to.width};
+        index rest = i;
+        for (std::size_t axis = to.rank(); axis-- > 0; rest /= to.shape[axis])
+        {
+            next.to += rest % to.shape[axis] * to.strides[axis];
+            next.from += rest % to.shape[axis] * from.strides[axis];
+        }
+        if (next.to == run.to + run.bytes && next.from == run.from + run.bytes) run.bytes += to.width;
+        else if (finish_run()) run = next;
+        else return false;
+    }
+    return finish_run();
+}
+}  // namespace weft::detail::inline WEFT_ISA

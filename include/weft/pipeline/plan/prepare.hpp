@@ -1,0 +1,171 @@
+// weft::prepare: checking and planning a job once, to run it many times on tensors of the same layouts.
+#pragma once
+
+#include "weft/pipeline/plan/job.hpp"
+#include "weft/pipeline/stages/elementwise.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// The layout of a tensor in memory, with a stride of 0 on each axis where that makes no difference.
+template <class X>
+layout plain_layout(checker& check, const X& x)
+{
+    layout found = detail::layout_of(check, x);
+    const bool is_empty = element_count(found.shape) == 0;
+    for (std::size_t axis = 0; axis < found.rank(); ++axis)
+        if (is_empty || found.shape[axis] == 1) found.strides[axis] = 0;
+    return found;
+}
+
+template <class X>
+bool has_layout(const X& x, const layout& wanted) noexcept
+{
+    if (x.dimension() != wanted.rank()) return false;
+    for (std::size_t axis = 0; axis < wanted.rank(); ++axis)
+    {
+        if (static_cast<index>(x.shape()[axis]) != wanted.shape[axis]) return false;
+        if (static_cast<index>(x.strides()[axis]) != wanted.strides[axis] && wanted.shape[axis] > 1 && x.size() > 0)
+            return false;
+    }
+    return true;
+}
+
+template <class X, class T>
+concept tensor_in_memory_of = tensor<X> && addressable<X> && std::same_as<element_of<X>, std::remove_const_t<T>>;
+
+/// Where an argument of a run begins.
+template <class T, class X>
+std::byte* argument_origin(const prepared_job& job, std::size_t position, X& x)
+{
+    const void* first = nullptr;
+    if constexpr (std::is_convertible_v<X&, T*>)
+    {
+        first = static_cast<T*>(x);
+        if (first == nullptr) job.check_null(position);
+    }
+    else if constexpr (tensor_in_memory_of<X, T>)
+    {
+        if (checker check{"prepare"}; !detail::has_layout(x, job.layouts[position]))
+            job.refuse_layout(position, detail::plain_layout(check, x));
+        first = detail::origin_of(x);
+    }
+    else
+        static_assert(
+            sizeof(X) == 0,
+            "weft: a plan takes containers, views or pointers, of the element types that it was prepared with");
+    return static_cast<std::byte*>(const_cast<void*>(first));
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// A job that is ready to run, from inputs of `Inputs` to a destination of `Out`. It owns its working memory, so one
+/// thread at a time may run it; a copy has its own.
+template <class Out, class... Inputs>
+class prepared_plan
+{
+public:
+    /// A plan that refuses to run, to be assigned later.
+    prepared_plan() = default;
+
+    /// For weft's own use. Programs call `weft::prepare`.
+    explicit prepared_plan(std::shared_ptr<const detail::prepared_job> job)
+        : job_(std::move(job)), own_(job_ != nullptr ? job_->new_workspace() : detail::prepared_job::workspace{})
+    {
+    }
+
+    prepared_plan(const prepared_plan& other) : prepared_plan(other.job_) {}
+    prepared_plan(prepared_plan&&) noexcept = default;
+    ~prepared_plan() = default;
+
+    prepared_plan& operator=(prepared_plan other) noexcept
+    {
+        job_.swap(other.job_);
+        std::swap(own_, other.own_);
+        return *this;
+    }
+
+    /// Runs the job. Each argument is a tensor with the layout that it was prepared for, or a pointer to the first
+    /// element of memory that has that layout. It allocates nothing and takes no lock, unless it refuses.
+    template <class Destination, class... Given>
+    void operator()(Destination&& out, const Given&... inputs) const
+    {
+        static_assert(sizeof...(Given) == sizeof...(Inputs),
+                      "weft: a plan takes a destination, and as many inputs as it was prepared with");
+        if (job_ == nullptr)
+            detail::refuse(error_kind::invalid_argument, "prepare", "this plan is empty, or has been moved from");
+        if constexpr (tensor<Destination>)
+        {
+            detail::require_writable<Destination&>();
+            detail::require_lasting<Destination>("prepare", out);
+        }
+        if constexpr (sizeof...(Given) == sizeof...(Inputs))
+        {
+            [[maybe_unused]] std::size_t position = 0;
+            std::byte* memories[] = {nullptr, detail::argument_origin<Out>(*job_, 0, out), nullptr, nullptr,
+                                     detail::argument_origin<const Inputs>(*job_, ++position, inputs)...};
+            job_->run(memories, own_);
+        }
+    }
+
+private:
+    std::shared_ptr<const detail::prepared_job> job_;
+    mutable detail::prepared_job::workspace own_;
+};
+}  // namespace weft::inline WEFT_ISA
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// Marks the inputs of one job, and says whether it is still being prepared.
+template <class Flag>
+struct preparation
+{
+    std::shared_ptr<Flag> is_open = std::make_shared<Flag>(true);
+
+    preparation() = default;
+    preparation(const preparation&) = delete;
+    preparation& operator=(const preparation&) = delete;
+    ~preparation() { *is_open = false; }
+};
+
+template <class Job, class Out, class... Inputs>
+prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits& limits, Job& job, Out& out,
+                                                               const Inputs&... inputs)
+{
+    constexpr bool are_in_memory = (addressable<Inputs> && ...);
+    static_assert(are_in_memory, "weft: the inputs of a plan must be containers, adaptors or strided views");
+    checker check{"prepare"};
+    const dims shape = shape_of(detail::output(check, out));
+    if constexpr (are_in_memory && addressable<Out>)
+    {
+        std::vector<layout> layouts{detail::plain_layout(check, out), detail::plain_layout(check, inputs)...};
+        const preparation<bool> mark;
+        std::size_t position = 0;
+        [[maybe_unused]] const auto stand_in = [&]<class X>(const X& x) {
+            const index memory = first_input_slot + static_cast<index>(position);
+            const layout& found = layouts[++position];
+            return pipeline_from<element_of<X>>(leaf_edge("input", detail::origin_of(x), width_of<element_of<X>>,
+                                                          found.shape, found.strides, mark.is_open, memory));
+        };
+        std::tuple<pipeline<element_of<Inputs>>...> arguments{stand_in(inputs)...};
+        const edge result = filling(check, detail::edge_as<element_of<Out>>(check, std::apply(job, arguments)), shape);
+        return prepared_plan<element_of<Out>, element_of<Inputs>...>(
+            std::make_shared<const prepared_job>(check, result, std::move(layouts), mark.is_open.get(), limits));
+    }
+    else return {};
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// Calls `job` once, with a pipeline for each of `inputs`, and plans the writing of what it returns to `out`. Only the
+/// tensors' layouts are kept, and nothing is written.
+///
+///     auto plan = weft::prepare([](auto x, auto bias) { return xt::maximum(x + bias, 0.0F); }, out, x, bias);
+///     plan(out, x, bias);
+template <class Job, tensor Out, tensor... Inputs>
+[[nodiscard]] auto prepare(Job&& job, Out&& out, const Inputs&... inputs)
+{
+    return detail::prepared({}, job, out, inputs...);
+}
+}  // namespace weft::inline WEFT_ISA

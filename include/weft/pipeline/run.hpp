@@ -1,0 +1,71 @@
+// Running a pipeline: pass by pass, with each tile planned just before it is filled.
+#pragma once
+
+#include "weft/pipeline/schedule/schedule.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+inline place destination_place(const strided& target)
+{
+    place to{{}, destination_slot, target.width};
+    for (const auto [extent, stride] : target.axes) to.add_axis(extent, stride);
+    return to;
+}
+
+/// One worker's tiles.
+inline void run_tiles(const schedule& whole, const pass& current, tile_planner& planner, interval tiles,
+                      std::array<std::byte*, first_input_slot> memories)
+{
+    step_runner runner;
+    kernel::scratch buffers;
+    index room = 0;
+    for (index tile = tiles.first; tile < tiles.end(); ++tile)
+    {
+        whole.plan(planner, current, tile);
+        if (planner.buffer_bytes > room)
+        {
+            buffers = {};
+            buffers = kernel::scratch(room = larger(planner.buffer_bytes, current.buffer_bytes));
+            memories[buffer_slot] = buffers.data();
+        }
+        for (std::size_t i = planner.steps.size(); i-- > 0;)
+            runner.run(planner.steps[i], planner.operands.data(), memories.data());
+    }
+}
+
+/// The number of threads has no say in the tiles, and so none in the results. A pass of one tile leaves the threads to
+/// its kernels.
+inline void run_passes(stage_graph& graph, const strided& target, const tile_limits& limits)
+{
+    tile_planner planner(graph);
+    const schedule whole(graph, planner, destination_place(target), limits);
+    const kernel::scratch stored = whole.stored_bytes > 0 ? kernel::scratch(whole.stored_bytes) : kernel::scratch();
+    const std::array<std::byte*, first_input_slot> memories{nullptr, target.origin, stored.data()};
+    for (const pass& current : whole.passes)
+    {
+        const auto bytes = static_cast<index>(std::min(current.cost / kernel::tuning::memory_cost, 1e18));
+        const index workers = workers_for(bytes, current.tiles);
+        share(workers, current.tiles, [&](index /*worker*/, index first, index end) {
+            std::optional<tile_planner> own;
+            run_tiles(whole, current, workers == 1 ? planner : own.emplace(graph), {first, end - first}, memories);
+        });
+    }
+}
+
+/// Writes `result` to a checked `target` of its shape, as if every leaf had been read first.
+inline void run_pipeline(checker& check, const strided& target, const edge& result, const tile_limits& limits = {},
+                         plan_inputs inputs = {})
+{
+    stage_graph graph(check, result, inputs);
+    bool overlaps = false;
+    if (target.count() > 0)
+    {
+        const byte_range written = bytes_of(destination_place(target));
+        std::byte* const memories[] = {nullptr, target.origin};
+        graph.for_each_leaf_range(
+            [&](const byte_range& read) { overlaps = overlaps || read.meets(written, memories); });
+    }
+    if (overlaps) write_buffered(target, [&](const strided& buffer) { run_passes(graph, buffer, limits); }, false);
+    else run_passes(graph, target, limits);
+}
+}  // namespace weft::detail::inline WEFT_ISA

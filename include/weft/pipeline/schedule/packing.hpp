@@ -1,0 +1,76 @@
+// Laying out buffers in one block of memory, so that those which are never alive together share their room.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "weft/kernel/box/strided.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+class buffer_packing
+{
+public:
+    void clear() noexcept { buffers_.clear(); }
+
+    /// Returns the number of a new buffer.
+    std::size_t add(index bytes)
+    {
+        buffers_.push_back({round_up(bytes, kernel::cache_line), SIZE_MAX, 0, 0});
+        return buffers_.size() - 1;
+    }
+
+    /// A buffer is alive from the first time that it is used to the last.
+    void use(std::size_t number, std::size_t time) noexcept
+    {
+        buffers_[number].first = std::min(buffers_[number].first, time);
+        buffers_[number].last = std::max(buffers_[number].last, time);
+    }
+
+    /// Gives each buffer the lowest offset that is free while it lives. Returns the size of the block, which saturates.
+    index pack()
+    {
+        waiting_.clear();
+        alive_.clear();
+        for (buffer& each : buffers_) waiting_.push_back(&each);
+        std::sort(waiting_.begin(), waiting_.end(),
+                  [](const buffer* a, const buffer* b) { return a->first != b->first ? a->first < b->first : a < b; });
+        index total = 0;
+        for (buffer* const next : waiting_)
+        {
+            std::erase_if(alive_, [=](const buffer* other) { return other->last < next->first; });
+            auto above = alive_.begin();
+            for (next->offset = 0; above != alive_.end() && (*above)->offset - next->offset < next->bytes; ++above)
+                next->offset = (*above)->end();
+            alive_.insert(above, next);
+            total = larger(total, next->end());
+        }
+        return total;
+    }
+
+    index offset(std::size_t number) const noexcept { return buffers_[number].offset; }
+
+    /// No memory holds this much, and sums of a few such sizes cannot overflow.
+    static constexpr index most_bytes = max_size / 4;
+
+private:
+    struct buffer
+    {
+        index bytes;
+        std::size_t first;
+        std::size_t last;
+        index offset;
+
+        index end() const noexcept { return smaller(offset + bytes, most_bytes); }
+    };
+
+    static index round_up(index bytes, index unit) noexcept
+    {
+        return detail::round_up(smaller(bytes, most_bytes), unit);
+    }
+
+    std::vector<buffer> buffers_;
+    std::vector<buffer*> waiting_;
+    std::vector<buffer*> alive_;  ///< by rising offset
+};
+}  // namespace weft::detail::inline WEFT_ISA

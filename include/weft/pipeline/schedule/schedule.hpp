@@ -1,0 +1,277 @@
+// The scheduler. It decides which stages are stored whole and what the tiles are, and knows no operation by name.
+#pragma once
+
+#include <numeric>
+
+#include "weft/pipeline/schedule/tiling.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+class schedule
+{
+public:
+    /// `graph` gets the stages that are stored, and their places.
+    schedule(stage_graph& graph, tile_planner& planner, const place& target, const tile_limits& limits)
+        : graph_(graph), planner_(planner), limits_(limits), tallies_(graph.nodes.size())
+    {
+        graph.nodes.back().home = target;
+        store_what_must_be();
+        for (std::size_t number = graph.nodes.size(); number-- > 0;)
+        {
+            const stage_graph::node& next = graph.nodes[number];
+            if (next.is_in_memory && !next.what->inputs.empty()) passes.push_back(tiled(number));
+            if (next.what->checks_indices) passes.push_back({.stage = number, .tile = {}, .is_check = true});
+        }
+        std::reverse(passes.begin(), passes.end());
+        planner.horizon = 0;
+        place_stored_stages();
+    }
+
+    /// Has a planner work out the steps of one tile.
+    void plan(tile_planner& planner, const pass& current, index tile) const
+    {
+        if (current.is_check) planner.plan_check(current.stage);
+        else planner.plan(current.stage, current.box(graph_.nodes[current.stage].what->shape, tile));
+    }
+
+    std::vector<pass> passes;  ///< only the last writes to the destination
+    index stored_bytes = 0;
+
+private:
+    /// What the passes do of one stage.
+    struct tally
+    {
+        double elements = 0;
+        double cost = 0;       ///< with its share of its inputs'
+        double elsewhere = 0;  ///< the elements that later passes compute
+        bool is_needed = false;
+        bool is_spared = false;  ///< a stage after it has just been stored
+    };
+
+    const stage& stage_at(std::size_t number) const noexcept { return *graph_.nodes[number].what; }
+    index bytes_of(std::size_t number) const noexcept
+    {
+        return element_count(stage_at(number).shape) * stage_at(number).width;
+    }
+
+    void store_what_must_be()
+    {
+        for (std::size_t number = 0; number < graph_.last(); ++number)
+        {
+            const stage& what = stage_at(number);
+            if (what.stored_because != nullptr) graph_.store(number, what.stored_because);
+            if (what.checks_indices) graph_.store(graph_.inputs_of(number).back(), "its values are checked as indices");
+            if (what.has_box_rule) continue;
+            for (const std::size_t input : graph_.inputs_of(number)) graph_.store(input, "its reader has no box rule");
+            if (!fills_destination(number)) graph_.store(number, "it has no box rule");
+        }
+    }
+
+    /// Whether all of a stage can be written straight to the destination.
+    bool fills_destination(std::size_t number) const
+    {
+        const edge& result = stage_at(graph_.last()).inputs[0];
+        const place& to = graph_.nodes.back().home;
+        if (graph_.inputs_of(graph_.last())[0] != number || element_count(to.shape) == 0) return false;
+        const region box = reach(result.map, all_of(to.shape));
+        return box.shape == stage_at(number).shape && is_good_target(to) && written_through(result.map, box, to);
+    }
+
+    /// Looks a few stages back at first, and further only if the tiles get that far. A long chain whose stages are all
+    /// stored then takes time in proportion to its length.
+    pass tiled(std::size_t number)
+    {
+        const stage& what = stage_at(number);
+        pass result{.stage = number, .tile = {}};
+        result.cut(what.shape, what.shape);
+        const stage_graph::node& source = graph_.nodes[graph_.inputs_of(number)[0]];
+        if (result.tiles == 0 || !what.has_box_rule || (!source.is_in_memory && !source.what->has_box_rule))
+            return result;
+
+        for (std::size_t distance = kernel::tuning::first_horizon;;)
+        {
+            planner_.horizon = number - std::min(number, distance);
+            planner_.has_met_horizon = false;
+            if (!find_tiles(result)) continue;
+            if (!planner_.has_met_horizon) break;
+            distance *= 4;
+        }
+        for (tally& each : tallies_before(number)) each.elsewhere += each.elements;
+        return result;
+    }
+
+    /// Returns false if it has had to store a stage, and must begin again.
+    bool find_tiles(pass& current)
+    {
+        const stage& what = stage_at(current.stage);
+        region tile = all_of(what.shape);
+        planner_.plan(current.stage, tile);
+        for (tally& each : tallies_before(current.stage)) each.is_needed = false;
+        for (const tile_planner::effort& each : planner_.efforts) tallies_[each.stage].is_needed = true;
+
+        for (index& extent : tile.shape) extent = smaller(extent, limits_.extent);
+        tile_search search(planner_, current.stage, what, limits_);
+        for (;;)
+        {
+            const bool fits = search.shrink(tile);
+            current.cut(what.shape, tile.shape);
+            const region heaviest = survey(current);
+            if (limits_.extent == max_size && store_recomputed(current.stage)) return false;
+            if (current.buffer_bytes <= limits_.buffers) return true;
+            if (!fits || heaviest.first == tile.first || current.tiles == 1)
+                return !store_oversized(current.stage, heaviest);
+
+            // An edge tile is moved inwards to give it the full size.
+            const dims before = tile.shape;
+            for (std::size_t axis = 0; axis < tile.rank(); ++axis)
+                tile.first[axis] = smaller(heaviest.first[axis], what.shape[axis] - tile.shape[axis]);
+            search.shrink(tile);
+            if (tile.shape == before) return !store_oversized(current.stage, heaviest);
+        }
+    }
+
+    std::span<tally> tallies_before(std::size_t number) noexcept
+    {
+        return std::span(tallies_).subspan(planner_.horizon, number - planner_.horizon);
+    }
+
+    /// Estimates the whole pass from a sample of its tiles, in which every stage that it needs turns up. Returns the
+    /// tile with the most buffers.
+    region survey(pass& current)
+    {
+        namespace tuning = kernel::tuning;
+        std::size_t unseen = 0;
+        for (tally& each : tallies_before(current.stage))
+        {
+            each.elements = each.cost = 0;
+            unseen += each.is_needed ? 1 : 0;
+        }
+
+        // Steps of the golden ratio spread any number of samples evenly.
+        auto stride = static_cast<index>(0.618 * static_cast<double>(current.tiles));
+        while (std::gcd(stride, current.tiles) != 1) ++stride;
+        const index least = larger(tuning::least_sampled_tiles, current.tiles / tuning::tiles_per_sample);
+        index samples = 0;
+        index heaviest = 0;
+        current.cost = 0;
+        current.buffer_bytes = 0;
+        for (index tile = 0; samples < current.tiles && (samples < least || unseen > 0); ++samples)
+        {
+            tile -= tile < current.tiles - stride ? -stride : current.tiles - stride;
+            plan(planner_, current, tile);
+            current.cost += planner_.estimate();
+            if (planner_.buffer_bytes > current.buffer_bytes) heaviest = tile;
+            current.buffer_bytes = larger(current.buffer_bytes, planner_.buffer_bytes);
+            for (const tile_planner::effort& each : std::span(planner_.efforts).subspan(1))
+            {
+                tally& sum = tallies_[each.stage];
+                if (sum.is_needed && sum.elements == 0) --unseen;
+                sum.elements += each.elements;
+                sum.cost += each.cost;
+            }
+        }
+        const double scale = static_cast<double>(current.tiles) / static_cast<double>(samples);
+        current.cost *= scale;
+        for (tally& each : tallies_before(current.stage))
+        {
+            each.elements *= scale;
+            each.cost *= scale;
+        }
+        return current.box(stage_at(current.stage).shape, heaviest);
+    }
+
+    /// Stores the stages nearest to the pass's last whose recomputing costs more than their storing would.
+    bool store_recomputed(std::size_t last)
+    {
+        const std::size_t first = planner_.horizon;
+        for (std::size_t number = first; number < last; ++number)
+        {
+            tallies_[number].is_spared = false;
+            if (tallies_[number].elements == 0) continue;
+            for (const std::size_t input : graph_.inputs_of(number))
+                if (input >= first)
+                    tallies_[number].cost += tallies_[input].cost / static_cast<double>(graph_.nodes[input].readers);
+        }
+        bool has_stored = false;
+        for (std::size_t number = last; number-- > first;)
+        {
+            tally& sum = tallies_[number];
+            if (sum.elements == 0) continue;
+            const double again =
+                sum.elements + sum.elsewhere - static_cast<double>(element_count(stage_at(number).shape));
+            if (!sum.is_spared && again * sum.cost / sum.elements > storing_cost(bytes_of(number)))
+            {
+                graph_.store(number, "tiles would recompute too much of it");
+                has_stored = sum.is_spared = true;
+            }
+            for (const std::size_t input : graph_.inputs_of(number)) tallies_[input].is_spared |= sum.is_spared;
+        }
+        return has_stored;
+    }
+
+    static double storing_cost(index bytes) noexcept
+    {
+        namespace tuning = kernel::tuning;
+        const double each = bytes <= tuning::pipeline_buffers   ? tuning::cached_store_cost
+                            : bytes <= tuning::last_level_cache ? 2 * tuning::cached_store_cost
+                                                                : tuning::fresh_store_cost;
+        return tuning::pass_cost + each * static_cast<double>(bytes);
+    }
+
+    /// For a tile that no halving brings within the limit. The stage with the largest buffer is stored, or else a far
+    /// smaller one after it, in whose own pass the tiles are free to be smaller. Returns false if there is none.
+    bool store_oversized(std::size_t last, const region& tile)
+    {
+        planner_.plan(last, tile);
+        const auto& efforts = planner_.efforts;
+        const auto largest = std::max_element(efforts.begin(), efforts.end(), [](const auto& a, const auto& b) {
+            return a.largest_buffer < b.largest_buffer;
+        });
+        if (largest->largest_buffer == 0) return false;
+
+        std::size_t chosen = largest->stage;
+        index least = bytes_of(chosen) / 4;
+        std::vector<char> follows(last - largest->stage, 0);
+        follows[0] = 1;
+        for (auto next = largest - 1; next != efforts.begin(); --next)
+        {
+            char& reads_it = follows[next->stage - largest->stage];
+            for (const std::size_t input : graph_.inputs_of(next->stage))
+                if (input >= largest->stage && follows[input - largest->stage] != 0) reads_it = 1;
+            if (reads_it != 0 && bytes_of(next->stage) < least) least = bytes_of(chosen = next->stage);
+        }
+        graph_.store(chosen,
+                     chosen == largest->stage ? "a tile needs too much of it" : "a tile of it needs too much input");
+        return true;
+    }
+
+    /// A stored stage lives from its own pass to the last that reads it.
+    void place_stored_stages()
+    {
+        if (passes.size() == 1) return;
+        buffer_packing memory;
+        std::vector<std::size_t> last_pass(graph_.nodes.size(), 0);
+        for (std::size_t number = graph_.nodes.size(); number-- > 0;)
+        {
+            const stage_graph::node& next = graph_.nodes[number];
+            const std::size_t reading = next.is_in_memory ? number : last_pass[number];
+            for (const std::size_t input : graph_.inputs_of(number))
+                last_pass[input] = std::max(last_pass[input], reading);
+            if (next.stored_because == nullptr) continue;
+            const std::size_t buffer = memory.add(bytes_of(number));
+            memory.use(buffer, number);
+            memory.use(buffer, last_pass[number]);
+        }
+        stored_bytes = memory.pack();
+        std::size_t buffer = 0;
+        for (std::size_t number = graph_.nodes.size(); number-- > 0;)
+            if (graph_.nodes[number].stored_because != nullptr)
+                graph_.nodes[number].home.offset = memory.offset(buffer++);
+    }
+
+    stage_graph& graph_;
+    tile_planner& planner_;
+    tile_limits limits_;
+    std::vector<tally> tallies_;
+};
+}  // namespace weft::detail::inline WEFT_ISA

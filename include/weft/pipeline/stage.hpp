@@ -1,0 +1,225 @@
+// What a pipeline is made of: stages that can each fill any box of themselves, and the views through which they are
+// read.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "weft/expr/operand.hpp"
+#include "weft/infer/axis_map.hpp"
+
+namespace weft
+{
+/// The most stages that may lie on one path through a pipeline.
+inline constexpr std::size_t max_pipeline_depth = 10'000;
+}  // namespace weft
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// The memories that a run is given. The inputs of a prepared plan follow.
+enum slot : index
+{
+    absolute_slot,  ///< its offsets are addresses
+    destination_slot,
+    stored_slot,
+    buffer_slot,
+    first_input_slot
+};
+
+/// A box in one of those memories. Its strides and offset are in bytes.
+struct place : layout
+{
+    index slot = absolute_slot;
+    index width = 0;
+
+    /// The part that holds `part`, if this holds `whole`.
+    place part_of(const region& whole, const region& part) const
+    {
+        place inner = *this;
+        for (std::size_t axis = 0; axis < rank(); ++axis)
+            inner.narrow(axis, part.first[axis] - whole.first[axis], part.shape[axis]);
+        return inner;
+    }
+
+    /// `memory` is that of its slot.
+    void locate_at(strided& box, std::byte* memory) const noexcept
+    {
+        box.origin = kernel::displaced(memory, offset);
+        box.width = width;
+        box.axes.truncate(0);
+        for (std::size_t axis = 0; axis < rank(); ++axis) box.axes.push_back({shape[axis], strides[axis]});
+    }
+};
+
+/// Row-major and without gaps.
+inline place packed_place(index slot, index width, const dims& shape)
+{
+    place packed{{shape, shape}, slot, width};
+    for (std::size_t axis = shape.size(); axis-- > 0; width *= shape[axis])
+        packed.strides[axis] = shape[axis] > 1 ? width : 0;
+    return packed;
+}
+
+class stage;
+
+/// A view of a stage. View operations only change the map, so they cost nothing when the pipeline runs.
+struct edge
+{
+    std::shared_ptr<const stage> from;
+    axis_map map;
+
+    const dims& shape() const noexcept { return map.shape; }
+    std::size_t rank() const noexcept { return map.shape.size(); }
+    index width() const noexcept;
+};
+
+/// What a stage may ask for, while it says how to fill a box. Parts are boxes of its inputs.
+class box_needs
+{
+public:
+    /// Has an input write a part of itself straight to a place.
+    virtual void hand_on(std::size_t input, const region& part, const place& to) = 0;
+
+    /// Has the stage's `run` called for `box`, with `to` and then the boxes that the following calls add.
+    virtual void call(const region& box, const place& to) = 0;
+
+    /// The kernel will look at only this `share` of the part.
+    virtual void read(std::size_t input, const region& part, double share = 1) = 0;
+
+protected:
+    box_needs() = default;
+    box_needs(const box_needs&) = default;
+    box_needs& operator=(const box_needs&) = default;
+    ~box_needs() = default;
+};
+
+/// One operation, with its arguments checked. It never changes, so pipelines and threads share it freely.
+class stage
+{
+public:
+    stage(const char* op, dims extents, index element_width, std::vector<edge> operands)
+        : name(op), shape(std::move(extents)), width(element_width), inputs(std::move(operands))
+    {
+    }
+
+    stage(const stage&) = delete;
+    stage& operator=(const stage&) = delete;
+    virtual ~stage() = default;
+
+    /// Says how to fill `box`, which is not empty, at `to`. By default the kernel reads the same box of every input.
+    virtual void plan(const region& box, const place& to, box_needs& needs) const
+    {
+        needs.call(box, to);
+        for (std::size_t input = 0; input < inputs.size(); ++input) needs.read(input, box);
+    }
+
+    /// Runs the kernel on the boxes that `plan` asked for. The first is the target.
+    virtual void run(const region& /*box*/, std::span<strided> /*boxes*/) const {}
+
+    /// The same on inputs of zeros, only to learn how much scratch it takes. It must not depend on values.
+    virtual void rehearse(const region& box, std::span<strided> boxes) const { run(box, boxes); }
+
+    /// Refuses bad values in the whole of its last input, before anything is written. See `checks_indices`.
+    virtual void check(const strided& /*indices*/) const {}
+
+    /// What an element-wise stage computes, or null.
+    virtual const kernel::row_function* function() const noexcept { return nullptr; }
+
+    const char* name;
+    dims shape;
+    index width;
+    std::vector<edge> inputs;  ///< only a `leaf_stage` has none
+    std::size_t depth = 0;
+
+    double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
+    bool checks_indices = false;           ///< its last input is stored whole, and given to `check`
+    bool has_box_rule = true;              ///< if not, it is only ever asked for all of itself
+    const char* stored_because = nullptr;  ///< set if it must be stored whole
+
+    /// Deletes a stage, and then those that it kept alive, one after the other: recursion could overflow the stack.
+    static void destroy(stage* doomed) noexcept
+    {
+        static thread_local stage* waiting = nullptr;
+        static thread_local bool is_busy = false;
+        doomed->next_doomed_ = std::exchange(waiting, doomed);
+        if (std::exchange(is_busy, true)) return;
+        while (waiting != nullptr) delete std::exchange(waiting, waiting->next_doomed_);
+        is_busy = false;
+    }
+
+private:
+    stage* next_doomed_ = nullptr;
+};
+
+inline index edge::width() const noexcept { return from->width; }
+
+/// Elements in memory. To its edges it has one axis, along which they lie in the order of their addresses, so that a
+/// map's steps are the strides.
+class leaf_stage final : public stage
+{
+public:
+    leaf_stage(const char* kind, const dims& extents, index element_width, const void* first,
+               std::shared_ptr<const void> keeper, index memory)
+        : stage(kind, extents, element_width, {}), origin(first), owner(std::move(keeper)), slot(memory)
+    {
+    }
+
+    const void* origin;
+    std::shared_ptr<const void> owner;  ///< for an input of a plan, a `bool`: whether it is still being prepared
+    index slot;
+};
+
+/// Takes over a new stage, and gives the view of all of it.
+inline edge added(checker& check, stage* made)
+{
+    edge whole{std::shared_ptr<const stage>(made, stage::destroy), identity_map(made->shape)};
+    check.shape(made->shape, made->width);
+    for (const edge& input : made->inputs) made->depth = std::max(made->depth, input.from->depth + 1);
+    if (made->depth > max_pipeline_depth)
+        check.fail(too_large, "the pipeline would be more than {} stages deep; store a part of it with weft::eval",
+                   {max_pipeline_depth});
+    return whole;
+}
+
+/// `strides` are in elements.
+inline edge leaf_edge(const char* kind, const void* origin, index width, const dims& shape, const dims& strides,
+                      std::shared_ptr<const void> owner, index slot = absolute_slot)
+{
+    stage* const made = new leaf_stage(kind, shape, width, origin, std::move(owner), slot);
+    return {std::shared_ptr<const stage>(made, stage::destroy), {shape, dims::filled(shape.size(), 0), strides, {0}}};
+}
+
+template <class T>
+edge constant_edge(const T& value, const dims& shape = {})
+{
+    const auto kept = std::make_shared<T>(value);
+    return leaf_edge("constant", kept.get(), width_of<T>, shape, dims::filled(shape.size(), 0), kept);
+}
+
+/// The view that a layout rule makes of `x`.
+[[gnu::noinline]] inline edge viewed_by(const edge& x, function_ref<layout(const layout&)> rule)
+{
+    edge view{x.from, {}};
+    remap(view.map, x.map, [&](layout& line) { return line = rule(line), true; });
+    return view;
+}
+
+/// `count` elements of an axis, `step` apart from `first` on.
+inline edge narrowed(const edge& x, std::size_t axis, index first, index count, index step = 1)
+{
+    return viewed_by(x, [&](layout part) { return part.narrow(axis, first, count, step), part; });
+}
+
+inline edge widened_to(checker& check, const edge& x, const dims& shape)
+{
+    if (x.shape() == shape) return x;
+    return viewed_by(x, [&](const layout& narrow) { return broadcast_to(check, narrow, shape); });
+}
+
+/// The result of any operation whose `shape` has no elements.
+inline edge empty_edge(checker& check, const dims& shape, index width)
+{
+    check.shape(shape, width);
+    return leaf_edge("nothing", nullptr, width, shape, dims::filled(shape.size(), 0), nullptr);
+}
+}  // namespace weft::detail::inline WEFT_ISA

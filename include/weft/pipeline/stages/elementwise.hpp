@@ -1,0 +1,92 @@
+// A tree of xtensor's element-wise functions as one stage.
+#pragma once
+
+#include "weft/pipeline/stages/views.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// All that does not depend on the tree.
+class mapping_stage : public stage
+{
+public:
+    mapping_stage(checker& check, index element_width, std::vector<edge> operands)
+        : stage("element-wise", {}, element_width, std::move(operands))
+    {
+        for (const edge& input : inputs) broadcast_together(check, shape, input.shape());
+        check.shape(shape);
+        for (edge& input : inputs)
+            if (input.shape() != shape) input = widened_to(check, input, shape);
+    }
+
+    void run(const region& /*box*/, std::span<strided> boxes) const final
+    {
+        kernel::simplify(boxes);
+        kernel::map(boxes, *function());
+    }
+
+    /// The user's functions might divide by the zeros.
+    void rehearse(const region& /*box*/, std::span<strided> boxes) const final
+    {
+        kernel::simplify(boxes);
+        kernel::map(boxes, {[](const kernel::operand_rows*, index, index) {}, function()->block});
+    }
+
+protected:
+    /// A copy of a functor that lasts as long as the stage.
+    template <class F>
+    const F* kept(const F& functor)
+    {
+        if constexpr (std::is_empty_v<F> && std::is_default_constructible_v<F>)
+        {
+            static const F stateless{};
+            return &stateless;
+        }
+        else return static_cast<const F*>(functors_.emplace_back(std::make_shared<const F>(functor)).get());
+    }
+
+private:
+    std::vector<std::shared_ptr<const void>> functors_;
+};
+
+template <class Out, class Tree>
+class tree_stage final : public mapping_stage
+{
+public:
+    tree_stage(checker& check, const Tree& tree, std::vector<edge> operands)
+        : mapping_stage(check, width_of<Out>, std::move(operands)), rows_{tree}, function_(rows_.function())
+    {
+        rows_.root.move_functors([this](const auto& functor) { return this->kept(functor); });
+        effort = 1 + kernel::tuning::math_effort * Tree::stages;
+    }
+
+    const kernel::row_function* function() const noexcept override { return &function_; }
+
+private:
+    tree_rows<Out, Tree> rows_;
+    kernel::row_function function_;
+};
+
+/// Lists the leaves of a tree in the order of their numbers. `Held` is how its parent holds `x`: a container that it
+/// holds by value is copied, since the expression will not last.
+template <class Held, class X>
+void list_operands(checker& check, std::vector<edge>& operands, const X& x)
+{
+    if constexpr (function_node<X>)
+        [&]<class... Arguments>(const std::tuple<Arguments...>& arguments) {
+            std::apply([&](const auto&... each) { (detail::list_operands<Arguments>(check, operands, each), ...); },
+                       arguments);
+        }(x.arguments());
+    else if constexpr (strided_in_memory<X> && !std::is_reference_v<Held>)
+        operands.push_back(detail::edge_of(check, X(x)));
+    else if constexpr (!scalar<X>) operands.push_back(detail::edge_of(check, x));
+}
+
+template <class Out, class X>
+edge computed(checker& check, const X& x)
+{
+    std::vector<edge> operands;
+    operands.reserve(node<X, 1>::leaves);
+    detail::list_operands<const X&>(check, operands, x);
+    return added(check, new tree_stage<Out, node<X, 1>>(check, node<X, 1>(x), std::move(operands)));
+}
+}  // namespace weft::detail::inline WEFT_ISA

@@ -1,0 +1,180 @@
+// Reading at indices, which are themselves read when the pipeline runs. take and dynamic_slice have box rules.
+#pragma once
+
+#include "weft/ops/dynamic_slice.hpp"
+#include "weft/ops/gather.hpp"
+#include "weft/pipeline/stages/indices.hpp"
+#include "weft/pipeline/stages/whole.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// Any index may turn up in any box, so each needs all of the axis that is taken from.
+class taking_stage final : public stage
+{
+public:
+    taking_stage(const edge& x, const piped_indices& indices, index_map whole, bounds outside)
+        : stage("take", whole.shape, x.width(), {x, indices.list}), whole_(std::move(whole)), kind_(indices.kind),
+          outside_(outside)
+    {
+        checks_indices = true;
+    }
+
+    void check(const strided& indices) const override
+    {
+        checker running{name};
+        const index_argument given = kind_.at(indices);
+        check_indices(running, whole_, inputs[0].shape(), input(running, given), given, {outside_, true});
+    }
+
+    void plan(const region& box, const place& to, box_needs& needs) const override
+    {
+        const region part = mapped_part(inputs[0].shape(), whole_.operand_axes, box);
+        const region positions = mapped_part(inputs[1].shape(), whole_.index_axes, box);
+        const index extent = larger(part.shape[at(whole_.start_axes[0])], positions.count());
+        needs.call(box, to);
+        needs.read(0, part, static_cast<double>(positions.count()) / static_cast<double>(extent));
+        needs.read(1, positions);
+    }
+
+    void run(const region& box, std::span<strided> boxes) const override
+    {
+        if (boxes[1].count() == 0) return kernel::zero(boxes[0]);
+        const kernel::indexing_mode mode{kind_.read, outside_, true, false};
+        if (box.shape == shape) return kernel::gather(boxes[0], boxes[1], boxes[2], whole_, mode);
+        index_map part = whole_;
+        part.shape = box.shape;
+        kernel::gather(boxes[0], boxes[1], boxes[2], part, mode);
+    }
+
+private:
+    index_map whole_;
+    index_kind kind_;
+    bounds outside_;
+};
+
+/// A box needs all that any start could bring into it.
+class sliding_stage final : public stage
+{
+public:
+    sliding_stage(const edge& x, const piped_indices& starts, const dims& sizes, bounds outside)
+        : stage("dynamic_slice", sizes, x.width(), {x, starts.list}), kind_(starts.kind), outside_(outside)
+    {
+        checks_indices = true;
+    }
+
+    void check(const strided& starts) const override { static_cast<void>(window(starts)); }
+
+    void plan(const region& box, const place& to, box_needs& needs) const override
+    {
+        region part = box;
+        for (std::size_t axis = 0; axis < box.rank(); ++axis) part.shape[axis] += inputs[0].shape()[axis] - shape[axis];
+        needs.call(box, to);
+        needs.read(0, part, static_cast<double>(box.count()) / static_cast<double>(part.count()));
+        needs.read(1, all_of(inputs[1].shape()));
+    }
+
+    void run(const region& box, std::span<strided> boxes) const override
+    {
+        const dims starts = window(boxes[2]).starts;
+        for (std::size_t axis = 0; axis < box.rank(); ++axis) boxes[1].narrow(axis, starts[axis], box.shape[axis]);
+        kernel::copy(boxes[0], boxes[1]);
+    }
+
+private:
+    placed_window window(const strided& starts) const
+    {
+        checker running{name};
+        return window_at(running, inputs[0].shape(), read_starts(running, kind_.at(starts), shape.size()), shape,
+                         outside_);
+    }
+
+    index_kind kind_;
+    bounds outside_;
+};
+
+/// `rule` is as for `gather_by`.
+template <class X, class Indices, class Rule>
+pipeline<element_of<X>> piped_gather(checker check, X&& given, Indices&& indices, index_policy policy, Rule rule)
+{
+    const edge x = detail::edge_of(check, std::forward<X>(given));
+    const piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
+    const index_map map = rule(check, x.shape(), where.list.shape());
+    check_bounds(check, policy.outside);
+    const auto call = [check, map, policy, kind = where.kind](destination out, std::span<strided> inputs) {
+        gather_by(
+            check, [&](checker&, const dims&, const dims&) { return map; }, out, argument(inputs[0]),
+            kind.at(inputs[1]), policy);
+    };
+    return detail::piped_whole<element_of<X>>(check, map.shape, {x, where.list}, call);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+template <tensor X, class Indices = detail::listed_indices>
+    requires detail::any_piped<X, Indices>
+[[nodiscard]] auto take(X&& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
+{
+    detail::checker check{"take"};
+    const detail::edge source = detail::edge_of(check, std::forward<X>(x));
+    const detail::piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
+    const detail::index_map map = take_map(check, source.shape(), where.list.shape(), axis);
+    check_bounds(check, outside);
+    return detail::pipeline_from<detail::element_of<X>>(
+        added(check, new detail::taking_stage(source, where, map, outside)));
+}
+
+template <tensor Out, detail::piped X, class Indices = detail::listed_indices>
+void take_into(Out&& out, const X& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
+{
+    detail::write_pipeline<Out>("take", out, weft::take(x, std::forward<Indices>(indices), axis, outside));
+}
+
+/// Starts that are a tensor are read when the pipeline runs. A list of them makes a plain view.
+template <tensor X, tensor Starts>
+    requires detail::any_piped<X, Starts>
+[[nodiscard]] auto dynamic_slice(X&& x, Starts&& starts, const dims& sizes, bounds outside = bounds::clamp)
+{
+    detail::checker check{"dynamic_slice"};
+    const detail::edge source = detail::edge_of(check, std::forward<X>(x));
+    const detail::piped_indices where = detail::indices_of(check, std::forward<Starts>(starts));
+    const dims zeros = dims::filled(source.rank(), 0);
+    holds_starts(check, where.list.shape(), source.rank());
+    sliced_window(check, {source.shape(), zeros}, zeros, sizes, outside);
+    return detail::pipeline_from<detail::element_of<X>>(
+        added(check, new detail::sliding_stage(source, where, sizes, outside)));
+}
+
+template <tensor X, class Indices = detail::listed_indices>
+    requires detail::any_piped<X, Indices>
+[[nodiscard]] auto gather(X&& x, Indices&& indices, const gather_dims& numbers)
+{
+    const auto rule = [&](detail::checker& check, const dims& shape, const dims& of_indices) {
+        return gather_map(check, shape, of_indices, numbers);
+    };
+    return detail::piped_gather(detail::checker{"gather"}, std::forward<X>(x), std::forward<Indices>(indices),
+                                {bounds::clamp, false}, rule);
+}
+
+template <tensor X, class Indices = detail::listed_indices>
+    requires detail::any_piped<X, Indices>
+[[nodiscard]] auto take_along_axis(X&& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
+{
+    const auto rule = [=](detail::checker& check, const dims& shape, const dims& of_indices) {
+        return along_axis_map(check, shape, of_indices, axis, true);
+    };
+    return detail::piped_gather(detail::checker{"take_along_axis"}, std::forward<X>(x), std::forward<Indices>(indices),
+                                {outside, true}, rule);
+}
+
+template <tensor X, class Indices = detail::listed_indices>
+    requires detail::any_piped<X, Indices>
+[[nodiscard]] auto gather_nd(X&& x, Indices&& indices, detail::integer batch_dims = 0, bounds outside = bounds::error)
+{
+    const auto rule = [=](detail::checker& check, const dims& shape, const dims& of_indices) {
+        return nd_map(check, shape, of_indices, batch_dims);
+    };
+    return detail::piped_gather(detail::checker{"gather_nd"}, std::forward<X>(x), std::forward<Indices>(indices),
+                                {outside, true}, rule);
+}
+}  // namespace weft::inline WEFT_ISA

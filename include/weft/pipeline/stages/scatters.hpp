@@ -1,0 +1,122 @@
+// The operations that write at indices or sum patches. None has a box rule.
+#pragma once
+
+#include "weft/ops/dynamic_slice.hpp"
+#include "weft/ops/patches.hpp"
+#include "weft/ops/scatter.hpp"
+#include "weft/ops/unpool.hpp"
+#include "weft/pipeline/stages/indices.hpp"
+#include "weft/pipeline/stages/whole.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// A copy of `x` that `update(operand, indices, updates)` changes. `rule(x, indices, updates)` checks their shapes.
+template <class X, class Indices, class Updates, class Rule, class Update>
+pipeline<element_of<X>> piped_update(const char* op, X&& given, Indices&& indices, Updates&& updates, bounds outside,
+                                     Rule rule, Update update)
+{
+    checker check{op};
+    const edge x = detail::edge_of(check, std::forward<X>(given));
+    const piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
+    edge values;
+    if constexpr (tensor<Updates>)
+    {
+        require_same_elements<X, Updates>();
+        values = detail::edge_of(check, std::forward<Updates>(updates));
+    }
+    else values = constant_edge(detail::updates_for<X>(op, updates)());
+    const dims shape = rule(x.shape(), where.list.shape(), values.shape()).value();
+    check_bounds(check, outside);
+
+    const auto call = [update, kind = where.kind](destination out, std::span<strided> inputs) mutable {
+        const auto extents = [&](checker&) { return shape_of(inputs[0]); };
+        const auto copy = [&](checker& running, const dims& found) {
+            strided target = out(running, found);
+            kernel::copy(target, inputs[0]);
+            return target;
+        };
+        update(operand{extents, copy}, kind.at(inputs[1]), argument(inputs[2]));
+    };
+    return detail::piped_whole<element_of<X>>(check, shape, {x, where.list, values}, call);
+}
+
+template <class Combine>
+concept not_bounds = !std::same_as<Combine, bounds>;
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// Defines an operation's forms with and without `combine`. `parameter` is any that comes before that, with a comma,
+/// and `passed` its name, each in parentheses.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists
+#define WEFT_PIPED_SCATTER(name, by_default, parameter, passed)                                                        \
+    template <tensor X, class Indices = detail::listed_indices, class Updates, detail::not_bounds Combine>             \
+        requires detail::any_piped<X, Indices, Updates>                                                                \
+    [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates, WEFT_LIST parameter Combine combine,          \
+                            bounds outside = by_default)                                                               \
+    {                                                                                                                  \
+        return detail::piped_update(                                                                                   \
+            #name, std::forward<X>(x), std::forward<Indices>(indices), std::forward<Updates>(updates), outside,        \
+            [&](const dims& a, const dims& b, const dims& c) {                                                         \
+                return infer::name(a, b, c WEFT_AFTER_OPERAND passed);                                                 \
+            },                                                                                                         \
+            [=](detail::operand to, const detail::index_argument& where, detail::argument values) mutable {            \
+                detail::run_##name(to, where, values WEFT_AFTER_OPERAND passed, detail::kernel_for<X>(combine),        \
+                                   outside);                                                                           \
+            });                                                                                                        \
+    }                                                                                                                  \
+    template <tensor X, class Indices = detail::listed_indices, class Updates>                                         \
+        requires detail::any_piped<X, Indices, Updates>                                                                \
+    [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates,                                               \
+                            WEFT_LIST parameter bounds outside = by_default)                                           \
+    {                                                                                                                  \
+        return weft::name(std::forward<X>(x), std::forward<Indices>(indices),                                          \
+                          std::forward<Updates>(updates) WEFT_AFTER_OPERAND passed, combine::replace, outside);        \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+WEFT_PIPED_SCATTER(scatter, bounds::drop, (const scatter_dims& numbers, ), (numbers))
+WEFT_PIPED_SCATTER(put, bounds::error, (detail::integer axis, ), (axis))
+WEFT_PIPED_SCATTER(put_along_axis, bounds::error, (detail::integer axis, ), (axis))
+WEFT_PIPED_SCATTER(scatter_nd, bounds::error, (), ())
+#undef WEFT_PIPED_SCATTER
+
+template <tensor X, tensor Update, class Starts = detail::listed_indices>
+    requires detail::any_piped<X, Update, Starts>
+[[nodiscard]] auto dynamic_update_slice(X&& x, Update&& update, Starts&& starts, bounds outside = bounds::clamp)
+{
+    return detail::piped_update(
+        "dynamic_update_slice", std::forward<X>(x), std::forward<Starts>(starts), std::forward<Update>(update), outside,
+        [](const dims& shape, const dims& of_starts, const dims& window) {
+            return infer::dynamic_update_slice(shape, window, of_starts);
+        },
+        [=](detail::operand to, const detail::index_argument& where, detail::argument values) {
+            detail::run_dynamic_update_slice(to, values, where, outside);
+        });
+}
+
+template <tensor X, class Indices = detail::listed_indices>
+    requires detail::any_piped<X, Indices>
+[[nodiscard]] auto max_unpool(X&& values, Indices&& indices, const pool_options& options, const dims& output_shape = {})
+{
+    detail::checker check{"max_unpool"};
+    const detail::edge x = detail::edge_of(check, std::forward<X>(values));
+    const detail::piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
+    const dims shape = unpooled(check, x.shape(), where.list.shape(), options, output_shape);
+    const auto call = [=, kind = where.kind](detail::destination out, std::span<kernel::strided> inputs) {
+        detail::run_max_unpool(out, detail::argument(inputs[0]), kind.at(inputs[1]), options, shape);
+    };
+    return detail::piped_whole<detail::element_of<X>>(check, shape, {x, where.list}, call);
+}
+
+template <detail::piped X>
+[[nodiscard]] auto col2im(const X& columns, const dims& image_shape, const patch_options& options)
+{
+    detail::checker check{"col2im"};
+    const detail::edge x = detail::edge_of(check, columns);
+    const auto call = [=](detail::destination out, std::span<kernel::strided> inputs) {
+        detail::run_col2im<detail::element_of<X>>(out, detail::argument(inputs[0]), image_shape, options);
+    };
+    return detail::piped_whole<detail::element_of<X>>(check, folded(check, x.shape(), image_shape, options).image, {x},
+                                                      call);
+}
+}  // namespace weft::inline WEFT_ISA

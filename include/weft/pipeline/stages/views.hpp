@@ -1,0 +1,133 @@
+// Views of pipelines. All but one are only a change of an edge's map; a reshape that merges axes may need a stage.
+#pragma once
+
+#include "weft/ops/reshape.hpp"
+#include "weft/pipeline/pipeline.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// Gives `x` another shape, if a map can express that.
+[[gnu::noinline]] inline bool regroup_in_place(edge& x, const dims& shape)
+{
+    axis_map map;
+    const auto rule = [&](layout& line) {
+        const std::optional<dims> strides = regrouped_strides(line, shape, order::row_major);
+        if (strides) line = {shape, *strides};
+        return strides.has_value();
+    };
+    if (!remap(map, x.map, rule)) return false;
+    x.map = std::move(map);
+    return true;
+}
+
+/// Several axes of its input as one. A box of it is a few boxes of the input, which fill it where it is.
+class merging_stage final : public stage
+{
+public:
+    merging_stage(const char* op, const edge& x, const dims& merged, std::size_t axis, std::size_t count)
+        : stage(op, merged, x.width(), {x}), axis_(axis),
+          extents_(x.shape().begin() + axis, x.shape().begin() + axis + count)
+    {
+    }
+
+    void plan(const region& box, const place& to, box_needs& needs) const override
+    {
+        const dims units = row_major_strides(extents_);
+        for (interval left = box.along(axis_); left.count > 0;)
+        {
+            const region group = first_box_of(left, extents_);
+            region part;
+            place target{{{}, {}, to.offset + (left.first - box.first[axis_]) * to.strides[axis_]}, to.slot, to.width};
+            const auto add = [&](interval range, index unit, index stride) {
+                part.add_axis(range);
+                target.add_axis(range.count, range.count > 1 ? unit * stride : 0);
+            };
+            for (std::size_t axis = 0; axis < box.rank(); ++axis)
+            {
+                if (axis != axis_) add(box.along(axis), 1, to.strides[axis]);
+                else
+                    for (std::size_t i = 0; i < group.rank(); ++i) add(group.along(i), units[i], to.strides[axis]);
+            }
+            needs.hand_on(0, part, target);
+            left = {left.first + group.count(), left.count - group.count()};
+        }
+    }
+
+private:
+    std::size_t axis_;
+    dims extents_;
+};
+
+/// `x` in row-major order in a checked `shape` of as many elements. Each group of axes that the shape cuts elsewhere
+/// than `x` does is merged, and then split anew.
+[[gnu::noinline]] inline edge reshaped_edge(checker& check, edge x, const dims& shape)
+{
+    if (regroup_in_place(x, shape)) return x;
+    index inner = 1;   // the elements in the axes of `x` from `axis` on
+    index wanted = 1;  // and in those of `shape` from `next` on
+    for (std::size_t axis = x.rank(), end = axis, next = shape.size(); axis-- > 0;)
+    {
+        inner *= x.shape()[axis];
+        while (wanted < inner) wanted *= shape[--next];
+        if (wanted != inner) continue;
+        dims merged = x.shape();
+        merged[axis] = inner / element_count(x.shape(), end);
+        merged.erase(merged.begin() + axis + 1, merged.begin() + end);
+        if (!regroup_in_place(x, merged)) x = added(check, new merging_stage(check.op(), x, merged, axis, end - axis));
+        end = axis;
+    }
+    regroup_in_place(x, shape);
+    return x;
+}
+
+template <class T>
+pipeline<T> regrouped(checker& check, const pipeline<T>& source, const dims& shape, order reading)
+{
+    check.shape(shape, width_of<T>);
+    const edge& x = pipeline_access::edge_in(source);
+    if (reading == order::row_major) return pipeline_from<T>(reshaped_edge(check, x, shape));
+    const auto turned = [&](const edge& y) {
+        return viewed_by(y, [&](const layout& all) { return transposed(check, all); });
+    };
+    return pipeline_from<T>(turned(reshaped_edge(check, turned(x), backwards(shape))));
+}
+
+template <class X, class Rule, class... Arguments>
+pipeline<element_of<X>> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments)
+{
+    checker check{op};
+    edge result =
+        viewed_by(detail::edge_of(check, x), [&](const layout& line) { return rule(check, line, arguments...); });
+    check.shape(result.shape(), result.width());
+    return pipeline_from<element_of<X>>(std::move(result));
+}
+
+/// `source` as `assign` writes it to a tensor of `shape`.
+inline edge filling(checker& check, const edge& source, const dims& shape)
+{
+    check.fills("the source", source.shape(), shape);
+    if (source.rank() <= shape.size()) return widened_to(check, source, shape);
+    const dims inner(source.shape().end() - shape.size(), source.shape().end());
+    return widened_to(check, reshaped_edge(check, source, inner), shape);
+}
+
+template <class T, class Source>
+void assign_piped(checker& check, const strided& target, const Source& source)
+{
+    const edge result = filling(check, detail::edge_as<T>(check, source), shape_of(target));
+    check_destination(check, target);
+    run_pipeline(check, target, result);
+}
+}  // namespace weft::detail::inline WEFT_ISA
+
+namespace weft::inline WEFT_ISA
+{
+/// Nothing can be written through a pipeline, so this is `reshape`.
+template <detail::piped X>
+[[nodiscard]] auto reshape_view(X&& x, const dims& shape, order reading = order::row_major)
+{
+    detail::checker check{"reshape_view"};
+    const auto source = detail::pipeline_of(check, x);
+    return detail::regrouped(check, source, resolved_shape(check, source.extents(), shape), reading);
+}
+}  // namespace weft::inline WEFT_ISA

@@ -1,0 +1,55 @@
+// A stage for any operation that has no box rule: it makes the eager call on its whole inputs.
+#pragma once
+
+#include "weft/pipeline/stages/elementwise.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+/// `Call` is called as `call(destination, inputs)`.
+template <class Call>
+class whole_stage final : public stage
+{
+public:
+    whole_stage(const char* op, const dims& extents, index element_width, std::vector<edge> operands, Call call)
+        : stage(op, extents, element_width, std::move(operands)), call_(std::move(call))
+    {
+        has_box_rule = false;
+    }
+
+    void plan(const region& box, const place& to, box_needs& needs) const override
+    {
+        needs.call(box, to);
+        for (std::size_t input = 0; input < inputs.size(); ++input) needs.read(input, all_of(inputs[input].shape()));
+    }
+
+    /// Only a shape that depends on values can differ from the stage's.
+    void run(const region& /*box*/, std::span<strided> boxes) const override
+    {
+        const auto target = [&](checker& running, const dims& found) {
+            if (found != shape)
+                running.fail(shape_mismatch, "the result now has shape {}, but had {} when the pipeline was built",
+                             {found, shape});
+            return boxes[0];
+        };
+        call_(target, boxes.subspan(1));
+    }
+
+    void rehearse(const region& /*box*/, std::span<strided> boxes) const override
+    {
+        const auto target = [&](checker& /*running*/, const dims& found) {
+            return found == shape ? boxes[0] : boxes[0].part(0, 0, 0);
+        };
+        call_(target, boxes.subspan(1));
+    }
+
+private:
+    mutable Call call_;  ///< it may hold a user's function whose call operator is not const
+};
+
+template <class T, class Call>
+pipeline<T> piped_whole(checker& check, const dims& shape, std::vector<edge> inputs, Call call)
+{
+    return pipeline_from<T>(
+        added(check, new whole_stage<Call>(check.op(), shape, width_of<T>, std::move(inputs), std::move(call))));
+}
+}  // namespace weft::detail::inline WEFT_ISA

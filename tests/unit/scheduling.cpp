@@ -1,0 +1,147 @@
+// What the scheduler tiles, what it stores, and how much work and memory that takes.
+#include <atomic>
+
+#include "support/stack.hpp"
+#include "unit/checks.hpp"
+
+namespace support
+{
+TEST_SUITE_BEGIN("scheduling");
+
+namespace
+{
+using floats_piped = weft::pipeline<float>;
+
+/// `x` itself, as a stage that counts the elements that it computes.
+floats_piped counted(const floats_piped& x, std::atomic<i64>& count)
+{
+    return xt::make_lambda_xfunction(
+        [&count](float value) { return count.fetch_add(1, std::memory_order_relaxed), value; }, x);
+}
+
+/// The most working memory that a run has at once.
+template <class T>
+std::size_t bytes_to_run(const weft::pipeline<T>& result)
+{
+    const auto out = writable_with<T>(result.extents());
+    const weft::kernel::lent_memory none(nullptr, 0);
+    weft::assign(out, result);
+    return to_size(none.wanted());
+}
+
+bool stores_nothing(const floats_piped& result) { return weft::explain(result).find("stored") == std::string::npos; }
+
+constexpr std::size_t memory_limit = std::size_t{2} << 20;
+}  // namespace
+
+TEST_CASE("a tiled chain takes little memory, whatever its size")
+{
+    const auto x = weft::lazy(weft::broadcast(counting({1, 1, 1, long_side}), {1, 1, long_side, long_side})) + 1.0F;
+    const floats_piped image = x;
+    const weft::pool_options square{.kernel_shape = {3, 3}, .pads = {1, 1, 1, 1}};
+    for (const floats_piped& result : std::initializer_list<floats_piped>{
+             weft::max_pool(weft::pad(image, {.low = {0, 0, 5, 5}, .mode = weft::pad_mode::wrap}), square),
+             weft::roll(image, {1000, 7}, {2, 3}) + weft::transpose(image, {0, 1, 3, 2}),
+             weft::flatten(weft::transpose(image)) * 2.0F, weft::sum(weft::im2col(image, {.block_shape = {2, 2}}), 1),
+             weft::resize(weft::repeat(image, 2, 2), {.sizes = {1500, 700}, .axes = {2, 3}}),
+             weft::take(image, {5, 1, 2000}, 3), image - weft::amax(image, 2, weft::keep_dims),
+             xt::exp(image) / weft::sum(xt::exp(image)), weft::sum(weft::sum(image, 3), 2),
+             xt::cast<float>(weft::argmax(weft::flatten(image), 0))})
+    {
+        INFO(weft::explain(result));
+        CHECK(bytes_to_run(result) <= memory_limit);
+    }
+}
+
+TEST_CASE("a long reduction is done by blocks, with the same result")
+{
+    const auto x = writable_with<float>({3, 700'001});
+    x.fill(1);
+    x(1, 5) = x(1, 699'999) = x(2, 300'000) = 4;
+    const floats_piped p = weft::lazy(x) * 2.0F;
+    CHECK(weft::explain(weft::sum(p, 1)).find("partial results") != std::string::npos);
+    CHECK(text_of(weft::eval(weft::sum(p, 1) - 1.4e6F)) == "[3] 2 14 8");
+    CHECK(text_of(weft::eval(weft::amax(weft::transpose(p), 0))) == "[3] 2 8 8");
+    CHECK(text_of(weft::eval(weft::argmax(p, 1))) == "[3] 0 5 300000");
+    CHECK(text_of(weft::eval(weft::argmax(p, 1, weft::ties::last))) == "[3] 700000 699999 300000");
+    CHECK(text_of(weft::eval(weft::mean(xt::cast<weft::float16>(p)))) == "[] 2");
+    CHECK(text_of(weft::eval(weft::sum(p > 2.0F))) == "[] 3");
+}
+
+TEST_CASE("a stage with two readers is computed once")
+{
+    std::atomic<i64> count = 0;
+    const floats_piped x = counted(counting({1024, 512}), count);
+    const floats_piped result = x / weft::sum(x, 1, weft::keep_dims);
+    CHECK(stores_nothing(result));
+    static_cast<void>(weft::eval(result));
+    CHECK(count == 1024 * 512);
+}
+
+TEST_CASE("a stage that every tile would need is stored instead")
+{
+    std::atomic<i64> count = 0;
+    const floats_piped table = counted(counting({1024, 512}), count);
+    for (const floats_piped& result : std::initializer_list<floats_piped>{
+             weft::max_pool(weft::lazy(floats({8, 1, 1024, 512})) + weft::amax(table), {{2, 2}}),
+             weft::take(weft::flatten(table), positions({1024, 1024}), 0) + 1.0F,
+             weft::concatenate({weft::lazy(floats({4'000'000})), weft::broadcast(weft::amax(table), {400'000})}, 0)
+                 + 1.0F})
+    {
+        INFO(weft::explain(result));
+        count = 0;
+        static_cast<void>(weft::eval(result));
+        CHECK(count == 1024 * 512);
+    }
+}
+
+TEST_CASE("the work of a long chain grows with its length, even if each stage reads the last twice")
+{
+    const auto work_of = [](callback<floats_piped(const floats_piped&, int)> step) {
+        std::atomic<i64> count = 0;
+        floats_piped x = floats({1, 1, 256, 512});
+        for (int i = 0; i < 200; ++i) x = counted(step(x, i), count);
+        static_cast<void>(weft::eval(x));
+        return static_cast<double>(count) / (200 * 256 * 512);
+    };
+    CHECK(work_of([](const floats_piped& x, int) -> floats_piped { return x + x; }) == 1);
+    CHECK(work_of([](const floats_piped& x, int) -> floats_piped { return x + weft::flip(x); }) < 2);
+    CHECK(work_of([](const floats_piped& x, int i) -> floats_piped { return x + weft::roll(x, {i * i, i}, {2, 3}); })
+          < 2);
+    CHECK(work_of([](const floats_piped& x, int) -> floats_piped { return x - weft::mean(x); }) < 2);
+    CHECK(work_of([](const floats_piped& x, int) { return weft::max_pool(x, {{3, 3}, {}, {1, 1, 1, 1}}); }) < 2);
+}
+
+TEST_CASE("the deepest pipeline needs little stack, and a deeper one is refused")
+{
+    floats_piped x = counting({2});
+    for (std::size_t depth = 0; depth < weft::max_pipeline_depth; ++depth) x = x + 1.0F;
+    CHECK(WEFT_REFUSAL(weft::roll(x, 1, 0))
+          == "too_large, weft::roll: the pipeline would be more than 10000 stages deep; store a part of it with "
+             "weft::eval");
+    const auto out = writable_with<float>({2});
+    const auto run_and_destroy = [&] { weft::assign(out, std::exchange(x, {})); };
+    if constexpr (can_measure_stack) CHECK(stack_used_by(run_and_destroy) <= 32 << 10);
+    else run_and_destroy();
+    CHECK(text_of(out) == "[2] 10001 10002");
+}
+
+TEST_CASE("explain lists the stages, and the passes with what they store")
+{
+    const auto x = weft::lazy(counting({4, 6}));
+    CHECK(weft::explain(weft::pad(weft::cumsum(-x, 0), {.low = {1, 0}})) == R"(stages
+  #0 tensor [4, 6]
+  #1 element-wise [4, 6] of #0
+  #2 cumsum [4, 6] of #1
+  #3 constant []
+  #4 pad [5, 6] of #2, #3
+  the result [5, 6] of #4
+passes
+  #1 element-wise: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because its reader has no box rule
+  #2 cumsum: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because it has no box rule
+  the result: 1 tile of [5, 6], no buffers
+)");
+}
+
+TEST_SUITE_END();
+}  // namespace support
