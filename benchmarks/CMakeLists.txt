@@ -8,6 +8,7 @@ weft_add_program(weft_benchmark_extras HEADER_ONLY
 target_link_libraries(weft_benchmark_extras PRIVATE OpenMP::OpenMP_CXX)
 
 weft_add_program(weft_accuracy accuracy.cpp)
+weft_add_program(weft_small_calls small.cpp)
 
 function(weft_add_side name)
     add_library(weft_side_${name} MODULE sides/${name}.cpp)

@@ -94,15 +94,15 @@ std::optional<kernel::pool_strategy> try_pool(trial& t, kernel::steering<kernel:
 TEST_CASE("every shape of tile computes an element-wise function alike")
 {
     using enum kernel::map_strategy;
-    force_each({rows, joined_rows, transposed_rows}, try_map);
+    force_each({rows, joined_rows, transposed_rows, one_tile}, try_map);
 }
 
 TEST_CASE("every way to pool matches the definition")
 {
     using enum kernel::pool_strategy;
-    force_each({window_by_window, across_planes, squares, square_series, sliding, whole_rows, padded_rows},
+    force_each({window_by_window, across_planes, squares, square_series, sliding, whole_rows, padded_rows, one_sweep},
                try_pool<pool_kind::maximum>);
-    force_each({window_by_window, across_planes, squares, sliding, whole_rows, padded_rows},
+    force_each({window_by_window, across_planes, squares, sliding, whole_rows, padded_rows, one_sweep},
                try_pool<pool_kind::average>);
     force_each({window_by_window, labelled_tiles}, try_pool<pool_kind::indices>);
 }

@@ -30,7 +30,8 @@ struct settings
     bool hostile = false;              ///< some arguments are wrong or extreme
     bool fenced = false;               ///< every tensor begins or ends at a protected page
     bool failing_allocations = false;  ///< each allocation of a call that writes fails once
-    bool watching_stack = false;       ///< the stack that such a call takes is measured
+    bool first_calls = false;  ///< each call that writes to a destination is a new thread's first, and may not allocate
+    bool watching_stack = false;  ///< the stack that such a call takes is measured
 };
 
 /// What a run of trials came to.
@@ -39,6 +40,7 @@ struct tally
     int matched = 0;
     int refused = 0;
     int failed_allocations = 0;
+    int first_calls = 0;
     std::size_t deepest_stack = 0;
     std::size_t digest = 0;  ///< of every bit of every result
 };
@@ -152,6 +154,7 @@ private:
     void remember_memory() const;
     void check_memory(const char* otherwise) const;
     void call_until_it_can_allocate(callback<void()> call);
+    void call_first_on_a_thread(callback<void()> call);
 
     choices& source_;
     settings limits_;

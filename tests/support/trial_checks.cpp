@@ -1,6 +1,7 @@
 // How a trial judges what weft did.
 #include <algorithm>
 #include <functional>
+#include <future>
 #include <new>
 #include <string_view>
 
@@ -115,6 +116,14 @@ void trial::call_until_it_can_allocate(callback<void()> call)
     }
 }
 
+void trial::call_first_on_a_thread(callback<void()> call)
+{
+    const std::size_t bytes = std::async(std::launch::async, [&] { return bytes_allocated_by(call); }).get();
+    if (std::ranges::any_of(tensors_, [](const placed& x) { return x.rank() > 6; })) return;
+    check_that(bytes == 0, "a small call allocated " + std::to_string(bytes) + " bytes");
+    ++outcome_.first_calls;
+}
+
 void trial::check_result(const expectation& expected, callback<tensor()> call)
 {
     if (expected.too_big) return;
@@ -132,7 +141,8 @@ void trial::check_write(const expectation& expected, const placed& target, callb
     if (!expected.want) return check_refused(expected.rule, call);
     const tensor before = target.read();
     remember_memory();
-    call_until_it_can_allocate(call);
+    if (limits_.first_calls) call_first_on_a_thread(call);
+    else call_until_it_can_allocate(call);
     check_equal(target.read(), *expected.want, expected.how);
     target.write(before);
     check_memory("a call wrote outside its destination");

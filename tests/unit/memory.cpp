@@ -116,6 +116,28 @@ TEST_CASE("when an allocation fails, inputs and destination are unchanged")
     }
 }
 
+TEST_CASE("no small call into a destination allocates, not even a thread's first")
+{
+    for (const drive::named& operation : drive::writing)
+    {
+        INFO(std::string(operation.name));
+        CHECK(run_trials(operation.run, {.bytes = 2048, .first_calls = true}, 200).first_calls > 50);
+    }
+}
+
+TEST_CASE("a view of six axes allocates only for xtensor's form of its shape")
+{
+    const auto x = counting({2, 3, 2, 2, 1, 4});
+    const auto out = writable_with<float>({4, 1, 2, 2, 3, 2});
+    CHECK(bytes_allocated_by([&] { weft::assign(out, weft::transpose(x) * 2.0F + out); }) == 0);
+    auto seen = weft::transpose(x);
+    const auto& shape = seen.shape();
+    CHECK(dims(shape) == out.extents());
+    seen = x;
+    CHECK(dims(shape) == x.extents());
+    CHECK(&shape == &seen.shape());
+}
+
 TEST_CASE("calls allocate nothing in as much lent memory as a rehearsal wanted, at any address")
 {
     const auto x = counting({300, 300});

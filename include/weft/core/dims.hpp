@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "weft/core/attributes.hpp"
 #include "weft/core/isa.hpp"
 
 namespace weft
@@ -65,7 +66,8 @@ public:
 
     WEFT_PER_ISA constexpr dims(std::initializer_list<detail::integer> values) : dims()
     {
-        for (const detail::integer value : values) push_back(value);
+        value_type* const entries = make_room(values.size());
+        for (size_type i = 0; i < values.size(); ++i) entries[i] = values.begin()[i];
     }
 
     template <detail::integer_iterator Iterator, class End>
@@ -80,15 +82,25 @@ public:
         if constexpr (requires { values.dimension(); }) detail::check_is_list(values);
     }
 
-    WEFT_PER_ISA constexpr dims(const dims& other) : local_(other.local_), size_(other.size_)
+    // In a constant expression, g++ 12 does not let this body write to a member of a const aggregate.
+    WEFT_PER_ISA constexpr dims(const dims& other)
+        : local_(std::is_constant_evaluated() ? other.local_ : local_entries{}), size_(other.size_)
     {
         if (other.heap_ != nullptr) move_to_heap(other.heap_, other.capacity_);
+        else if (!std::is_constant_evaluated()) copy_entries(local_.values, other.local_.values);
     }
 
     WEFT_PER_ISA constexpr dims(dims&& other) noexcept { take(other); }
 
-    WEFT_PER_ISA constexpr dims& operator=(dims other) noexcept
+    WEFT_PER_ISA constexpr dims& operator=(const dims& other)  // NOLINT(*-self-assignment): harmless
     {
+        copy_entries(make_room(other.size()), other.data());
+        return *this;
+    }
+
+    WEFT_PER_ISA constexpr dims& operator=(dims&& other) noexcept
+    {
+        if (this == &other) return *this;
         delete[] heap_;
         take(other);
         return *this;
@@ -100,7 +112,12 @@ public:
     WEFT_PER_ISA static constexpr dims filled(size_type count, value_type value)
     {
         dims list;
-        while (list.size() < count) list.push_back(value);
+        value_type* const entries = list.make_room(count);
+        for (size_type i = 0; i < count; ++i)
+        {
+            WEFT_SHORT_LOOP(i);
+            entries[i] = value;
+        }
         return list;
     }
 
@@ -196,33 +213,57 @@ public:
 private:
     static constexpr size_type local_capacity = 8;
 
-    WEFT_PER_ISA [[gnu::noinline]] constexpr void move_to_heap(const value_type* values, size_type capacity)
+    WEFT_PER_ISA [[gnu::noinline, gnu::cold]] constexpr void move_to_heap(const value_type* values, size_type capacity)
     {
         auto* const grown = new value_type[capacity]{};
-        for (size_type i = 0; i < size_; ++i) grown[i] = values[i];
+        copy_entries(grown, values);
         delete[] heap_;
         heap_ = grown;
         capacity_ = capacity;
     }
 
+    /// Gives the list `count` entries, for the caller to set.
+    WEFT_PER_ISA constexpr value_type* make_room(size_type count)
+    {
+        if (count > capacity_) [[unlikely]]
+            move_to_heap(data(), count);
+        size_ = count;
+        return data();
+    }
+
+    /// One by one: a wide load would have to wait for the narrow stores that have just written them.
+    WEFT_PER_ISA constexpr void copy_entries(value_type* to, const value_type* from) const noexcept
+    {
+        for (size_type i = 0; i < size_; ++i)
+        {
+            WEFT_SHORT_LOOP(i);
+            to[i] = from[i];
+        }
+    }
+
     WEFT_PER_ISA constexpr void take(dims& other) noexcept
     {
-        local_ = other.local_;
         heap_ = other.heap_;
         size_ = other.size_;
+        other.size_ = 0;
+        capacity_ = local_capacity;
+        if (heap_ == nullptr) return copy_entries(local_.values, other.local_.values);
         capacity_ = other.capacity_;
         other.heap_ = nullptr;
-        other.size_ = 0;
         other.capacity_ = local_capacity;
     }
 
-    struct
+    struct local_entries
     {
         value_type values[local_capacity];
-    } local_{};
+    };
+
+    local_entries local_{};
     value_type* heap_ = nullptr;
-    size_type size_ = 0;
-    size_type capacity_ = local_capacity;
+
+    // Not size_type, which a store of an entry may alias.
+    unsigned long long size_ = 0;
+    unsigned long long capacity_ = local_capacity;
 };
 
 /// The list as it appears in error messages: "[2, 3]".

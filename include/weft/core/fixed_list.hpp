@@ -34,8 +34,12 @@ public:
     WEFT_PER_ISA constexpr fixed_list&
     operator=(const fixed_list& other) noexcept  // NOLINT(*-self-assignment): harmless
     {
-        size_ = other.size_;
-        for (std::size_t i = 0; i < size_; ++i) items_[i] = other.items_[i];
+        const std::size_t count = size_ = other.size_;
+        for (std::size_t i = 0; i < count; ++i)
+        {
+            WEFT_SHORT_LOOP(i);
+            items_[i] = other.items_[i];
+        }
         return *this;
     }
 
@@ -55,7 +59,11 @@ public:
 
     WEFT_PER_ISA constexpr void insert(std::size_t at, T item) noexcept
     {
-        for (std::size_t i = size_++; i > at; --i) items_[i] = items_[i - 1];
+        for (std::size_t i = size_++; i > at; --i)
+        {
+            WEFT_SHORT_LOOP(i);
+            items_[i] = items_[i - 1];
+        }
         items_[at] = item;
     }
 
@@ -63,7 +71,11 @@ public:
     WEFT_PER_ISA constexpr T take(std::size_t at) noexcept
     {
         const T item = items_[at];
-        for (--size_; at < size_; ++at) items_[at] = items_[at + 1];
+        for (--size_; at < size_; ++at)
+        {
+            WEFT_SHORT_LOOP(at);
+            items_[at] = items_[at + 1];
+        }
         return item;
     }
 

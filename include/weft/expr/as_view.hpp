@@ -9,13 +9,13 @@ namespace weft
 namespace detail::inline WEFT_ISA
 {
 template <class X>
-layout layout_of(checker& check, const X& x)
+decltype(auto) layout_of(checker& check, const X& x)
 {
-    if constexpr (weft_view<X>) return {x.extents(), x.strides()};
+    if constexpr (weft_view<X>) return view_access::layout_of(x);
     else
     {
         check.rank(x.dimension());
-        return {detail::list_of(x.shape()), detail::list_of(x.strides())};
+        return layout{detail::list_of(x.shape()), detail::list_of(x.strides())};
     }
 }
 
@@ -64,10 +64,13 @@ auto view_of(X&& x)
 template <class X, class Rule, class... Arguments>
 view<typename viewed<X>::type> rearranged(const char* op, X&& x, Rule rule, const Arguments&... arguments)
 {
-    checker check{op};
-    if constexpr (weft_view<X>) return {x.origin(), rule(check, detail::layout_of(check, x), arguments...), x.owner()};
-    else if constexpr (addressable<X> && std::is_lvalue_reference_v<X>)
-        return {detail::origin_of(x), rule(check, detail::layout_of(check, x), arguments...), nullptr};
+    if constexpr (weft_view<X> || (addressable<X> && std::is_lvalue_reference_v<X>))
+    {
+        checker check{op};
+        const auto lay_out = [&] { return rule(check, detail::layout_of(check, x), arguments...); };
+        if constexpr (weft_view<X>) return {x.origin(), lay_out, x.owner()};
+        else return {detail::origin_of(x), lay_out, nullptr};
+    }
     else return detail::rearranged(op, detail::view_of(std::forward<X>(x)), rule, arguments...);
 }
 

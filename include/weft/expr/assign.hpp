@@ -19,9 +19,9 @@ namespace detail::inline WEFT_ISA
         check.fills("the source", shape_of(source), shape_of(target));
         broadcast_box(source, shape_of(target));
     }
-    if (target.count() == 0) return;
+    check_destination(check, target);
+    if (!kernel::may_overlap(target, source)) return kernel::copy(target, source);
     kernel::simplify(boxes);
-    check_distinct(check, target);
     kernel::copy_overlapping(std::span(boxes));
 }
 
@@ -57,7 +57,8 @@ void assign_addressable(Target& target, const Source& source)
     else if constexpr (piped<Source>) detail::assign_piped<T>(check, boxes[0], source);
     else if constexpr (function_node<Source> || !std::same_as<T, element_of<Source>>)
     {
-        check.fills("the source", detail::shape_of(check, source), shape_of(boxes[0]));
+        if (!detail::plainly_fills(source, boxes[0]))
+            check.fills("the source", detail::shape_of(check, source), shape_of(boxes[0]));
         if (boxes[0].count() > 0) detail::evaluate<T>(check, boxes[0], source);
     }
     else if constexpr (addressable<Source>)
@@ -111,8 +112,7 @@ void assign_to_container(Target& target, const Source& source)
 {
     checker check{"assign"};
     if constexpr (weft_view<Source>)
-        if (std::equal(target.shape().begin(), target.shape().end(), source.shape().begin(), source.shape().end())
-            && target.size() == source.size())
+        if (detail::list_of(target.shape()) == source.extents() && target.size() == source.size())
             return detail::assign_in_shape(target, source);
     const dims shape = detail::shape_of(check, source);
     if constexpr (resizable<Target>)

@@ -109,7 +109,7 @@ private:
     const program_boxes boxes(check, program, shape_of(target));
     boxes.all()[0] = target;
     kernel::simplify(boxes.all());
-    check_distinct(check, boxes.all()[0]);
+    check_destination(check, boxes.all()[0]);
     kernel::map(boxes.all(), program.function);
 }
 

@@ -31,21 +31,47 @@ decltype(auto) shape_of(checker& check, const X& x)
         dims shape;
         std::apply([&](const auto&... each) { (broadcast_together(check, shape, detail::shape_of(check, each)), ...); },
                    x.arguments());
-        return check.valid(std::move(shape));
+        check.shape(shape);
+        return shape;
     }
     else return check.valid(detail::list_of(x.shape()));
 }
 
 [[gnu::noinline]] inline dims shape_of(const strided& box)
 {
-    dims shape;
-    for (const kernel::dimension& axis : box.axes) shape.push_back(axis.extent);
+    dims shape = dims::filled(box.rank(), 0);
+    for (std::size_t axis = 0; axis < box.rank(); ++axis) shape[axis] = box.axes[axis].extent;
     return shape;
 }
 
+inline bool has_shape(const strided& box, const dims& shape) noexcept
+{
+    if (box.rank() != shape.size()) return false;
+    for (std::size_t axis = 0; axis < box.rank(); ++axis)
+        if (box.axes[axis].extent != shape[axis]) return false;
+    return true;
+}
+
+[[gnu::noinline]] inline void describe_view(strided& box, const void* origin, index width, const layout& place) noexcept
+{
+    box.origin = static_cast<std::byte*>(const_cast<void*>(origin));
+    box.width = width;
+    const std::size_t rank = place.rank();
+    const index* const extents = place.shape.data();
+    const index* const strides = place.strides.data();
+    box.axes.truncate(rank);
+    for (std::size_t axis = 0; axis < rank; ++axis) box.axes[axis] = {extents[axis], strides[axis] * width};
+}
+
+template <weft_view X>
+void describe_in(strided& box, const X& x) noexcept
+{
+    describe_view(box, x.origin(), width_of<element_of<X>>, view_access::layout_of(x));
+}
+
 /// Describes an addressable tensor of rank 64 or less.
-template <addressable X>
-[[gnu::noinline]] void describe_in(strided& box, X& x)
+template <strided_in_memory X>
+[[gnu::noinline]] void describe_in(strided& box, const X& x)
 {
     box.origin = reinterpret_cast<std::byte*>(const_cast<element_of<X>*>(detail::origin_of(x)));
     box.width = width_of<element_of<X>>;
@@ -67,6 +93,30 @@ template <class T>
 T all_zero() noexcept
 {
     return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
+}
+
+/// Whether `extents` broadcast to a box without adding to its rank.
+template <class Extents>
+bool broadcasts_to(const Extents& extents, const strided& box) noexcept
+{
+    std::size_t axis = box.rank() - extents.size();
+    if (extents.size() > box.rank()) return false;
+    for (const auto extent : extents)
+        if (static_cast<index>(extent) != box.axes[axis++].extent && extent != 1) return false;
+    return true;
+}
+
+/// Whether every operand of an expression is in memory and does so, which spares working out its shape.
+template <class X>
+bool plainly_fills(const X& x, const strided& box) noexcept
+{
+    if constexpr (scalar<X>) return true;
+    else if constexpr (weft_view<X>) return detail::broadcasts_to(x.extents(), box);
+    else if constexpr (addressable<X>) return detail::broadcasts_to(x.shape(), box);
+    else if constexpr (function_node<X>)
+        return std::apply([&](const auto&... each) { return (detail::plainly_fills(each, box) && ...); },
+                          x.arguments());
+    else return false;
 }
 
 /// An uninitialised array.
@@ -217,12 +267,18 @@ private:
 [[gnu::noinline]] inline void write_apart(const strided& target, std::initializer_list<input*> inputs,
                                           function_ref<void(const strided&)> write, bool updates = false)
 {
-    if (target.count() == 0) return;
-    index room = target.bytes();
+    const kernel::address_range written = kernel::addresses_of(target);
+    if (written.end == 0) return;
+    index shared = 0;
     for (const input* source : inputs)
-        if (room >= 0 && kernel::may_overlap(target, source->box())) room -= kernel::distinct_bytes(source->box());
-    if (room < 0) return write_buffered(target, write, updates);
-    for (input* source : inputs) source->apart_from(target);
+    {
+        if (!kernel::meet(written, kernel::addresses_of(source->box()))) continue;
+        const index bytes = kernel::distinct_bytes(source->box());
+        if (bytes > target.bytes() - shared) return write_buffered(target, write, updates);
+        shared += bytes;
+    }
+    if (shared > 0)
+        for (input* source : inputs) source->apart_from(target);
     write(target);
 }
 
@@ -242,24 +298,31 @@ constexpr void require_same_elements() noexcept
                   "weft: these tensors must have the same element type; convert one with xt::cast");
 }
 
-/// Refuses a destination two of whose elements share an address. `simplified` is its box after kernel::simplify.
-inline void check_distinct(checker& check, const strided& simplified)
+[[gnu::noinline]] inline void check_tangled(checker& check, const strided& given)
 {
-    if (kernel::overlaps_itself(simplified))
-        check.fail(invalid_argument, "the destination overlaps itself: some of its {} elements share an address",
-                   {simplified.count()});
-}
-
-[[gnu::noinline]] inline void check_destination(checker& check, strided box)
-{
-    if (box.count() == 0) return;
+    strided box = given;
     kernel::simplify({&box, 1});
-    check_distinct(check, box);
+    if (kernel::overlaps_itself(box))
+        check.fail(invalid_argument, "the destination overlaps itself: some of its {} elements share an address",
+                   {box.count()});
 }
 
-/// A tensor as an operation writes it.
-template <class Out>
-strided output(checker& check, Out& out)
+/// Refuses a destination two of whose elements share an address.
+inline void check_destination(checker& check, const strided& box)
+{
+    if (kernel::tangled_axes(box) != 0 && box.count() > 0) check_tangled(check, box);
+}
+
+/// Refuses a destination that overlaps itself or has another shape.
+[[gnu::noinline]] inline void check_destination(checker& check, const strided& box, const dims& shape)
+{
+    check_destination(check, box);
+    if (!has_shape(box, shape)) check.same_shape("the destination", shape_of(box), shape);
+}
+
+/// A tensor as an operation writes it, with the `shape` that it must have, if any.
+template <class Out, class... Shape>
+strided output(checker& check, Out& out, const Shape&... shape)
 {
     require_writable<Out&>();
     strided box;
@@ -267,7 +330,7 @@ strided output(checker& check, Out& out)
     {
         check.rank(out.dimension());
         detail::describe_in(box, out);
-        check_destination(check, box);
+        check_destination(check, box, shape...);
     }
     return box;
 }
@@ -281,9 +344,7 @@ auto into(std::remove_reference_t<Out>& out)
 {
     return [&out](checker& check, const dims& shape) {
         detail::require_lasting<Out>(check.op(), out);
-        strided box = detail::output(check, out);
-        check.same_shape("the destination", shape_of(box), shape);
-        return box;
+        return detail::output(check, out, shape);
     };
 }
 

@@ -9,6 +9,7 @@
 #include "weft/core/attributes.hpp"
 #include "weft/expr/iterable.hpp"
 #include "weft/expr/xtensor_hooks.hpp"
+#include "weft/expr/xtensor_shape.hpp"
 #include "weft/infer/layout.hpp"
 
 namespace weft
@@ -28,6 +29,15 @@ constexpr auto origin_of(X& x) noexcept
     if constexpr (weft_view<X>) return x.origin();
     else return x.data() + x.data_offset();
 }
+
+struct view_access
+{
+    template <class T>
+    static const layout& layout_of(const view<T>& x) noexcept
+    {
+        return x.layout_;
+    }
+};
 
 /// The element type of the view that `X&&` gives: const unless writing through it reaches memory that can change.
 template <class X>
@@ -87,6 +97,7 @@ class view : public xt::xview_semantic<view<T>>,
 {
     static_assert(std::is_trivially_copyable_v<T>, "weft: elements must be trivially copyable");
     friend class detail::bases::iterable<T>;
+    friend struct detail::view_access;
 
 public:
     using value_type = std::remove_const_t<T>;
@@ -131,33 +142,49 @@ public:
     /// For weft's own use: `place` has been checked. Programs call `weft::wrap`.
     template <class Layout>
         requires std::same_as<std::remove_cvref_t<Layout>, detail::layout>
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(T* base, Layout&& place, std::shared_ptr<const void> owner)
+    WEFT_PER_ISA view(T* base, Layout&& place, std::shared_ptr<const void> owner)
         : origin_(base), layout_(std::forward<Layout>(place)), owner_(std::move(owner))
     {
-        size_ = detail::element_count(layout_.shape);
-        shape_.resize(layout_.rank());
-        for (size_type axis = 0; axis < layout_.rank(); ++axis)
-        {
-            shape_[axis] = static_cast<size_type>(layout_.shape[axis]);
-            if (size_ == 0 || shape_[axis] == 1) layout_.strides[axis] = 0;
-            const size_type from_end = layout_.rank() - 1 - axis;
-            if (from_end < last_strides_.size()) last_strides_[from_end] = layout_.strides[axis];
-        }
-        if (size_ > 0) origin_ += layout_.offset;
-        layout_.offset = 0;
+        settle();
+    }
+
+    /// The same with the layout that `lay_out()` returns, which is then not copied.
+    template <class LayOut>
+        requires std::is_invocable_r_v<detail::layout, const LayOut&>
+    WEFT_PER_ISA view(T* base, const LayOut& lay_out, std::shared_ptr<const void> owner)
+        : origin_(base), layout_(lay_out()), owner_(std::move(owner))
+    {
+        settle();
     }
 
     // These are flattened so that they emit no function of xtensor's, which all instruction sets would share.
-    WEFT_PER_ISA [[gnu::flatten]] view(const view&) = default;
+    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(const view& other)
+        : origin_(other.origin_), layout_(other.layout_), shape_(layout_.shape), owner_(other.owner_),
+          size_(other.size_), last_strides_(other.last_strides_)
+    {
+    }
+
     WEFT_PER_ISA ~view() = default;
 
     /// Leaves `other` empty.
-    WEFT_PER_ISA view(view&& other) noexcept : view() { swap_with(other); }
+    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(view&& other) noexcept
+        : origin_(std::exchange(other.origin_, nullptr)), layout_(std::move(other.layout_)), shape_(layout_.shape),
+          owner_(std::move(other.owner_)), size_(std::exchange(other.size_, 0)), last_strides_(other.last_strides_)
+    {
+        other.layout_.add_axis(0, 0);
+        other.shape_.set_empty();
+        other.last_strides_ = {};
+    }
 
     /// `named = other` rebinds, and writes nothing.
-    WEFT_PER_ISA view& operator=(view other) & noexcept
+    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view& operator=(view other) & noexcept
     {
-        swap_with(other);
+        origin_ = other.origin_;
+        layout_ = std::move(other.layout_);
+        shape_.set(layout_.shape);
+        owner_.swap(other.owner_);
+        size_ = other.size_;
+        last_strides_ = other.last_strides_;
         return *this;
     }
 
@@ -223,7 +250,7 @@ public:
     /// What keeps the elements alive, or null if the caller does.
     const std::shared_ptr<const void>& owner() const noexcept WEFT_LIFETIMEBOUND { return owner_; }
 
-    const shape_type& shape() const noexcept WEFT_LIFETIMEBOUND { return shape_; }
+    WEFT_PER_ISA const shape_type& shape() const noexcept WEFT_LIFETIMEBOUND { return shape_.get(layout_.shape); }
     size_type dimension() const noexcept { return layout_.rank(); }
     size_type size() const noexcept { return static_cast<size_type>(size_); }
 
@@ -313,7 +340,7 @@ public:
     template <class Shape>
     bool broadcast_shape(Shape& wider, bool /*reuse_cache*/ = false) const
     {
-        return xt::broadcast_shape(shape_, wider);
+        return xt::broadcast_shape(shape(), wider);
     }
 
     template <class Shape>
@@ -384,17 +411,23 @@ private:
         const size_type rank = dimension();
         const size_type from_start = static_cast<size_type>(axis) + (axis < 0 ? rank : 0);
         if (from_start >= rank) detail::refuse_axis(axis, rank);
-        return shape_[from_start];
+        return static_cast<size_type>(layout_.shape[from_start]);
     }
 
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] void swap_with(view& other) noexcept
+    /// Works out the other members from a new origin and layout.
+    WEFT_PER_ISA [[gnu::noinline]] void settle() noexcept
     {
-        std::swap(size_, other.size_);
-        std::swap(last_strides_, other.last_strides_);
-        std::swap(origin_, other.origin_);
-        std::swap(layout_, other.layout_);
-        shape_.swap(other.shape_);
-        owner_.swap(other.owner_);
+        const detail::index count = size_ = detail::element_count(layout_.shape);
+        const detail::index* const extents = layout_.shape.data();
+        detail::index* const steps = layout_.strides.data();
+        for (size_type axis = 0, from_end = layout_.rank(); from_end-- > 0; ++axis)
+        {
+            if (count == 0 || extents[axis] == 1) steps[axis] = 0;
+            if (from_end < quick_rank) last_strides_[from_end] = steps[axis];
+        }
+        if (count > 0) origin_ += layout_.offset;
+        layout_.offset = 0;
+        shape_.set(layout_.shape);
     }
 
     template <class Stepper>
@@ -406,11 +439,11 @@ private:
 
     T* origin_;
     detail::layout layout_;
-    shape_type shape_;
+    detail::xtensor_shape shape_;
     std::shared_ptr<const void> owner_;
 
     // Kept so that `end()` and `v(i, j)` need no loop or test in a caller's inner loop.
-    detail::index size_;
+    detail::index size_ = 0;
     std::array<detail::index, quick_rank> last_strides_{};  // the last axis first, and 0 past the first axis
 };
 }  // namespace weft

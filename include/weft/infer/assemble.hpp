@@ -17,32 +17,60 @@ struct joint
     std::size_t axis = 0;
 };
 
-/// With `new_axis` the parts are stacked along it; without, they are concatenated.
+/// Takes the shapes of the parts one by one. With `new_axis` they are stacked along it; without, they are concatenated.
+class joiner
+{
+public:
+    constexpr joiner(index given_axis, bool new_axis) noexcept : given_axis_(given_axis), new_axis_(new_axis) {}
+
+    constexpr void add(checker& check, const dims& part)
+    {
+        const std::size_t i = count_++;
+        if (i == 0) axis_ = check.axis(given_axis_, (first_ = part).size() + (new_axis_ ? 1 : 0));
+        if (!check.shape(part)) return;
+        bool agrees = part.size() == first_.size();
+        for (std::size_t axis = 0; i > 0 && agrees && axis < part.size(); ++axis)
+            agrees = part[axis] == first_[axis] || (axis == axis_ && !new_axis_);
+        if (agrees) total_ = total_ + (new_axis_ ? 1 : part[axis_]);
+        else if (part.size() != first_.size())
+            check.fail(rank_mismatch, "input {} has shape {}, but input 0 has {}; ranks must agree", {i, part, first_});
+        else if (new_axis_) check.fail(shape_mismatch, "input {} has shape {}, but input 0 has {}", {i, part, first_});
+        else
+            check.fail(shape_mismatch, "input {} has shape {}, but input 0 has {}; only axis {} may differ",
+                       {i, part, first_, axis_});
+    }
+
+    constexpr joint whole(checker& check) const
+    {
+        if (count_ == 0) check.fail(invalid_argument, "there are no inputs");
+        if (total_.overflowed)
+            check.fail(too_large, "the extents of axis {} add up to more than {}", {axis_, max_size});
+        joint all{first_, axis_};
+        if (check.failed()) return all;
+        if (new_axis_)
+        {
+            all.shape.push_back(0);
+            for (std::size_t axis = axis_; axis < first_.size(); ++axis) all.shape[axis + 1] = first_[axis];
+        }
+        all.shape[axis_] = total_.value;
+        check.shape(all.shape);
+        return all;
+    }
+
+private:
+    index given_axis_;
+    bool new_axis_;
+    dims first_;
+    std::size_t axis_ = 0;
+    std::size_t count_ = 0;
+    checked total_;
+};
+
 constexpr joint joined(checker& check, std::span<const dims> parts, index given_axis, bool new_axis)
 {
-    if (parts.empty()) return check.fail(invalid_argument, "there are no inputs");
-    const dims& first = parts.front();
-    const std::size_t axis = check.axis(given_axis, first.size() + (new_axis ? 1 : 0));
-    checked total;
-    for (std::size_t i = 0; i < parts.size(); ++i)
-    {
-        dims part = parts[i];
-        if (!check.shape(part)) return {};
-        if (part.size() != first.size())
-            return check.fail(rank_mismatch, "input {} has shape {}, but input 0 has {}; ranks must agree",
-                              {i, part, first});
-        total = total + (new_axis ? 1 : std::exchange(part[axis], first[axis]));
-        if (part == first) continue;
-        if (new_axis) return check.fail(shape_mismatch, "input {} has shape {}, but input 0 has {}", {i, part, first});
-        return check.fail(shape_mismatch, "input {} has shape {}, but input 0 has {}; only axis {} may differ",
-                          {i, parts[i], first, axis});
-    }
-    if (total.overflowed)
-        return check.fail(too_large, "the extents of axis {} add up to more than {}", {axis, max_size});
-    dims shape = new_axis ? expanded(check, {first, first}, {axis}).shape : first;
-    if (check.failed()) return {};
-    shape[axis] = total.value;
-    return {check.valid(shape), axis};
+    joiner shapes(given_axis, new_axis);
+    for (const dims& part : parts) shapes.add(check, part);
+    return shapes.whole(check);
 }
 
 constexpr dims with_leading_ones(const dims& list, std::size_t rank)
@@ -89,15 +117,15 @@ constexpr joint repeated(checker& check, const dims& x, const dims& counts, inde
 /// How far each axis turns, from 0 to below its extent. One shift serves all the axes.
 constexpr dims roll_offsets(checker& check, const dims& x, const dims& shifts, const dims& axes)
 {
-    if (shifts.size() != 1 && !check.length("shifts", shifts, axes.size())) return {};
     dims offsets = dims::filled(x.size(), 0);
+    if (shifts.size() != 1 && !check.length("shifts", shifts, axes.size())) return offsets;
     for (std::size_t i = 0; i < axes.size(); ++i)
     {
         const std::size_t axis = check.axis(axes[i], x.size());
-        if (check.failed()) return {};
+        if (check.failed()) break;
         if (x[axis] == 0) continue;
         const index shift = floor_mod(shifts[shifts.size() == 1 ? 0 : i], x[axis]);
-        offsets[axis] = floor_mod(offsets[axis] - x[axis] + shift, x[axis]);
+        offsets[axis] += offsets[axis] < x[axis] - shift ? shift : shift - x[axis];
     }
     return offsets;
 }

@@ -45,7 +45,8 @@ constexpr layout broadcast_along(checker& check, const layout& x, index given_ax
 /// Widens `shape` to take in `other`, by NumPy's rule.
 constexpr void broadcast_together(checker& check, dims& shape, const dims& other)
 {
-    if (shape == other) return;
+    if (other.empty() || shape == other) return;
+    if (shape.empty()) return static_cast<void>(shape = other);
     dims both = shape.size() < other.size() ? other : shape;
     const dims& shorter = shape.size() < other.size() ? shape : other;
     for (std::size_t i = 0; i < shorter.size(); ++i)

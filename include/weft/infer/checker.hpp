@@ -48,6 +48,23 @@ private:
 /// An axis that a `dims` holds, as a subscript.
 constexpr std::size_t at(index axis) noexcept { return static_cast<std::size_t>(axis); }
 
+/// The entries of a list that outlives this, or else one value for all.
+struct defaulted_list
+{
+    bool is_given;
+    const index* given;
+    std::size_t count;
+    index fallback;
+
+    constexpr index operator[](std::size_t i) const noexcept { return is_given ? given[i] : fallback; }
+
+    /// For a message.
+    [[gnu::cold, gnu::noinline]] constexpr dims all() const
+    {
+        return is_given ? dims(given, given + count) : dims::filled(count, fallback);
+    }
+};
+
 class checker
 {
 public:
@@ -111,10 +128,11 @@ public:
     }
 
     /// `list`, or `count` times `fallback` if it is empty.
-    constexpr dims or_default(const char* name, const dims& list, std::size_t count, index fallback, index least)
+    constexpr defaulted_list or_default(const char* name, const dims& list, std::size_t count, index fallback,
+                                        index least)
     {
-        if (!list.empty() && length(name, list, count) && at_least(name, list, least)) return list;
-        return dims::filled(count, fallback);
+        const bool is_given = !list.empty() && length(name, list, count) && at_least(name, list, least);
+        return {is_given, list.data(), count, fallback};
     }
 
     /// `given`, counted from the front.
@@ -129,19 +147,21 @@ public:
     /// Distinct axes, counted from the front.
     constexpr dims axes(const char* name, const dims& given, std::size_t count)
     {
-        if (!rank(count)) return {};
         dims found;
         axis_set seen;
-        for (const index entry : given)
+        for (std::size_t i = 0; rank(count) && i < given.size(); ++i)
         {
-            const index next = entry < 0 ? entry + static_cast<index>(count) : entry;
+            const index next = given[i] < 0 ? given[i] + static_cast<index>(count) : given[i];
             if (at(next) >= count)
-                return fail(axis_out_of_range, "axis {} in {} {} is out of range for rank {}",
-                            {entry, name, given, count});
-            if (seen.has(at(next))) return fail(invalid_argument, "{} {} names axis {} twice", {name, given, next});
-            seen.add(at(next));
-            found.push_back(next);
+                fail(axis_out_of_range, "axis {} in {} {} is out of range for rank {}", {given[i], name, given, count});
+            else if (seen.has(at(next))) fail(invalid_argument, "{} {} names axis {} twice", {name, given, next});
+            else
+            {
+                seen.add(at(next));
+                found.push_back(next);
+            }
         }
+        if (failed_) found.erase(found.begin(), found.end());
         return found;
     }
 

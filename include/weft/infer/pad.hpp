@@ -47,30 +47,33 @@ constexpr padded_axis padded_part(const padded_axis& whole, interval wanted)
 
 constexpr padding padded(checker& check, const dims& x, const pad_options& options)
 {
-    const dims low = check.or_default("low", options.low, x.size(), 0, INT64_MIN);
-    const dims high = check.or_default("high", options.high, x.size(), 0, INT64_MIN);
-    const dims interior = check.or_default("interior", options.interior, x.size(), 0, 0);
+    const defaulted_list low = check.or_default("low", options.low, x.size(), 0, INT64_MIN);
+    const defaulted_list high = check.or_default("high", options.high, x.size(), 0, INT64_MIN);
+    const defaulted_list interior = check.or_default("interior", options.interior, x.size(), 0, 0);
     if (options.mode > pad_mode::wrap)
         check.fail(invalid_argument, "{} is not a pad_mode", {static_cast<int>(options.mode)});
     const bool constant = options.mode == pad_mode::constant;
     padding plan;
-    for (std::size_t axis = 0; axis < x.size(); ++axis)
+    for (std::size_t axis = 0; axis < x.size() && !check.failed(); ++axis)
     {
+        const index count = x[axis];
+        const wide_index extent = wide_index{larger(count - 1, 0)} * interior[axis] + count + low[axis] + high[axis];
         if (!constant && interior[axis] != 0)
-            return check.fail(invalid_argument, "interior {} needs the constant mode", {interior});
-        const wide_index extent =
-            wide_index{larger(x[axis] - 1, 0)} * interior[axis] + x[axis] + low[axis] + high[axis];
-        if (extent < 0)
-            return check.fail(invalid_argument, "low {} and high {} crop more than axis {} of shape {} has",
-                              {low, high, axis, x});
-        if (extent > max_size)
-            return check.fail(too_large, "low {}, high {} and interior {} make axis {} of shape {} overflow",
-                              {low, high, interior, axis, x});
+            check.fail(invalid_argument, "interior {} needs the constant mode", {interior.all()});
+        else if (extent < 0)
+            check.fail(invalid_argument, "low {} and high {} crop more than axis {} of shape {} has",
+                       {low.all(), high.all(), axis, x});
+        else if (extent > max_size)
+            check.fail(too_large, "low {}, high {} and interior {} make axis {} of shape {} overflow",
+                       {low.all(), high.all(), interior.all(), axis, x});
+        if (check.failed()) break;
         plan.shape.push_back(static_cast<index>(extent));
-        plan.axes.push_back(surviving(x[axis], low[axis], wide_index{interior[axis]} + 1, extent));
+        plan.axes.push_back(low[axis] >= 0 && high[axis] >= 0 && interior[axis] == 0 && count > 0
+                                ? padded_axis{0, count, low[axis], 1}
+                                : surviving(count, low[axis], wide_index{interior[axis]} + 1, extent));
         if (!constant && plan.axes.back().count == 0 && (low[axis] > 0 || high[axis] > 0))
-            return check.fail(invalid_argument, "low {} and high {} leave axis {} of shape {} no element to pad with",
-                              {low, high, axis, x});
+            check.fail(invalid_argument, "low {} and high {} leave axis {} of shape {} no element to pad with",
+                       {low.all(), high.all(), axis, x});
     }
     check.shape(plan.shape);
     return plan;

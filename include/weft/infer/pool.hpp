@@ -21,16 +21,21 @@ constexpr window_geometry windows_from(checker& check, const char* name, const d
                                        const dims& given_pads, const dims& given_dilations)
 {
     const std::size_t rank = kernel.size();
-    if (!check.rank(rank + 2) || !check.at_least(name, kernel, 1)) return {};
-    const dims strides = check.or_default("strides", given_strides, rank, 1, 1);
-    const dims pads = check.or_default("pads", given_pads, 2 * rank, 0, 0);
-    const dims dilations = check.or_default("dilations", given_dilations, rank, 1, 1);
     window_geometry windows;
+    if (!check.rank(rank + 2) || !check.at_least(name, kernel, 1)) return windows;
+    const defaulted_list strides = check.or_default("strides", given_strides, rank, 1, 1);
+    const defaulted_list pads = check.or_default("pads", given_pads, 2 * rank, 0, 0);
+    const defaulted_list dilations = check.or_default("dilations", given_dilations, rank, 1, 1);
     for (std::size_t i = 0; i < rank; ++i)
     {
         if ((checked(kernel[i] - 1) * dilations[i] + 1).overflowed
             || (checked(pads[i]) + pads[rank + i] + 1).overflowed)
-            return check.fail(too_large, "{} {}, dilations {} and pads {} overflow", {name, kernel, dilations, pads});
+        {
+            check.fail(too_large, "{} {}, dilations {} and pads {} overflow",
+                       {name, kernel, dilations.all(), pads.all()});
+            windows.truncate(0);
+            break;
+        }
         windows.push_back({0, kernel[i], strides[i], dilations[i], pads[i], pads[rank + i], 0});
     }
     return windows;

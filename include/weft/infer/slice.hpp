@@ -13,7 +13,7 @@ namespace weft::detail::inline WEFT_ISA
 constexpr layout sliced(checker& check, const layout& x, const dims& starts, const dims& limits, const dims& strides)
 {
     if (!check.length("starts", starts, x.rank()) || !check.length("limits", limits, x.rank())) return {};
-    const dims steps = check.or_default("strides", strides, x.rank(), 1, 1);
+    const defaulted_list steps = check.or_default("strides", strides, x.rank(), 1, 1);
     layout part = x;
     for (std::size_t axis = 0; axis < x.rank(); ++axis)
     {
@@ -31,7 +31,8 @@ constexpr layout sliced_axis(checker& check, const layout& x, index given_axis, 
 {
     const std::size_t axis = check.axis(given_axis, x.rank());
     if (step == 0) check.fail(invalid_argument, "step is 0");
-    if (check.failed()) return {};
+    layout part = x;
+    if (check.failed()) return part;
 
     // Going backwards, both ends range from the last element to one place before the first.
     const index extent = x.shape[axis];
@@ -41,8 +42,7 @@ constexpr layout sliced_axis(checker& check, const layout& x, index given_axis, 
     const index first = start ? place(*start) : step > 0 ? low : high;
     const index last = stop ? place(*stop) : step > 0 ? high : low;
     const index distance = larger(step > 0 ? last - first : first - last, 0);
-    layout part = x;
-    part.narrow(axis, first, ceil_div(distance, magnitude(larger(step, -max_size))), step);
+    part.narrow(axis, first, step == 1 ? distance : ceil_div(distance, magnitude(larger(step, -max_size))), step);
     return part;
 }
 
@@ -50,7 +50,7 @@ constexpr layout sliced_axes(checker& check, const layout& x, const dims& given_
                              const slice_ends& stops, const dims& given_steps)
 {
     const dims axes = check.axes("axes", given_axes, x.rank());
-    const dims steps = check.or_default("steps", given_steps, axes.size(), 1, INT64_MIN);
+    const defaulted_list steps = check.or_default("steps", given_steps, axes.size(), 1, INT64_MIN);
     if (!starts.values().empty()) check.length("starts", starts.values(), axes.size());
     if (!stops.values().empty()) check.length("stops", stops.values(), axes.size());
     layout part = x;
@@ -191,7 +191,7 @@ constexpr layout windowed(checker& check, const layout& x, const dims& given_axe
                           const dims& given_steps)
 {
     const dims axes = check.axes("axes", given_axes, x.rank());
-    const dims steps = check.or_default("steps", given_steps, axes.size(), 1, 1);
+    const defaulted_list steps = check.or_default("steps", given_steps, axes.size(), 1, 1);
     if (!check.length("sizes", sizes, axes.size()) || !check.at_least("sizes", sizes, 0)) return {};
     layout windows = x;
     for (std::size_t i = 0; i < axes.size(); ++i)

@@ -10,7 +10,7 @@ constexpr index_map take_map(checker& check, const dims& x, const dims& indices,
 {
     const std::size_t axis = check.axis(given_axis, x.size());
     index_map map;
-    map.start_axes = {axis};
+    map.start_axes.push_back(static_cast<index>(axis));
     for (std::size_t i = 0; i < axis; ++i) map.add_window_axis(x[i], i);
     for (std::size_t i = 0; i < indices.size(); ++i) map.add_position_axis(indices[i], i);
     for (std::size_t i = axis + 1; i < x.size(); ++i) map.add_window_axis(x[i], i);
@@ -24,7 +24,7 @@ constexpr index_map along_axis_map(checker& check, const dims& x, const dims& in
         return check.fail(rank_mismatch, "indices have shape {}, but need the rank of shape {}", {indices, x});
     const std::size_t axis = check.axis(given_axis, x.size());
     index_map map;
-    map.start_axes = {axis};
+    map.start_axes.push_back(static_cast<index>(axis));
     for (std::size_t i = 0; i < x.size(); ++i)
     {
         if (i == axis || (reading && x[i] == 1)) map.add_position_axis(indices[i], i);

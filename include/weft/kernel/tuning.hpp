@@ -40,18 +40,26 @@ inline constexpr index resident_tile = first_level_cache / 2;
 // Working memory
 
 /// So many threads at a time can each have this much scratch without allocating. It is static, and mostly untouched.
-inline constexpr unsigned reserve_count = 64;
-inline constexpr index reserve_bytes = 64 << 10;
+inline constexpr unsigned reserve_count = 32;
+inline constexpr index reserve_bytes = second_level_cache;
 
 /// A thread keeps this many larger blocks of scratch between calls, of at most this size. More saves allocations, and
 /// holds memory for the thread's life.
 inline constexpr index kept_blocks = 8;
 inline constexpr index largest_kept_block = 2 * second_level_cache;
 
-// Copying
+// Small jobs
 
-/// A matrix of this many elements is copied before a plan for it could be made.
-inline constexpr index unplanned_elements = 32;
+/// A job that moves no more than this is done by a general loop before a plan for it could be made, unless that takes
+/// more than so many separate moves.
+inline constexpr index unplanned_bytes = resident_strip;
+inline constexpr index unplanned_moves = 384;
+
+/// The same for the windows of a gather or scatter, and the rows of a pool.
+inline constexpr index unplanned_windows = 128;
+inline constexpr index unplanned_rows = 64;
+
+// Copying
 
 /// Below this many elements, moving them one by one is done before a better way is found.
 inline constexpr index few_elements = 64;

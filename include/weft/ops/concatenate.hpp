@@ -2,12 +2,12 @@
 #pragma once
 
 #include <initializer_list>
-#include <vector>
 
 #include "weft/core/attributes.hpp"
 #include "weft/core/dtype.hpp"
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/assemble.hpp"
+#include "weft/kernel/box/scratch_list.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -65,53 +65,67 @@ concept tensor_range = std::convertible_to<part_of<Parts>, argument>;
 class part_boxes
 {
 public:
-    /// Flattened so that it emits no function of std::vector<dims>, which all instruction sets would share.
-    [[gnu::noinline, gnu::flatten]] void add(checker& check, const argument& part)
+    part_boxes(index axis, bool new_axis) noexcept : shapes_(axis, new_axis), new_axis_(new_axis) {}
+
+    [[gnu::noinline]] void add(checker& check, const argument& part)
     {
-        input read(check, part);
-        const strided& box = read.box();
-        shapes_.push_back(read.shape());
-        parts_.push_back({box.origin, box.width, {}, read.evaluated(), {}});
-        for (const kernel::dimension& axis : box.axes) parts_.back().strides.push_back(axis.stride);
+        const input read(check, part);
+        shapes_.add(check, read.shape());
+        stored& kept = parts_.add();
+        kept.made = read.evaluated();
+        kept.addresses = kernel::addresses_of(read.box());
+        kept.origin = read.box().origin;
+        kept.first_axis = axes_.all().size();
+        for (const kernel::dimension& axis : read.box().axes) axes_.add() = axis;
     }
 
-    void keep(std::shared_ptr<const void> memory) { parts_.back().made = std::move(memory); }
+    void keep(std::shared_ptr<const void> memory) { parts_.all().back().made = std::move(memory); }
 
-    std::span<const dims> shapes() const noexcept { return shapes_; }
+    joint whole(checker& check) const { return shapes_.whole(check); }
 
-    strided operator[](std::size_t i) const noexcept
+    void write(const strided& target, std::size_t axis)
     {
-        strided box{parts_[i].origin, parts_[i].width};
-        for (std::size_t axis = 0; axis < shapes_[i].size(); ++axis)
-            box.axes.push_back({shapes_[i][axis], parts_[i].strides[axis]});
-        return box;
-    }
-
-    /// Moves to copies those parts that writing to `target` could change.
-    void part_from(const strided& target)
-    {
-        for (std::size_t i = 0; i < parts_.size(); ++i)
-        {
-            strided box = (*this)[i];
-            if (!kernel::may_overlap(target, box)) continue;
-            parts_[i].copy = detached(box);
-            parts_[i].origin = box.origin;
-            for (std::size_t axis = 0; axis < box.rank(); ++axis) parts_[i].strides[axis] = box.axes[axis].stride;
-        }
+        const kernel::address_range written = kernel::addresses_of(target);
+        for (stored& part : parts_.all())
+            if (kernel::meet(written, part.addresses)) detach(part, target);
+        const auto part_at = [&](std::size_t i) {
+            strided box = box_of(parts_.all()[i], target);
+            if (new_axis_) box.axes.insert(axis, {1, 0});
+            return box;
+        };
+        kernel::concatenate(target, part_at, parts_.all().size(), axis);
     }
 
 private:
     struct stored
     {
         std::byte* origin;
-        index width;
-        dims strides;
+        std::size_t first_axis;
+        kernel::address_range addresses;
         std::shared_ptr<const void> made;
         kernel::scratch copy;
     };
 
-    std::vector<dims> shapes_;
-    std::vector<stored> parts_;
+    strided box_of(const stored& part, const strided& target) const noexcept
+    {
+        strided box{part.origin, target.width};
+        for (const kernel::dimension& axis : axes_.all().subspan(part.first_axis, target.rank() - (new_axis_ ? 1 : 0)))
+            box.axes.push_back(axis);
+        return box;
+    }
+
+    [[gnu::noinline]] void detach(stored& part, const strided& target)
+    {
+        strided box = box_of(part, target);
+        part.copy = detached(box);
+        part.origin = box.origin;
+        for (std::size_t axis = 0; axis < box.rank(); ++axis) axes_.all()[part.first_axis + axis] = box.axes[axis];
+    }
+
+    joiner shapes_;
+    bool new_axis_;
+    kernel::scratch_list<stored, 8> parts_;
+    kernel::scratch_list<kernel::dimension, 32> axes_;
 };
 
 using part_reader = function_ref<void(checker&, part_boxes&)>;
@@ -135,18 +149,11 @@ auto part_source(const Parts& parts)
 
 [[gnu::noinline]] inline void run_join(checker check, destination out, part_reader read, index axis, bool new_axis)
 {
-    part_boxes parts;
+    part_boxes parts(axis, new_axis);
     read(check, parts);
-    const joint whole = joined(check, parts.shapes(), axis, new_axis);
+    const joint whole = parts.whole(check);
     const strided target = out(check, whole.shape);
-    if (target.count() == 0) return;
-    parts.part_from(target);
-    const auto part_at = [&](std::size_t i) {
-        strided box = parts[i];
-        if (new_axis) box.axes.insert(whole.axis, {1, 0});
-        return box;
-    };
-    kernel::concatenate(target, part_at, parts.shapes().size(), whole.axis);
+    if (target.count() > 0) parts.write(target, whole.axis);
 }
 
 inline void run_concatenate(destination out, part_reader read, index axis)

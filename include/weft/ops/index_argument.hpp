@@ -107,10 +107,13 @@ struct index_policy
         const index extent = x[at(map.start_axes[k])];
         const index last = extent - map.window_extent(map.start_axes[k]);
         const index low = !strict ? -INT64_MAX : policy.wraps ? -extent : 0;
-        const strided entries = map.vector_axis == index_map::none
-                                    ? indices.box()
-                                    : indices.box().part(at(map.vector_axis), static_cast<index>(k), 1);
-        const kernel::index_survey found = kernel::survey(entries, kind.read, low, strict ? last : INT64_MAX, last);
+        const auto survey = [&](const strided& entries) {
+            return kernel::survey(entries, kind.read, low, strict ? last : INT64_MAX, last);
+        };
+        const kernel::index_survey found =
+            map.vector_axis == index_map::none
+                ? survey(indices.box())
+                : survey(indices.box().part(at(map.vector_axis), static_cast<index>(k), 1));
         if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
         if (found.has_offender) refuse_index(check, found.offender, x, map.start_axes[k], low, last);
         all_plain = all_plain && found.all_plain;

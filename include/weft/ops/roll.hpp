@@ -10,8 +10,9 @@ namespace weft::detail::inline WEFT_ISA
 {
     checker check{"roll"};
     input source(check, x);
-    const dims offsets = roll_offsets(check, source.shape(), shifts, axes);
-    const strided target = out(check, source.shape());
+    const dims shape = source.shape();
+    const dims offsets = roll_offsets(check, shape, shifts, axes);
+    const strided target = out(check, shape);
     if (target.count() > 0) kernel::roll(target, source.apart_from(target), offsets);
 }
 }  // namespace weft::detail::inline WEFT_ISA

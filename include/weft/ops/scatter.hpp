@@ -38,8 +38,9 @@ using scatter_rule = function_ref<index_map(checker&, const dims& x, const dims&
     const dims shape = x.shape(check);
     input indices(check, given);
     input updates(check, values);
-    const index_map map = rule(check, shape, indices.shape(), updates.shape());
-    check.fills("updates", updates.shape(), map.shape);
+    const dims of_updates = updates.shape();
+    const index_map map = rule(check, shape, indices.shape(), of_updates);
+    check.fills("updates", of_updates, map.shape);
     check.shape(map.shape, updates.box().width);
     const bool all_plain = check_indices(check, map, shape, indices, given, policy);
     const strided target = x.box(check, shape);

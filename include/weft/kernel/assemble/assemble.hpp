@@ -38,7 +38,8 @@ inline join_strategy concatenate_by(steering<join_strategy> steer, const strided
 
 inline void concatenate(const strided& to, part_list part_at, std::size_t count, std::size_t axis)
 {
-    concatenate_by({}, to, part_at, count, axis);
+    if (to.count() <= tuning::unplanned_moves) concatenate_boxes(to, part_at, count, axis);
+    else concatenate_by({}, to, part_at, count, axis);
 }
 
 enum class pad_strategy : std::uint8_t

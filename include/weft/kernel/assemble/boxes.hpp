@@ -15,12 +15,13 @@ namespace weft::kernel::inline WEFT_ISA
     for (std::size_t other = 0; other < to.rank() && !long_runs; ++other)
         if (other != axis) shared.add(other);
     box_batch boxes(to, shared, static_cast<index>(count));
-    index place = 0;
+    strided room = to;
     for (std::size_t i = 0; i < count; ++i)
     {
         const strided part = part_at(i);
-        boxes.add(to.part(axis, place, part.axes[axis].extent), part);
-        place += part.axes[axis].extent;
+        room.axes[axis].extent = part.axes[axis].extent;
+        boxes.add(room, part);
+        room.origin = displaced(room.origin, room.axes[axis].extent * room.axes[axis].stride);
     }
     boxes.finish();
 }
@@ -56,10 +57,12 @@ inline void roll(const strided& to, const strided& from, const dims& offsets)
 
     // Each axis that turns doubles the boxes: the part that wraps round, and the part that moves up.
     box_batch boxes(to, shared, count);
+    strided target = to;
+    strided source = from;
     for (index number = 0; number < count; ++number)
     {
-        strided target = to;
-        strided source = from;
+        target.origin = to.origin;
+        source.origin = from.origin;
         index bit = count;
         for (std::size_t axis = 0; axis < to.rank(); ++axis)
         {
@@ -67,8 +70,9 @@ inline void roll(const strided& to, const strided& from, const dims& offsets)
             const index wraps = offsets[axis];
             const index stays = to.axes[axis].extent - wraps;
             const bool moves_up = (number & (bit /= 2)) != 0;
-            target.narrow(axis, moves_up ? wraps : 0, moves_up ? stays : wraps);
-            source.narrow(axis, moves_up ? 0 : stays, moves_up ? stays : wraps);
+            target.axes[axis].extent = source.axes[axis].extent = moves_up ? stays : wraps;
+            if (moves_up) target.origin += wraps * to.axes[axis].stride;
+            else source.origin += stays * from.axes[axis].stride;
         }
         boxes.add(target, source);
     }

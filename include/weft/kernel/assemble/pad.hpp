@@ -39,9 +39,11 @@ struct pad_job
 inline void pad_filled_first(box_batch& boxes, const pad_job& job)
 {
     byte filler[pattern::size];
-    for (index i = 0; i < pattern::size; ++i) filler[i] = static_cast<const byte*>(job.value)[i % job.to.width];
+    const bool joins_gaps = job.to.count() > tuning::unplanned_moves && job.to.is_packed();
+    for (index i = 0; joins_gaps && i < pattern::size; ++i)
+        filler[i] = i < job.to.width ? static_cast<const byte*>(job.value)[i] : filler[i - job.to.width];
     boxes.add(job.to, job.to.filled_with(job.value));
-    boxes.add(job.core, job.from, job.to.is_packed() ? filler : nullptr);
+    boxes.add(job.core, job.from, joins_gaps ? filler : nullptr);
     boxes.finish();
 }
 

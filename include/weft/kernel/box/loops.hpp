@@ -1,7 +1,7 @@
 // Nests of loops that walk several boxes at once.
 #pragma once
 
-#include "weft/kernel/box/strided.hpp"
+#include "weft/kernel/simd/blocks.hpp"
 
 namespace weft::kernel
 {
@@ -37,13 +37,27 @@ namespace weft::kernel::inline WEFT_ISA
     return loops;
 }
 
-/// Removes and returns the innermost loop, or returns a loop of one turn.
+/// Adds a loop over real memory inside the others. One of a single turn is left out, and one that the last continues
+/// is joined with it.
 template <std::size_t N>
-loop<N> take_inner(nest<N>& loops) noexcept
+[[gnu::always_inline]] inline void add_inner(nest<N>& loops, const loop<N>& next) noexcept
 {
-    if (loops.empty()) return {1, {}};
-    const loop<N> inner = loops.back();
-    loops.truncate(loops.size() - 1);
+    if (next.extent == 1) return;
+    bool joins = !loops.empty();
+    unrolled<N>([&](std::size_t i) { joins = joins && loops.back().step[i] == next.step[i] * next.extent; });
+    const index extent = joins ? loops.back().extent * next.extent : next.extent;
+    if (!joins) loops.truncate(loops.size() + 1);
+    loops.back().extent = extent;
+    unrolled<N>([&](std::size_t i) { loops.back().step[i] = next.step[i]; });
+}
+
+/// Removes and returns the innermost loop, or returns a loop of one turn. It lasts until another is added.
+template <std::size_t N>
+const loop<N>& take_inner(nest<N>& loops) noexcept
+{
+    static constexpr loop<N> one_turn{1, {}};
+    const loop<N>& inner = loops.empty() ? one_turn : loops.back();
+    if (!loops.empty()) loops.truncate(loops.size() - 1);
     return inner;
 }
 

@@ -9,36 +9,44 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
+/// Of an empty box, both ends are 0.
 inline address_range addresses_of(const strided& box) noexcept
 {
     const auto origin = reinterpret_cast<std::uintptr_t>(box.origin);
-    address_range range{origin, origin + static_cast<std::uintptr_t>(box.width)};
-    for (const auto [extent, stride] : box.axes)
+    index below = 0;
+    index above = box.width;
+    for (const auto& [extent, stride] : box.axes)
     {
         if (extent == 0) return {0, 0};
-        (stride < 0 ? range.first : range.end) += static_cast<std::uintptr_t>((extent - 1) * stride);
+        if (stride < 0) below += (extent - 1) * stride;
+        else above += (extent - 1) * stride;
     }
-    return range;
+    return {origin + static_cast<std::uintptr_t>(below), origin + static_cast<std::uintptr_t>(above)};
+}
+
+constexpr bool meet(address_range one, address_range other) noexcept
+{
+    return one.first < other.end && other.first < one.end;
 }
 
 /// Whether the bytes from the lowest to the highest of each box meet. Boxes that only interleave count too.
 [[gnu::noinline]] inline bool may_overlap(const strided& a, const strided& b) noexcept
 {
-    const address_range one = addresses_of(a);
-    const address_range other = addresses_of(b);
-    return one.first < other.end && other.first < one.end;
+    return meet(addresses_of(a), addresses_of(b));
 }
 
-/// How many inner axes of a simplified box it takes to include every axis that steps into the ones inside it.
-/// With 0, row-major order is the order of the addresses.
+/// How many inner axes it takes to include every axis that steps into the ones inside it. With 0, no two elements
+/// share an address, and a simplified box's row-major order is the order of the addresses.
 inline std::size_t tangled_axes(const strided& box) noexcept
 {
     std::size_t tangled = 0;
     index span = box.width;
     for (std::size_t axis = box.rank(); axis-- > 0;)
     {
-        if (box.axes[axis].stride < span) tangled = box.rank() - axis;
-        span += (box.axes[axis].extent - 1) * box.axes[axis].stride;
+        const auto [extent, stride] = box.axes[axis];
+        if (extent <= 1) continue;
+        if (magnitude(stride) < span) tangled = box.rank() - axis;
+        span += (extent - 1) * magnitude(stride);
     }
     return tangled;
 }
@@ -119,10 +127,12 @@ inline safe_order order_between(const strided& target, const strided& source) no
 /// The order that suits every source. `boxes[0]` is the target.
 [[gnu::noinline]] inline safe_order order_for(std::span<const strided> boxes) noexcept
 {
+    const address_range written = addresses_of(boxes[0]);
     safe_order order = safe_order::any;
     for (const strided& source : boxes.subspan(1))
     {
-        const safe_order needed = may_overlap(boxes[0], source) ? order_between(boxes[0], source) : safe_order::any;
+        if (!meet(written, addresses_of(source))) continue;
+        const safe_order needed = order_between(boxes[0], source);
         if (needed != safe_order::any) order = order == safe_order::any || order == needed ? needed : safe_order::none;
     }
     return order;

@@ -142,14 +142,12 @@ template <class Byte>
         const index extent = boxes[0].axes[axis].extent;
         if (extent == 1) continue;
         bool joins = kept > 0;
-        for (const strided& box : boxes)
-            joins = joins && box.axes[kept - 1].stride == detail::wide_index{box.axes[axis].stride} * extent;
-        for (strided& box : boxes)
-        {
-            if (joins) box.axes[kept - 1] = {box.axes[kept - 1].extent * extent, box.axes[axis].stride};
-            else box.axes[kept] = box.axes[axis];
-        }
-        if (!joins) ++kept;
+        for (auto box = boxes.begin(); joins && box != boxes.end(); ++box)
+            joins = box->axes[kept - 1].stride == detail::wide_index{box->axes[axis].stride} * extent;
+        if (joins)
+            for (strided& box : boxes) box.axes[kept - 1] = {box.axes[kept - 1].extent * extent, box.axes[axis].stride};
+        else if (kept++ < axis)
+            for (strided& box : boxes) box.axes[kept - 1] = box.axes[axis];
     }
     for (strided& box : boxes) box.axes.truncate(kept);
 }

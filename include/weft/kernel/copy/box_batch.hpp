@@ -13,9 +13,30 @@ namespace weft::kernel::inline WEFT_ISA
 class box_batch
 {
 public:
-    /// `expected` is about how many boxes will come.
-    [[gnu::noinline]] box_batch(const strided& target, detail::axis_set shared, index expected) : target_(target)
+    /// `target` must outlive the batch. `expected` is about how many boxes will come.
+    box_batch(const strided& target, detail::axis_set shared, index expected) : target_(target)
     {
+        if (target.bytes() > slab_bytes) cut_slabs(shared, expected);
+    }
+
+    /// `filler` is as for `copy_plan`.
+    void add(const strided& to, const strided& from, const byte* filler = nullptr)
+    {
+        if (capacity_ > 0) keep(to, from, filler);
+        else if (filler != nullptr) copy_here(to, from, filler);
+        else copy(to, from);
+    }
+
+    /// Copies whatever is still waiting.
+    void finish()
+    {
+        if (count_ > 0) copy_waiting();
+    }
+
+private:
+    [[gnu::noinline]] void cut_slabs(detail::axis_set shared, index expected)
+    {
+        const strided& target = target_;
         index bytes = target.bytes();
         while (bytes > slab_bytes)
         {
@@ -38,22 +59,18 @@ public:
         entries_ = carve<entry>(free, capacity_);
     }
 
-    /// `filler` is as for `copy_plan`.
-    [[gnu::noinline]] void add(const strided& to, const strided& from, const byte* filler = nullptr)
+    [[gnu::noinline]] void keep(const strided& to, const strided& from, const byte* filler)
     {
         if (to.count() == 0) return;
-        if (capacity_ == 0) return filler != nullptr ? copy_here(to, from, filler) : copy(to, from);
-        if (count_ == capacity_) finish();
+        if (count_ == capacity_) copy_waiting();
         entry& next = entries_[count_++];
         next.to = to;
         next.from = from;
         next.filler = filler;
     }
 
-    /// Copies whatever is still waiting.
-    [[gnu::noinline]] void finish()
+    [[gnu::noinline]] void copy_waiting()
     {
-        if (count_ == 0) return;
         const std::span waiting(entries_, static_cast<std::size_t>(std::exchange(count_, 0)));
         const auto run_grid = [&](const tile_grid& grid) {
             index bytes = 0;
@@ -74,7 +91,6 @@ public:
         for_each_grid(target_, slabs_, run_grid);
     }
 
-private:
     static constexpr index slab_bytes = tuning::resident_tile;
 
     struct entry
@@ -87,7 +103,7 @@ private:
 
     index reach(std::size_t axis) const noexcept { return magnitude(target_.axes[axis].stride); }
 
-    strided target_;
+    const strided& target_;
     tile_grid slabs_;
     detail::axis_set cut_;
     scratch memory_;

@@ -10,6 +10,7 @@
 #include "weft/kernel/copy/replicate.hpp"
 #include "weft/kernel/copy/reverse.hpp"
 #include "weft/kernel/copy/thin_transpose.hpp"
+#include "weft/kernel/copy/unplanned.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -75,18 +76,7 @@ public:
     {
         strided boxes[] = {to, from};
         simplify(boxes);
-        const copy_strategy chosen = plan_simplified(boxes[0], boxes[1], filler, steer);
-        job_.shift[0] += boxes[0].origin - to.origin;
-        job_.shift[1] += boxes[1].origin - from.origin;
-        return chosen;
-    }
-
-    /// For boxes that `simplify` has been through.
-    [[gnu::noinline]] copy_strategy plan_simplified(const strided& to, const strided& from,
-                                                    const byte* filler = nullptr,
-                                                    steering<copy_strategy> steer = {}) noexcept
-    {
-        job_.describe(to, from);
+        job_.describe(boxes[0], boxes[1]);
         const copy_strategy chosen = choose(job_, tables_, filler, steer);
         switch (chosen)
         {
@@ -101,6 +91,8 @@ public:
         case copy_strategy::thin_transpose: plan_thin_transpose(job_); break;
         case copy_strategy::replicate: plan_replicate(job_); break;
         }
+        job_.shift[0] += boxes[0].origin - to.origin;
+        job_.shift[1] += boxes[1].origin - from.origin;
         return chosen;
     }
 
@@ -136,41 +128,37 @@ private:
     pattern tables_;
 };
 
-/// Copies `from` to `to` on this thread. They have equal shapes and share no element.
-[[gnu::noinline]] inline void copy_here(const strided& to, const strided& from, const byte* filler = nullptr) noexcept
+[[gnu::noinline]] inline void copy_planned(const strided& to, const strided& from, const byte* filler) noexcept
 {
-    if (to.count() == 0) return;
     copy_plan plan;
     plan.plan(to, from, filler);
     plan.run(to.origin, from.origin);
 }
 
-/// The same on the lent threads if it is large, for boxes that have been through `simplify`.
-[[gnu::noinline]] inline void copy_simplified(const strided& to, const strided& from)
+/// Copies `from` to `to` on this thread. They have equal shapes and share no element.
+inline void copy_here(const strided& to, const strided& from, const byte* filler = nullptr) noexcept
 {
-    if (to.rank() == 2 && to.count() <= tuning::unplanned_elements)
-    {
-        const copy_loops loops{{to.axes[0].extent, {to.axes[0].stride, from.axes[0].stride}},
-                               {to.axes[1].extent, {to.axes[1].stride, from.axes[1].stride}},
-                               to.width};
-        return element_kernel(to.width)(loops, to.origin, from.origin);
-    }
-    const box_shares shares(to, to.bytes());
+    if (!copy_if_small(to, from)) copy_planned(to, from, filler);
+}
+
+[[gnu::noinline]] inline void copy_shared(const strided& to, const strided& from)
+{
+    strided boxes[] = {to, from};
+    simplify(boxes);
+    const box_shares shares(boxes[0], to.bytes());
     shares.run([&](index worker) {
-        strided parts[] = {to, from};
+        strided parts[] = {boxes[0], boxes[1]};
         for (strided& part : parts) shares.narrow(part, worker);
-        copy_plan plan;
-        plan.plan_simplified(parts[0], parts[1]);
-        plan.run(parts[0].origin, parts[1].origin);
+        copy_planned(parts[0], parts[1], nullptr);
     });
 }
 
+/// The same on the lent threads, if it is large.
 [[gnu::noinline]] inline void copy(const strided& to, const strided& from)
 {
-    if (to.count() == 0) return;
-    strided boxes[] = {to, from};
-    simplify(boxes);
-    copy_simplified(boxes[0], boxes[1]);
+    if (copy_if_small(to, from)) return;
+    if (detail::workers_for(to.bytes(), to.count()) > 1) copy_shared(to, from);
+    else copy_planned(to, from, nullptr);
 }
 
 [[gnu::noinline]] inline void zero(const strided& to)

@@ -15,6 +15,8 @@ struct copy_loops
 
 using copy_kernel = void (*)(const copy_loops&, byte* to, const byte* from);
 
+constexpr bool fits_a_lane(index width) noexcept { return width <= 8 && (width & (width - 1)) == 0; }
+
 /// A copy between simplified boxes. A strategy moves two of the `outer` loops to `taken`, for its kernel to run.
 struct copy_job
 {
@@ -49,7 +51,7 @@ struct copy_job
     }
 
     bool target_is_contiguous() const noexcept { return inner().step[0] == width(); }
-    bool width_fits_a_lane() const noexcept { return width() <= 8 && (width() & (width() - 1)) == 0; }
+    bool width_fits_a_lane() const noexcept { return fits_a_lane(width()); }
 
     /// The length of the inner loop in bytes, if it fills a contiguous row with one element, or else 0.
     index repeating_row() const noexcept

@@ -71,9 +71,9 @@ namespace weft::kernel::inline WEFT_ISA
 
 inline void copy_overlapping(std::span<strided, 2> boxes)
 {
-    if (!may_overlap(boxes[0], boxes[1])) return copy_simplified(boxes[0], boxes[1]);
+    if (!may_overlap(boxes[0], boxes[1])) return copy(boxes[0], boxes[1]);
     const scratch detached = detach_if_smaller(boxes);
-    if (detached.data() != nullptr) return copy_simplified(boxes[0], boxes[1]);
+    if (detached.data() != nullptr) return copy(boxes[0], boxes[1]);
     const safe_order order = order_for(boxes);
     if (order == safe_order::any) return;  // every element is its own source
     write_through_buffer(boxes, order, [](std::span<strided> blocks) { copy(blocks[0], blocks[1]); });

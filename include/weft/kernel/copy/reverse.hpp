@@ -52,13 +52,10 @@ inline bool can_reverse(const copy_job& job) noexcept
            && job.inner().extent * job.width() >= vector_bytes;
 }
 
-inline void plan_reverse(copy_job& job) noexcept
+inline copy_kernel reversal_kernel(index width) noexcept
 {
-    const index width = job.width();
-    job.take_loops(width == 1   ? reverse_rows<1>
-                   : width == 2 ? reverse_rows<2>
-                   : width == 4 ? reverse_rows<4>
-                                : reverse_rows<8>,
-                   job.outer.size() - 2);
+    return width == 1 ? reverse_rows<1> : width == 2 ? reverse_rows<2> : width == 4 ? reverse_rows<4> : reverse_rows<8>;
 }
+
+inline void plan_reverse(copy_job& job) noexcept { job.take_loops(reversal_kernel(job.width()), job.outer.size() - 2); }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -44,9 +44,10 @@ struct window_list
     index scale;
     index step;
     index count;
-    index known;     ///< how many places may be read, to prefetch by: `count` or more
-    index span = 0;  ///< places lie in this many bytes from `operand` on, or 0 if that is not known
-    index next = 0;  ///< how far `operand` moves for the next list
+    index known;           ///< how many places may be read, to prefetch by: `count` or more
+    index span = 0;        ///< places lie in this many bytes from `operand` on, or 0 if that is not known
+    index next = 0;        ///< how far `operand` moves for the next list
+    bool are_few = false;  ///< so that prefetching would cost more than it saves
 };
 
 /// A window is rows of contiguous bytes. The rows' step 0 is the operand's, step 1 the windows'.

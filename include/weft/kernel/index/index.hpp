@@ -5,6 +5,7 @@
 #include "weft/kernel/copy/copy.hpp"
 #include "weft/kernel/index/ascending_slices.hpp"
 #include "weft/kernel/index/combine_windows.hpp"
+#include "weft/kernel/index/few_windows.hpp"
 #include "weft/kernel/index/packed_words.hpp"
 #include "weft/kernel/index/places.hpp"
 
@@ -99,12 +100,14 @@ void combine_builtin(const window_list& list, const window_rows& shape)
 inline void gather(const strided& to, const strided& from, const strided& indices, const detail::index_map& map,
                    const indexing_mode& mode)
 {
+    if (index_if_few(map, to, from, indices, mode, &gather_windows)) return;
     run_indexing(indexing(map, to, from, indices, mode, true), &gather_windows, [] {});
 }
 
 inline void scatter(const strided& to, const strided& updates, const strided& indices, const detail::index_map& map,
                     const indexing_mode& mode, window_kernel combine)
 {
+    if (index_if_few(map, updates, to, indices, mode, combine)) return;
     run_indexing(indexing(map, updates, to, indices, mode, false), combine, [] {});
 }
 

@@ -12,9 +12,11 @@ namespace weft::kernel::inline WEFT_ISA
 template <bool Short, class Visit>
 [[gnu::always_inline]] inline void for_window_rows(const window_list list, const window_rows shape, const Visit& visit)
 {
-    const index wanted = smaller(shape.bytes, tuning::prefetched_window);
-    const index distance = clamped(tuning::lines_in_flight / (shape.rows.extent * ceil_div(wanted, cache_line)), 2,
-                                   tuning::most_windows_ahead);
+    const index wanted = list.are_few ? 0 : smaller(shape.bytes, tuning::prefetched_window);
+    const index distance = list.are_few
+                               ? 0
+                               : clamped(tuning::lines_in_flight / (shape.rows.extent * ceil_div(wanted, cache_line)),
+                                         2, tuning::most_windows_ahead);
     const auto visit_row = [&](byte* place, const byte* later, byte* window, bool ends) __attribute__((always_inline)) {
         if constexpr (Short) prefetch_line(later);
         else prefetch(later, 0, wanted);

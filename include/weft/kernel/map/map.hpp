@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/kernel/copy/overlapping.hpp"
+#include "weft/kernel/map/one_tile.hpp"
 #include "weft/kernel/map/staging.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -10,35 +11,42 @@ enum class map_strategy : std::uint8_t
 {
     rows,
     joined_rows,
-    transposed_rows
+    transposed_rows,
+    one_tile
 };
 
 inline map_strategy choose(std::span<const strided> boxes, index block, steering<map_strategy> steer) noexcept
 {
+    if (steer.picks(map_strategy::one_tile) && fits_one_tile(boxes)) return map_strategy::one_tile;
     const strided& target = boxes[0];
-    if (steer.picks(map_strategy::joined_rows, target.axes.back().extent < tuning::short_row_blocks * block))
+    const index row = target.rank() == 0 ? 1 : target.axes.back().extent;
+    if (steer.picks(map_strategy::joined_rows, row < tuning::short_row_blocks * block))
         return map_strategy::joined_rows;
-    if (steer.picks(map_strategy::transposed_rows) && transposed_axis(boxes) + 1 < target.rank())
+    if (steer.picks(map_strategy::transposed_rows) && target.rank() > 1 && transposed_axis(boxes) + 1 < target.rank())
         return map_strategy::transposed_rows;
     return map_strategy::rows;
+}
+
+[[gnu::noinline]] inline void map_tiles(map_strategy chosen, std::span<strided> boxes, const row_function& function,
+                                        byte* memory)
+{
+    for (strided& box : boxes)
+        while (box.rank() < 2) box.axes.insert(0, {1, 0});
+    map_plan plan;
+    if (chosen == map_strategy::joined_rows) plan_joined_rows(plan, boxes, function.block);
+    else if (chosen == map_strategy::transposed_rows) plan_transposed_rows(plan, boxes, function.block);
+    else plan_rows(plan, boxes, function.block, 1);
+    staged_pass pass(boxes, function, memory);
+    for_each_grid(boxes[0], plan.grid, [&](const tile_grid& grid) { pass.run(grid, plan.first_row_axis); });
 }
 
 /// One worker's pass. `memory` has what `staged_pass` asks for.
 [[gnu::noinline]] inline map_strategy map_here(std::span<strided> boxes, const row_function& function, byte* memory,
                                                steering<map_strategy> steer)
 {
-    for (strided& box : boxes)
-        while (box.rank() < 2) box.axes.insert(0, {1, 0});
-    map_plan plan;
     const map_strategy chosen = choose(boxes, function.block, steer);
-    switch (chosen)
-    {
-    case map_strategy::rows: plan_rows(plan, boxes, function.block, 1); break;
-    case map_strategy::joined_rows: plan_joined_rows(plan, boxes, function.block); break;
-    case map_strategy::transposed_rows: plan_transposed_rows(plan, boxes, function.block); break;
-    }
-    staged_pass pass(boxes, function, memory);
-    for_each_grid(boxes[0], plan.grid, [&](const tile_grid& grid) { pass.run(grid, plan.first_row_axis); });
+    if (chosen == map_strategy::one_tile) map_one_tile(boxes, function, memory);
+    else map_tiles(chosen, boxes, function, memory);
     return chosen;
 }
 
@@ -58,6 +66,8 @@ inline void map_shares(std::span<strided> boxes, const row_function& function, c
 [[gnu::noinline]] inline void map(std::span<strided> boxes, const row_function& function)
 {
     safe_order order = order_for(boxes);
+    if (order == safe_order::any && fits_one_tile(boxes))
+        return map_one_tile(boxes, function, scratch(one_tile_bytes(boxes.size())).data());
     const scratch detached = order == safe_order::none ? detach_if_smaller(boxes) : scratch();
     if (detached.data() != nullptr) order = order_for(boxes);
 

@@ -176,7 +176,9 @@ private:
                                           const summation& op)
 {
     if (columns.count() == 0) return zero(image);
-    tap_columns parts(columns, image.axes[1].extent, windows);
+    const scratch off_the_stack(room_for<tap_columns>());
+    byte* place = off_the_stack.data();
+    auto& parts = emplace<tap_columns>(place, columns, image.axes[1].extent, windows);
     strided boxes[] = {image, parts.first};
     join_planes(boxes);
     parts.first = boxes[1];

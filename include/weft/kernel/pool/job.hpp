@@ -15,7 +15,8 @@ enum class pool_strategy : std::uint8_t
     sliding,           ///< a short window slides along each row in registers
     whole_rows,        ///< one window covers each row
     padded_rows,       ///< any other window, over copies of the rows
-    labelled_tiles     ///< for maxima with their indices
+    labelled_tiles,    ///< for maxima with their indices
+    one_sweep          ///< a small job, in place and without tiles
 };
 
 /// All that depends on the element type. Pools are reduced in a working type, which may be another.

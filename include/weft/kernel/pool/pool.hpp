@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/kernel/pool/labelled_tiles.hpp"
+#include "weft/kernel/pool/one_sweep.hpp"
 #include "weft/kernel/pool/sliding.hpp"
 #include "weft/kernel/pool/squares.hpp"
 #include "weft/kernel/pool/tile_passes.hpp"
@@ -81,10 +82,16 @@ inline pool_strategy choose(argmax_job& job, steering<pool_strategy> steer)
                                                                    : pool_strategy::window_by_window;
 }
 
-/// Pools in tiles, unless the choice that it returns is `window_by_window`.
+/// Pools with vectors, unless the choice that it returns is `window_by_window`.
 [[gnu::noinline]] inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& out, const strided& x,
                                                  const window_geometry& windows, const pool_kernels& op)
 {
+    if (const sweep_kernel kernel = one_sweep_kernel(out, x, windows, op);
+        kernel != nullptr && steer.picks(pool_strategy::one_sweep))
+    {
+        pool_in_one_sweep(kernel, out, x, windows, op);
+        return pool_strategy::one_sweep;
+    }
     const scratch memory(room_for<pool_job>());
     byte* place = memory.data();
     auto& job = emplace<pool_job>(place, out, x, windows, op);
