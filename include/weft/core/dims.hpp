@@ -71,7 +71,7 @@ public:
     }
 
     template <detail::integer_iterator Iterator, class End>
-    WEFT_PER_ISA constexpr dims(Iterator first, End last) : dims()
+    WEFT_PER_ISA [[gnu::noinline]] constexpr dims(Iterator first, End last) : dims()
     {
         for (; first != last; ++first) push_back(detail::integer(*first));
     }
@@ -113,7 +113,7 @@ public:
     {
         dims list;
         value_type* const entries = list.make_room(count);
-        for (size_type i = 0; i < count; ++i)
+        for (size_type i = 0; value != 0 && i < count; ++i)  // a new list holds zeros
         {
             WEFT_SHORT_LOOP(i);
             entries[i] = value;

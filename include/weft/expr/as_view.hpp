@@ -69,7 +69,7 @@ view<typename viewed<X>::type> rearranged(const char* op, X&& x, Rule rule, cons
         checker check{op};
         const auto lay_out = [&] { return rule(check, detail::layout_of(check, x), arguments...); };
         if constexpr (weft_view<X>) return {x.origin(), lay_out, x.owner()};
-        else return {detail::origin_of(x), lay_out, nullptr};
+        else return {detail::origin_of(x), lay_out};
     }
     else return detail::rearranged(op, detail::view_of(std::forward<X>(x)), rule, arguments...);
 }
@@ -147,7 +147,8 @@ auto wrap(T* /*origin*/, const dims& /*shape*/, const dims& /*strides*/ = {},
 {
     static_assert(!std::is_void_v<T>,
                   "weft: wrap needs the element type, which a void* does not give; cast the pointer");
-    return view<std::byte>();  // so that the caller's next lines add no errors
+    return view<std::conditional_t<std::is_void_v<T>, std::byte, T>>();  // so that the caller's next lines add no
+                                                                         // errors
 }
 }  // namespace WEFT_ISA
 }  // namespace weft

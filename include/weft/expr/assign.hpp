@@ -21,8 +21,7 @@ namespace detail::inline WEFT_ISA
     }
     check_destination(check, target);
     if (!kernel::may_overlap(target, source)) return kernel::copy(target, source);
-    kernel::simplify(boxes);
-    kernel::copy_overlapping(std::span(boxes));
+    kernel::copy_overlapping(std::span<strided, 2>(&target, 2));
 }
 
 template <class T, class Value>
@@ -106,40 +105,49 @@ void assign_in_shape(Target& target, const Source& source)
     }
 }
 
+/// An uninitialised container of the type and layout of `model`.
+template <class Container>
+Container container_like(checker& check, const Container& model, const dims& shape)
+{
+    using T = element_of<Container>;
+    if constexpr (std::same_as<Container, xt::xarray<T>>) return detail::allocate<T>(check, shape);
+    else
+    {
+        if constexpr (xt::detail::is_array<typename Container::shape_type>::value)
+            if (shape.size() != model.dimension())
+                check.fail(rank_mismatch, "the destination's rank is fixed at {}, but the source has shape {}",
+                           {model.dimension(), shape});
+        check.shape(shape, width_of<T>);
+        Container made;
+        auto extents = xtl::make_sequence<typename Container::shape_type>(shape.size());
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) extents[axis] = at(shape[axis]);
+        if constexpr (Container::static_layout == xt::layout_type::dynamic)
+            made.resize(extents,
+                        model.layout() == xt::layout_type::column_major ? model.layout() : xt::layout_type::row_major);
+        else made.resize(extents, true);
+        if constexpr (addressable<Container>) kernel::expect_to_fill(made.data(), element_count(shape) * width_of<T>);
+        return made;
+    }
+}
+
 /// `container = source`. A container that owns its elements takes the source's shape; any other must have it already.
 template <class Target, class Source>
 void assign_to_container(Target& target, const Source& source)
 {
     checker check{"assign"};
-    if constexpr (weft_view<Source>)
-        if (detail::list_of(target.shape()) == source.extents() && target.size() == source.size())
-            return detail::assign_in_shape(target, source);
-    const dims shape = detail::shape_of(check, source);
+    const auto& shape = detail::shape_of(check, source);
+    const dims present = detail::list_of(target.shape());
     if constexpr (resizable<Target>)
-        if (shape != detail::list_of(target.shape()) || target.size() != at(element_count(shape)))
+        if (shape != present || target.size() != at(element_count(shape)))
         {
-            if constexpr (xt::detail::is_array<typename Target::shape_type>::value)
-                if (shape.size() != target.dimension())
-                    check.fail(rank_mismatch, "the destination's rank is fixed at {}, but the source has shape {}",
-                               {target.dimension(), shape});
-            check.shape(shape, width_of<element_of<Target>>);
-
             // The source may be a view of the target, whose old elements must outlive the assignment.
-            Target resized;
-            auto extents = xtl::make_sequence<typename Target::shape_type>(shape.size());
-            for (std::size_t axis = 0; axis < shape.size(); ++axis) extents[axis] = at(shape[axis]);
-            if constexpr (Target::static_layout == xt::layout_type::dynamic)
-                resized.resize(extents, target.layout() == xt::layout_type::column_major ? target.layout()
-                                                                                         : xt::layout_type::row_major);
-            else resized.resize(extents, true);
-            if constexpr (addressable<Target>)
-                kernel::expect_to_fill(resized.data(), element_count(shape) * width_of<element_of<Target>>);
+            Target resized = detail::container_like(check, target, shape);
             detail::assign_in_shape(resized, source);
             std::destroy_at(&target);  // xtensor's move assignment can allocate, and then terminates if that fails
-            std::construct_at(&target, std::move(resized));
+            ::new (static_cast<void*>(&target)) Target(detail::moved_from(resized));
             return;
         }
-    check.same_shape("the destination", detail::list_of(target.shape()), shape);
+    check.same_shape("the destination", present, shape);
     detail::assign_in_shape(target, source);
 }
 }  // namespace detail::inline WEFT_ISA

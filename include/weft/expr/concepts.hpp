@@ -29,6 +29,10 @@ namespace detail
 template <class X>
 using element_of = std::remove_cv_t<typename std::remove_cvref_t<X>::value_type>;
 
+/// `xt::xarray<T>`, under a name that keeps it from being compiled before `Later` is known.
+template <class T, class Later>
+using array_of = xt::xarray<std::enable_if_t<!std::is_void_v<Later>, T>>;
+
 template <class X>
 inline constexpr bool is_view = false;
 template <class T>

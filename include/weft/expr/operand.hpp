@@ -15,7 +15,7 @@ using kernel::strided;
 
 /// One of xtensor's shapes or lists of strides. Some of their types convert to anything, so this names the way.
 template <class List>
-dims list_of(const List& list)
+[[gnu::noinline]] dims list_of(const List& list)
 {
     return dims(list.begin(), list.end());
 }
@@ -34,13 +34,19 @@ decltype(auto) shape_of(checker& check, const X& x)
         check.shape(shape);
         return shape;
     }
-    else return check.valid(detail::list_of(x.shape()));
+    else
+    {
+        dims shape = detail::list_of(x.shape());
+        check.shape(shape);
+        return shape;
+    }
 }
 
 [[gnu::noinline]] inline dims shape_of(const strided& box)
 {
     dims shape = dims::filled(box.rank(), 0);
-    for (std::size_t axis = 0; axis < box.rank(); ++axis) shape[axis] = box.axes[axis].extent;
+    index* next = shape.data();
+    for (const kernel::dimension& axis : box.axes) *next++ = axis.extent;
     return shape;
 }
 
@@ -124,11 +130,16 @@ template <class T>
 [[gnu::noinline, gnu::flatten]] xt::xarray<T> allocate(checker& check, const dims& shape)
 {
     check.shape(shape, width_of<T>);
-    typename xt::xarray<T>::shape_type extents(shape.size());
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) extents[axis] = at(shape[axis]);
-    xt::xarray<T> fresh(extents);
+    xt::xarray<T> fresh(typename xt::xarray<T>::shape_type(shape.begin(), shape.end()));
     kernel::expect_to_fill(fresh.data(), element_count(shape) * width_of<T>);
     return fresh;
+}
+
+/// Moves an array. That takes xtensor many instructions, which are kept to this one place.
+template <class Array>
+[[gnu::noinline]] Array moved_from(Array& array)
+{
+    return std::move(array);
 }
 
 /// Widens a box to a shape that it broadcasts to, once any extra leading axes of extent 1 are dropped.
@@ -298,11 +309,9 @@ constexpr void require_same_elements() noexcept
                   "weft: these tensors must have the same element type; convert one with xt::cast");
 }
 
-[[gnu::noinline]] inline void check_tangled(checker& check, const strided& given)
+[[gnu::noinline]] inline void check_tangled(checker& check, const strided& box)
 {
-    strided box = given;
-    kernel::simplify({&box, 1});
-    if (kernel::overlaps_itself(box))
+    if (kernel::has_collisions(box))
         check.fail(invalid_argument, "the destination overlaps itself: some of its {} elements share an address",
                    {box.count()});
 }
@@ -348,15 +357,26 @@ auto into(std::remove_reference_t<Out>& out)
     };
 }
 
+template <class T>
+[[gnu::noinline]] strided allocate_in(std::optional<xt::xarray<T>>& slot, checker& check, const dims& shape)
+{
+    // Through a conversion, the array is made in place and not moved there.
+    struct maker
+    {
+        checker& check;
+        const dims& shape;
+        operator xt::xarray<T>() const { return detail::allocate<T>(check, shape); }
+    };
+    strided box;
+    detail::describe_in(box, slot.emplace(maker{check, shape}));
+    return box;
+}
+
 /// A destination that is allocated on demand, in `slot`.
 template <class T>
 auto fresh(std::optional<xt::xarray<T>>& slot)
 {
-    return [&slot](checker& check, const dims& shape) {
-        strided box;
-        detail::describe_in(box, slot.emplace(detail::allocate<T>(check, shape)));
-        return box;
-    };
+    return [&slot](checker& check, const dims& shape) { return detail::allocate_in(slot, check, shape); };
 }
 
 /// Calls `operation(destination, arguments...)` with a fresh array, and returns that.
@@ -365,6 +385,6 @@ xt::xarray<T> returned(Operation operation, Arguments&&... arguments)
 {
     std::optional<xt::xarray<T>> slot;
     operation(detail::fresh(slot), std::forward<Arguments>(arguments)...);
-    return std::move(*slot);
+    return detail::moved_from(*slot);
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -148,11 +148,11 @@ public:
         settle();
     }
 
-    /// The same with the layout that `lay_out()` returns, which is then not copied.
-    template <class LayOut>
+    /// The same with the layout that `lay_out()` returns, which is then not copied, and with an owner or none.
+    template <class LayOut, class... Owner>
         requires std::is_invocable_r_v<detail::layout, const LayOut&>
-    WEFT_PER_ISA view(T* base, const LayOut& lay_out, std::shared_ptr<const void> owner)
-        : origin_(base), layout_(lay_out()), owner_(std::move(owner))
+    WEFT_PER_ISA view(T* base, const LayOut& lay_out, const Owner&... owner)
+        : origin_(base), layout_(lay_out()), owner_(owner...)
     {
         settle();
     }
@@ -164,7 +164,7 @@ public:
     {
     }
 
-    WEFT_PER_ISA ~view() = default;
+    WEFT_PER_ISA [[gnu::noinline]] ~view() = default;
 
     /// Leaves `other` empty.
     WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(view&& other) noexcept

@@ -17,7 +17,8 @@ struct joint
     std::size_t axis = 0;
 };
 
-/// Takes the shapes of the parts one by one. With `new_axis` they are stacked along it; without, they are concatenated.
+/// Takes the valid shapes of the parts one by one. With `new_axis` they are stacked along it; without, they are
+/// concatenated.
 class joiner
 {
 public:
@@ -27,7 +28,7 @@ public:
     {
         const std::size_t i = count_++;
         if (i == 0) axis_ = check.axis(given_axis_, (first_ = part).size() + (new_axis_ ? 1 : 0));
-        if (!check.shape(part)) return;
+        if (check.failed()) return;
         bool agrees = part.size() == first_.size();
         for (std::size_t axis = 0; i > 0 && agrees && axis < part.size(); ++axis)
             agrees = part[axis] == first_[axis] || (axis == axis_ && !new_axis_);
@@ -69,7 +70,8 @@ private:
 constexpr joint joined(checker& check, std::span<const dims> parts, index given_axis, bool new_axis)
 {
     joiner shapes(given_axis, new_axis);
-    for (const dims& part : parts) shapes.add(check, part);
+    for (const dims& part : parts)
+        if (check.shape(part)) shapes.add(check, part);
     return shapes.whole(check);
 }
 
@@ -124,7 +126,8 @@ constexpr dims roll_offsets(checker& check, const dims& x, const dims& shifts, c
         const std::size_t axis = check.axis(axes[i], x.size());
         if (check.failed()) break;
         if (x[axis] == 0) continue;
-        const index shift = floor_mod(shifts[shifts.size() == 1 ? 0 : i], x[axis]);
+        const index given = shifts[shifts.size() == 1 ? 0 : i];
+        const index shift = given >= 0 && given < x[axis] ? given : floor_mod(given, x[axis]);
         offsets[axis] += offsets[axis] < x[axis] - shift ? shift : shift - x[axis];
     }
     return offsets;

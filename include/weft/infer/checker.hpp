@@ -86,22 +86,22 @@ public:
     /// Whether a tensor can have this rank.
     constexpr bool rank(std::size_t count)
     {
-        if (count > max_rank) fail(too_large, "rank {} is above the limit of {}", {count, max_rank});
+        if (count > max_rank) fail_rank(count);
         return !failed_;
     }
 
     /// Whether a tensor of `width`-byte elements can have this shape. As in NumPy, a zero extent does not excuse the
     /// others, so that every partial product of a valid shape fits.
-    constexpr bool shape(const dims& extents, index width = 1)
+    [[gnu::noinline]] constexpr bool shape(const dims& extents, index width = 1)
     {
-        checked size = width;
+        index size = width;
+        bool overflows = false;
         for (const index extent : extents)
         {
-            if (extent < 0) return fail(invalid_argument, "shape {} has a negative extent", {extents});
-            size = size * larger(extent, 1);
+            if (extent > 0) overflows |= __builtin_mul_overflow(size, extent, &size);
+            else if (extent < 0) return fail_sign(extents);
         }
-        if (rank(extents.size()) && !size.at_most(max_size))
-            fail(too_large, "shape {} holds more than {} {}", {extents, max_size, width == 1 ? "elements" : "bytes"});
+        if (overflows || extents.size() > max_rank) fail_size(extents, width);
         return !failed_;
     }
 
@@ -115,12 +115,11 @@ public:
     /// Whether `list` has one entry for each of `count` things.
     constexpr bool length(const char* name, const dims& list, std::size_t count)
     {
-        if (list.size() != count)
-            fail(rank_mismatch, "{} {} has {} entries, but needs {}", {name, list, list.size(), count});
+        if (list.size() != count) fail_length(name, list, count);
         return !failed_;
     }
 
-    constexpr bool at_least(const char* name, const dims& list, index least)
+    [[gnu::noinline]] constexpr bool at_least(const char* name, const dims& list, index least)
     {
         for (const index value : list)
             if (value < least) return fail(invalid_argument, "{} {} has an entry below {}", {name, list, least});
@@ -131,7 +130,8 @@ public:
     constexpr defaulted_list or_default(const char* name, const dims& list, std::size_t count, index fallback,
                                         index least)
     {
-        const bool is_given = !list.empty() && length(name, list, count) && at_least(name, list, least);
+        const bool is_given =
+            !list.empty() && length(name, list, count) && (least == INT64_MIN || at_least(name, list, least));
         return {is_given, list.data(), count, fallback};
     }
 
@@ -145,7 +145,7 @@ public:
     }
 
     /// Distinct axes, counted from the front.
-    constexpr dims axes(const char* name, const dims& given, std::size_t count)
+    [[gnu::noinline]] constexpr dims axes(const char* name, const dims& given, std::size_t count)
     {
         dims found;
         axis_set seen;
@@ -166,7 +166,8 @@ public:
     }
 
     /// Whether `from` broadcasts to `to`, by NumPy's rule. Its first `skipped` axes do not count.
-    constexpr bool broadcasts(const char* name, const dims& from, const dims& to, std::size_t skipped = 0)
+    [[gnu::noinline]] constexpr bool broadcasts(const char* name, const dims& from, const dims& to,
+                                                std::size_t skipped = 0)
     {
         if (from.size() - skipped > to.size())
             return fail(rank_mismatch, "{} of shape {} has more axes than shape {}", {name, from, to});
@@ -185,7 +186,7 @@ public:
     }
 
     /// Whether `got` is exactly `wanted`.
-    constexpr bool same_shape(const char* name, const dims& got, const dims& wanted)
+    [[gnu::noinline]] constexpr bool same_shape(const char* name, const dims& got, const dims& wanted)
     {
         if (got != wanted)
             fail(got.size() == wanted.size() ? shape_mismatch : rank_mismatch, "{} has shape {}, but needs {}",
@@ -194,6 +195,28 @@ public:
     }
 
 private:
+    // The checks that call these are inlined in many places.
+    [[gnu::cold, gnu::noinline]] constexpr void fail_rank(std::size_t count)
+    {
+        fail(too_large, "rank {} is above the limit of {}", {count, max_rank});
+    }
+
+    [[gnu::cold, gnu::noinline]] constexpr bool fail_sign(const dims& extents)
+    {
+        return fail(invalid_argument, "shape {} has a negative extent", {extents});
+    }
+
+    [[gnu::cold, gnu::noinline]] constexpr void fail_size(const dims& extents, index width)
+    {
+        if (rank(extents.size()))
+            fail(too_large, "shape {} holds more than {} {}", {extents, max_size, width == 1 ? "elements" : "bytes"});
+    }
+
+    [[gnu::cold, gnu::noinline]] constexpr void fail_length(const char* name, const dims& list, std::size_t count)
+    {
+        fail(rank_mismatch, "{} {} has {} entries, but needs {}", {name, list, list.size(), count});
+    }
+
     const char* op_;
     refusal* record_;
     bool failed_ = false;

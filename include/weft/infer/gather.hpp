@@ -23,15 +23,15 @@ struct dimension_numbers
     index vector_axis;
 };
 
-constexpr dims ascending_axes(checker& check, named_axes given, std::size_t rank)
+[[gnu::noinline]] constexpr dims ascending_axes(checker& check, named_axes given, std::size_t rank)
 {
     dims axes = check.axes(given.name, given.axes, rank);
     for (std::size_t i = 1; i < axes.size(); ++i)
-        if (axes[i] < axes[i - 1]) return check.fail(invalid_argument, "{} {} is not sorted", {given.name, given.axes});
+        if (axes[i] < axes[i - 1]) check.fail(invalid_argument, "{} {} is not sorted", {given.name, given.axes});
     return axes;
 }
 
-constexpr void check_disjoint(checker& check, named_axes a, named_axes b)
+[[gnu::noinline]] constexpr void check_disjoint(checker& check, named_axes a, named_axes b)
 {
     const axis_set taken(a.axes);
     for (const index axis : b.axes)
@@ -61,7 +61,7 @@ constexpr index_map numbered_map(checker& check, const dims& x, const dims& indi
 {
     index_map map;
     map.vector_axis = vector_axis_of(check, indices, numbers);
-    if (check.failed()) return {};
+    if (check.failed()) return map;
     const std::size_t rank = numbers.window.axes.size() + indices.size() - (map.vector_axis == index_map::none ? 0 : 1);
     const dims window = ascending_axes(check, numbers.window, rank);
     const dims collapsed = ascending_axes(check, numbers.collapsed, x.size());
@@ -75,20 +75,20 @@ constexpr index_map numbered_map(checker& check, const dims& x, const dims& indi
         check.fail(rank_mismatch, "{} {}, {} {} and {} {} do not add up to the rank of shape {}",
                    {numbers.window.name, window, numbers.collapsed.name, collapsed, numbers.operand_batching.name,
                     batching, x});
-    if (check.failed()) return {};
+    if (check.failed()) return map;
 
     dims partner_of = dims::filled(indices.size(), index_map::none);
     for (std::size_t i = 0; i < batching.size(); ++i)
     {
         if (partners[i] == map.vector_axis)
-            return check.fail(invalid_argument, "{} {} names index_vector_dim",
-                              {numbers.index_batching.name, partners});
+            check.fail(invalid_argument, "{} {} names index_vector_dim", {numbers.index_batching.name, partners});
         if (x[at(batching[i])] != indices[at(partners[i])])
-            return check.fail(shape_mismatch, "batching axis {} of shape {} differs from axis {} of the indices' {}",
-                              {batching[i], x, partners[i], indices});
+            check.fail(shape_mismatch, "batching axis {} of shape {} differs from axis {} of the indices' {}",
+                       {batching[i], x, partners[i], indices});
         partner_of[at(partners[i])] = batching[i];
     }
 
+    if (check.failed()) return map;
     const axis_set in_window(window);
     const axis_set is_collapsed(collapsed);
     const axis_set is_batching(batching);

@@ -45,7 +45,7 @@ struct index_map
     }
 
 private:
-    WEFT_PER_ISA constexpr void add_axis(index extent, index operand_axis, index index_axis)
+    WEFT_PER_ISA [[gnu::noinline]] constexpr void add_axis(index extent, index operand_axis, index index_axis)
     {
         shape.push_back(extent);
         operand_axes.push_back(operand_axis);

@@ -37,8 +37,11 @@ struct api
     /// Sets every byte of the elements to 0.
     void (*zero)(const strided& to);
 
-    /// Copies `boxes[1]` to `boxes[0]` as if it had been read first. Both have been through `simplify`.
+    /// Copies `boxes[1]` to `boxes[0]` as if it had been read first. It may rearrange them.
     void (*copy_overlapping)(std::span<strided, 2> boxes);
+
+    /// Whether two elements of a box share an address.
+    bool (*has_collisions)(const strided& box);
 
     /// Points `source` at a copy of itself in `memory`, which has room for its distinct elements.
     void (*detach)(strided& source, byte* memory);

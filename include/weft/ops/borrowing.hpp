@@ -35,17 +35,21 @@ void let_go([[maybe_unused]] std::remove_reference_t<X>& x)
         if (x.owner() != nullptr) x = X();
 }
 
+/// The same after `make()`. In a function of its own, g++ does not move the result.
+template <class X, class Make>
+auto let_go_after(std::remove_reference_t<X>& x, const Make& make)
+{
+    auto result = make();
+    detail::let_go<X>(x);
+    return result;
+}
+
 /// `rearranged`, for the operand of a public operation.
 template <class X, class... Arguments>
 auto lazy_view(const char* op, X&& x, const Arguments&... arguments)
 {
     if constexpr (piped<X>) return detail::piped_view(op, x, arguments...);
-    else
-    {
-        auto result = detail::rearranged(op, std::forward<X>(x), arguments...);
-        detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
-        return result;
-    }
+    else return detail::let_go_after<X>(x, [&] { return detail::rearranged(op, std::forward<X>(x), arguments...); });
 }
 
 /// The same for `multiplied`.
@@ -53,12 +57,7 @@ template <class X, class... Arguments>
 auto lazy_multiple(const char* op, X&& x, const Arguments&... arguments)
 {
     if constexpr (piped<X>) return detail::piped_view(op, x, arguments...);
-    else
-    {
-        auto result = detail::multiplied(op, std::forward<X>(x), arguments...);
-        detail::let_go<X>(x);  // NOLINT(bugprone-use-after-move): a view has only been read
-        return result;
-    }
+    else return detail::let_go_after<X>(x, [&] { return detail::multiplied(op, std::forward<X>(x), arguments...); });
 }
 }  // namespace WEFT_ISA
 }  // namespace weft::detail

@@ -75,25 +75,25 @@ public:
         kept.made = read.evaluated();
         kept.addresses = kernel::addresses_of(read.box());
         kept.origin = read.box().origin;
-        kept.first_axis = axes_.all().size();
+        kept.first_axis = axes_.size();
         for (const kernel::dimension& axis : read.box().axes) axes_.add() = axis;
     }
 
-    void keep(std::shared_ptr<const void> memory) { parts_.all().back().made = std::move(memory); }
+    void keep(std::shared_ptr<const void> memory) { parts_[parts_.size() - 1].made = std::move(memory); }
 
     joint whole(checker& check) const { return shapes_.whole(check); }
 
     void write(const strided& target, std::size_t axis)
     {
         const kernel::address_range written = kernel::addresses_of(target);
-        for (stored& part : parts_.all())
+        for (stored& part : parts_)
             if (kernel::meet(written, part.addresses)) detach(part, target);
         const auto part_at = [&](std::size_t i) {
-            strided box = box_of(parts_.all()[i], target);
+            strided box = box_of(parts_[i], target);
             if (new_axis_) box.axes.insert(axis, {1, 0});
             return box;
         };
-        kernel::concatenate(target, part_at, parts_.all().size(), axis);
+        kernel::concatenate(target, part_at, parts_.size(), axis);
     }
 
 private:
@@ -109,8 +109,8 @@ private:
     strided box_of(const stored& part, const strided& target) const noexcept
     {
         strided box{part.origin, target.width};
-        for (const kernel::dimension& axis : axes_.all().subspan(part.first_axis, target.rank() - (new_axis_ ? 1 : 0)))
-            box.axes.push_back(axis);
+        for (std::size_t axis = 0; axis < target.rank() - (new_axis_ ? 1 : 0); ++axis)
+            box.axes.push_back(axes_[part.first_axis + axis]);
         return box;
     }
 
@@ -119,7 +119,7 @@ private:
         strided box = box_of(part, target);
         part.copy = detached(box);
         part.origin = box.origin;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis) axes_.all()[part.first_axis + axis] = box.axes[axis];
+        for (std::size_t axis = 0; axis < box.rank(); ++axis) axes_[part.first_axis + axis] = box.axes[axis];
     }
 
     joiner shapes_;

@@ -11,7 +11,7 @@ template <class T>
 struct maxima
 {
     xt::xarray<T> values;
-    xt::xarray<std::int64_t> indices;  ///< -1 for a window without elements
+    detail::array_of<std::int64_t, T> indices;  ///< -1 for a window without elements
 };
 }  // namespace weft
 

@@ -243,8 +243,8 @@ void amin_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::
 
 /// Whether any element is not zero.
 template <tensor X>
-[[nodiscard]] xt::xarray<bool> any(const X& x, const detail::axes_or_all& axes = detail::drop_dims,
-                                   reduced_axes form = detail::drop_dims)
+[[nodiscard]] detail::array_of<bool, X> any(const X& x, const detail::axes_or_all& axes = detail::drop_dims,
+                                            reduced_axes form = detail::drop_dims)
 {
     return detail::returned<bool>(detail::run_truth<kernel::reduction::amax, X>, "any", x, axes, form);
 }
@@ -259,8 +259,8 @@ void any_into(Out&& out, const X& x, const detail::axes_or_all& axes = detail::d
 
 /// Whether no element is zero.
 template <tensor X>
-[[nodiscard]] xt::xarray<bool> all(const X& x, const detail::axes_or_all& axes = detail::drop_dims,
-                                   reduced_axes form = detail::drop_dims)
+[[nodiscard]] detail::array_of<bool, X> all(const X& x, const detail::axes_or_all& axes = detail::drop_dims,
+                                            reduced_axes form = detail::drop_dims)
 {
     return detail::returned<bool>(detail::run_truth<kernel::reduction::amin, X>, "all", x, axes, form);
 }

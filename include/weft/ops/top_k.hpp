@@ -11,7 +11,7 @@ template <class T>
 struct ranked
 {
     xt::xarray<T> values;
-    xt::xarray<std::int64_t> indices;  ///< along the axis
+    detail::array_of<std::int64_t, T> indices;  ///< along the axis
 };
 }  // namespace weft
 

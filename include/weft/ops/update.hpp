@@ -52,7 +52,7 @@ xt::xarray<element_of<X>> updated_copy(X&& x, Operation operation, const Argumen
             return box;
         };
         operation({shape, copy}, arguments...);
-        return std::move(*slot);
+        return detail::moved_from(*slot);
     }
 }
 

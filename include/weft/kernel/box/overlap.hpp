@@ -1,7 +1,6 @@
 // Whether boxes share memory, and in which order one can be written while others are read.
 #pragma once
 
-#include <cstring>
 #include <numeric>
 
 #include "weft/kernel/box/loops.hpp"
@@ -18,7 +17,8 @@ inline address_range addresses_of(const strided& box) noexcept
     for (const auto& [extent, stride] : box.axes)
     {
         if (extent == 0) return {0, 0};
-        if (stride < 0) below += (extent - 1) * stride;
+        if (stride < 0) [[unlikely]]
+            below += (extent - 1) * stride;
         else above += (extent - 1) * stride;
     }
     return {origin + static_cast<std::uintptr_t>(below), origin + static_cast<std::uintptr_t>(above)};
@@ -49,29 +49,6 @@ inline std::size_t tangled_axes(const strided& box) noexcept
         span += (extent - 1) * magnitude(stride);
     }
     return tangled;
-}
-
-/// Whether two elements of a simplified box share an address. Tangled axes need not collide, as strides {3, 2} over
-/// shape {2, 3} show, so those are tried element by element.
-[[gnu::noinline]] inline bool overlaps_itself(const strided& simplified)
-{
-    const std::size_t tangled = tangled_axes(simplified);
-    if (tangled == 0) return false;
-    strided box = simplified;
-    while (box.rank() > tangled) box.axes.take(0);
-    const address_range range = addresses_of(box);
-    const auto places = static_cast<index>(range.end - range.first) / box.width;
-    if (box.axes.back().stride == 0 || box.count() > places) return true;
-    const scratch taken(places / 8 + 1);
-    std::memset(taken.data(), 0, static_cast<std::size_t>(places / 8 + 1));
-    bool collides = false;
-    walk(loops_of(box, box), {box.origin, box.origin}, [&](std::array<byte*, 2> at) {
-        const index place = (at[0] - box.origin) / box.width;
-        const byte bit = byte{1} << (place % 8);
-        collides = collides || (taken.data()[place / 8] & bit) != byte{};
-        taken.data()[place / 8] |= bit;
-    });
-    return collides;
 }
 
 /// Whether two non-empty boxes share a byte. Boxes that interleave, as two fields of an array of records do, keep to

@@ -16,10 +16,13 @@ public:
 
     ~scratch_list()
     {
-        for (T& entry : all()) entry.~T();
+        for (T& entry : *this) entry.~T();
     }
 
-    std::span<T> all() const noexcept { return {first_, count_}; }
+    std::size_t size() const noexcept { return count_; }
+    T* begin() const noexcept { return first_; }
+    T* end() const noexcept { return first_ + count_; }
+    T& operator[](std::size_t i) const noexcept { return first_[i]; }
 
     /// Appends a default-initialised entry.
     T& add()

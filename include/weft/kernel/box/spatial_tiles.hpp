@@ -36,12 +36,13 @@ struct plane_tile
     fixed_list<interval> box;
 
     /// This tile of `whole`, as [planes, spatial...].
-    [[gnu::noinline]] strided of(strided whole) const noexcept
+    [[gnu::noinline]] strided of(const strided& whole) const noexcept
     {
-        whole.origin += entry * whole.axes.take(0).stride;
-        whole.narrow(0, planes.first, planes.count);
-        for (std::size_t i = 0; i < box.size(); ++i) whole.narrow(i + 1, box[i].first, box[i].count);
-        return whole;
+        strided part = whole;
+        part.origin += entry * part.axes.take(0).stride;
+        part.narrow(0, planes.first, planes.count);
+        for (std::size_t i = 0; i < box.size(); ++i) part.narrow(i + 1, box[i].first, box[i].count);
+        return part;
     }
 
     byte* origin_in(const strided& whole) const noexcept

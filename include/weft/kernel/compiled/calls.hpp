@@ -28,6 +28,7 @@ using typed_entry = entry<Member, Before..., static_cast<std::size_t>(dtype_of<T
 inline constexpr entry<&api::copy> copy;
 inline constexpr entry<&api::zero> zero;
 inline constexpr entry<&api::copy_overlapping> copy_overlapping;
+inline constexpr entry<&api::has_collisions> has_collisions;
 inline constexpr entry<&api::detach> detach;
 inline constexpr entry<&api::map> map;
 inline constexpr entry<&api::concatenate> concatenate;

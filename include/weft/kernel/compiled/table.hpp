@@ -12,6 +12,7 @@ inline void add_moving_kernels(api& table) noexcept
     table.copy = copy;
     table.zero = zero;
     table.copy_overlapping = copy_overlapping;
+    table.has_collisions = has_collisions;
     table.detach = detach;
     table.map = map;
     table.concatenate = concatenate;

@@ -74,9 +74,7 @@ public:
     [[gnu::noinline]] copy_strategy plan(const strided& to, const strided& from, const byte* filler = nullptr,
                                          steering<copy_strategy> steer = {}) noexcept
     {
-        strided boxes[] = {to, from};
-        simplify(boxes);
-        job_.describe(boxes[0], boxes[1]);
+        const std::array<index, 2> moved = describe(to, from);
         const copy_strategy chosen = choose(job_, tables_, filler, steer);
         switch (chosen)
         {
@@ -91,8 +89,8 @@ public:
         case copy_strategy::thin_transpose: plan_thin_transpose(job_); break;
         case copy_strategy::replicate: plan_replicate(job_); break;
         }
-        job_.shift[0] += boxes[0].origin - to.origin;
-        job_.shift[1] += boxes[1].origin - from.origin;
+        job_.shift[0] += moved[0];
+        job_.shift[1] += moved[1];
         return chosen;
     }
 
@@ -107,6 +105,15 @@ public:
     }
 
 private:
+    /// Returns how far simplifying the boxes has moved their origins.
+    [[gnu::noinline]] std::array<index, 2> describe(const strided& to, const strided& from) noexcept
+    {
+        strided boxes[] = {to, from};
+        simplify(boxes);
+        job_.describe(boxes[0], boxes[1]);
+        return {boxes[0].origin - to.origin, boxes[1].origin - from.origin};
+    }
+
     /// Each turn's few cache lines are asked for, and copied some turns later.
     void run_prefetching(std::array<byte*, 2> origins) const noexcept
     {

@@ -1,11 +1,37 @@
 // Writing a box while reading others that overlap it. The smaller side goes through a buffer.
 #pragma once
 
+#include <cstring>
+
 #include "weft/kernel/box/overlap.hpp"
 #include "weft/kernel/copy/copy.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
+/// Whether two elements of a non-empty box share an address. Tangled axes need not collide, as strides {3, 2} over
+/// shape {2, 3} show, so those are tried element by element.
+[[gnu::noinline]] inline bool has_collisions(const strided& given)
+{
+    strided box = given;
+    simplify({&box, 1});
+    const std::size_t tangled = tangled_axes(box);
+    if (tangled == 0) return false;
+    while (box.rank() > tangled) box.axes.take(0);
+    const address_range range = addresses_of(box);
+    const auto places = static_cast<index>(range.end - range.first) / box.width;
+    if (box.axes.back().stride == 0 || box.count() > places) return true;
+    const scratch taken(places / 8 + 1);
+    std::memset(taken.data(), 0, static_cast<std::size_t>(places / 8 + 1));
+    bool collides = false;
+    walk(loops_of(box, box), {box.origin, box.origin}, [&](std::array<byte*, 2> at) {
+        const index place = (at[0] - box.origin) / box.width;
+        const byte bit = byte{1} << (place % 8);
+        collides = collides || (taken.data()[place / 8] & bit) != byte{};
+        taken.data()[place / 8] |= bit;
+    });
+    return collides;
+}
+
 [[gnu::noinline]] inline void detach(strided& source, byte* memory)
 {
     const strided distinct = distinct_elements(source);
@@ -72,6 +98,7 @@ namespace weft::kernel::inline WEFT_ISA
 inline void copy_overlapping(std::span<strided, 2> boxes)
 {
     if (!may_overlap(boxes[0], boxes[1])) return copy(boxes[0], boxes[1]);
+    simplify(boxes);
     const scratch detached = detach_if_smaller(boxes);
     if (detached.data() != nullptr) return copy(boxes[0], boxes[1]);
     const safe_order order = order_for(boxes);

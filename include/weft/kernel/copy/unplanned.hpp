@@ -12,17 +12,18 @@ struct copy_few
 {
     static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
     {
-        const bool swaps = loops.inner.extent < loops.rows.extent;  // the longer loop goes inside
+        // The longer loop over single elements goes inside.
+        const bool swaps = Mover::exact_bytes != 0 && loops.inner.extent < loops.rows.extent;
         const auto [rows, row_steps] = swaps ? loops.inner : loops.rows;
         const auto [count, steps] = swaps ? loops.rows : loops.inner;
         const index width = loops.width;
-        for (index row = 0; row < rows; ++row)
+        for (index row = rows; row > 0; --row)
         {
-            byte* target = to + row * row_steps[0];
-            const byte* source = from + row * row_steps[1];
+            byte* target = std::exchange(to, displaced(to, row_steps[0]));
+            const byte* source = std::exchange(from, displaced(from, row_steps[1]));
             const auto move_next = [&, to_step = steps[0], from_step = steps[1]](std::size_t = 0) {
-                Mover::move(std::exchange(target, displaced(target, to_step)),
-                            std::exchange(source, displaced(source, from_step)), width);
+                move_inline<Mover>(std::exchange(target, displaced(target, to_step)),
+                                   std::exchange(source, displaced(source, from_step)), width);
             };
             index left = count;
             if constexpr (Mover::exact_bytes != 0)

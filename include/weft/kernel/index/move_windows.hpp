@@ -11,10 +11,9 @@ struct move_windows
 {
     static void run(const window_list& list, const window_rows& shape) noexcept
     {
-        const auto move = [bytes = shape.bytes, lead = list.are_few ? 0 : smaller(shape.bytes, tuning::store_lead)](
-                              byte* in_operand, byte* in_window) {
+        const auto move = [bytes = shape.bytes](byte* in_operand, byte* in_window) {
             if constexpr (Gathers && Mover::exact_bytes == 0)
-                prefetch(in_window, tuning::store_lead, Mover::within_line ? 1 : lead);
+                prefetch(in_window, tuning::store_lead, Mover::within_line ? 1 : smaller(bytes, tuning::store_lead));
             Mover::move(Gathers ? in_window : in_operand, Gathers ? in_operand : in_window, bytes);
         };
         if constexpr (Mover::exact_bytes != 0)
@@ -22,6 +21,22 @@ struct move_windows
         for_window_rows<Mover::within_line>(list, shape, move);
     }
 };
+
+inline bool has_few_long_rows(const window_list& list, const window_rows& shape) noexcept
+{
+    return list.are_few && shape.rows.extent == 1 && shape.bytes >= vector_bytes;
+}
+
+template <bool Gathers>
+void move_few_rows(const window_list& list, index bytes) noexcept
+{
+    for (index i = 0; i < list.count; ++i)
+    {
+        byte* const in_operand = list.operand + list.places[i] * list.scale;
+        byte* const in_window = list.windows + i * list.step;
+        move_vectors::move_without_call(Gathers ? in_window : in_operand, Gathers ? in_operand : in_window, bytes);
+    }
+}
 
 template <class Mover>
 using read_windows = move_windows<true, Mover>;
@@ -31,12 +46,14 @@ using write_windows = move_windows<false, Mover>;
 
 inline void gather_windows(const window_list& list, const window_rows& shape) noexcept
 {
-    kernel_for_width<read_windows>(shape.bytes)(list, shape);
+    if (has_few_long_rows(list, shape)) move_few_rows<true>(list, shape.bytes);
+    else kernel_for_width<read_windows>(shape.bytes)(list, shape);
 }
 
 inline void replace_windows(const window_list& list, const window_rows& shape) noexcept
 {
-    kernel_for_width<write_windows>(shape.bytes)(list, shape);
+    if (has_few_long_rows(list, shape)) move_few_rows<false>(list, shape.bytes);
+    else kernel_for_width<write_windows>(shape.bytes)(list, shape);
 }
 
 inline void zero_windows(const window_list& list, const window_rows& shape) noexcept

@@ -63,11 +63,8 @@ inline void map_shares(std::span<strided> boxes, const row_function& function, c
     });
 }
 
-[[gnu::noinline]] inline void map(std::span<strided> boxes, const row_function& function)
+[[gnu::noinline]] inline void map_in_order(std::span<strided> boxes, const row_function& function, safe_order order)
 {
-    safe_order order = order_for(boxes);
-    if (order == safe_order::any && fits_one_tile(boxes))
-        return map_one_tile(boxes, function, scratch(one_tile_bytes(boxes.size())).data());
     const scratch detached = order == safe_order::none ? detach_if_smaller(boxes) : scratch();
     if (detached.data() != nullptr) order = order_for(boxes);
 
@@ -83,6 +80,13 @@ inline void map_shares(std::span<strided> boxes, const row_function& function, c
     };
     if (order == safe_order::any) compute(boxes);
     else write_through_buffer(boxes, order, compute);
+}
+
+[[gnu::noinline]] inline void map(std::span<strided> boxes, const row_function& function)
+{
+    const safe_order order = order_for(boxes);
+    if (order != safe_order::any || !fits_one_tile(boxes)) return map_in_order(boxes, function, order);
+    map_one_tile(boxes, function, scratch(one_tile_bytes(boxes.size())).data());
 }
 
 /// One worker's way to copy or compute parts of a source into a buffer. It allocates nothing.

@@ -157,8 +157,15 @@ private:
             if (op_.to_working != nullptr) op_.to_working(widened(), staged(), terms.count());
             terms = terms.packed(op_.to_working != nullptr ? widened() : staged(), op_.width);
         }
-        const loop<2> inner{sums.axes[last].extent, {}};
-        for (strided& box : boxes) box.axes.truncate(last);
+        add_rows_of(boxes);
+    }
+
+    /// Adds the second box to the first. Their rows are contiguous.
+    [[gnu::noinline]] void add_rows_of(strided (&boxes)[2]) const noexcept
+    {
+        auto& [sums, terms] = boxes;
+        const loop<2> inner{sums.axes[windows_.size()].extent, {}};
+        for (strided& box : boxes) box.axes.truncate(windows_.size());
         fuse_axes(boxes);
         nest<2> outer = loops_of(sums, terms);
         const copy_loops loops{take_inner(outer), inner, op_.width};

@@ -44,14 +44,26 @@ struct move_vectors
 
     [[gnu::always_inline]] static void move(byte* to, const byte* from, index bytes) noexcept
     {
-        if (bytes > long_run) return static_cast<void>(std::memcpy(to, from, static_cast<std::size_t>(bytes)));
+        if (bytes > long_run) std::memcpy(to, from, static_cast<std::size_t>(bytes));
+        else move_without_call(to, from, bytes);
+    }
 
+    [[gnu::always_inline]] static void move_without_call(byte* to, const byte* from, index bytes) noexcept
+    {
         // The last vector overlaps the one before it: rewriting a few bytes is cheaper than a scalar tail.
         const index last = bytes - vector_bytes;
         for (index at = 0; at < last; at += vector_bytes) store_at(to + at, load<byte_batch<>>(from + at));
         store_at(to + last, load<byte_batch<>>(from + last));
     }
 };
+
+/// For small jobs, whose loops are quicker if they have no call to save registers for.
+template <class Mover>
+[[gnu::always_inline]] inline void move_inline(byte* to, const byte* from, index bytes) noexcept
+{
+    if constexpr (Mover::within_line) Mover::move(to, from, bytes);
+    else Mover::move_without_call(to, from, bytes);
+}
 
 /// `Kernel<Mover>::run`, for the quickest mover of `bytes` bytes.
 template <template <class> class Kernel>
