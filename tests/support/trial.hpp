@@ -30,7 +30,7 @@ struct settings
     bool hostile = false;              ///< some arguments are wrong or extreme
     bool fenced = false;               ///< every tensor begins or ends at a protected page
     bool failing_allocations = false;  ///< each allocation of a call that writes fails once
-    bool first_calls = false;  ///< each call that writes to a destination is a new thread's first, and may not allocate
+    bool first_calls = false;  ///< each call into a destination is a new thread's first; a small one may not allocate
     bool watching_stack = false;  ///< the stack that such a call takes is measured
 };
 

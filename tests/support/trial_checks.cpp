@@ -119,7 +119,10 @@ void trial::call_until_it_can_allocate(callback<void()> call)
 void trial::call_first_on_a_thread(callback<void()> call)
 {
     const std::size_t bytes = std::async(std::launch::async, [&] { return bytes_allocated_by(call); }).get();
-    if (std::ranges::any_of(tensors_, [](const placed& x) { return x.rank() > 6; })) return;
+    const auto is_small = [](const placed& x) {
+        return x.rank() <= 6 && count_of(x.shape) * to_i64(x.type->width) <= 4096;
+    };
+    if (!std::ranges::all_of(tensors_, is_small)) return;
     check_that(bytes == 0, "a small call allocated " + std::to_string(bytes) + " bytes");
     ++outcome_.first_calls;
 }

@@ -101,6 +101,14 @@ T all_zero() noexcept
     return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
 }
 
+/// The shape of a tensor in memory, with no copy. A view's own `shape()` allocates above four axes.
+template <addressable X>
+decltype(auto) extents_of(const X& x) noexcept
+{
+    if constexpr (weft_view<X>) return x.extents();
+    else return x.shape();
+}
+
 /// Whether `extents` broadcast to a box without adding to its rank.
 template <class Extents>
 bool broadcasts_to(const Extents& extents, const strided& box) noexcept
@@ -117,8 +125,7 @@ template <class X>
 bool plainly_fills(const X& x, const strided& box) noexcept
 {
     if constexpr (scalar<X>) return true;
-    else if constexpr (weft_view<X>) return detail::broadcasts_to(x.extents(), box);
-    else if constexpr (addressable<X>) return detail::broadcasts_to(x.shape(), box);
+    else if constexpr (addressable<X>) return detail::broadcasts_to(detail::extents_of(x), box);
     else if constexpr (function_node<X>)
         return std::apply([&](const auto&... each) { return (detail::plainly_fills(each, box) && ...); },
                           x.arguments());

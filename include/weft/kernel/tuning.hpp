@@ -152,6 +152,9 @@ inline constexpr index summed_tile = resident_tile * 9 / 8;
 /// The most that one buffer of one worker may take. Windows too large for that are visited in place.
 inline constexpr index largest_buffer = second_level_cache;
 
+/// The same for a small job, so that all its buffers fit in a reserve.
+inline constexpr index small_job_buffer = reserve_bytes / 10;
+
 /// A tile stops being halved when it is fewer times wider than its halo, unless it has to be.
 inline constexpr index least_halo_ratio = 4;
 

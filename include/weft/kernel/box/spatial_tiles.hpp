@@ -59,7 +59,12 @@ struct tile_shape
     extent_list extents;
     double bytes;  ///< of its largest buffer; a double, since a shape that will not do may overflow
 
-    bool fits() const noexcept { return bytes <= tuning::largest_buffer; }
+    /// For a job that reads or writes at most `job_bytes`. A small one's buffers must leave it no need to allocate.
+    bool fits(index job_bytes = detail::max_size) const noexcept
+    {
+        const bool is_small = job_bytes <= tuning::unplanned_bytes;
+        return bytes <= static_cast<double>(is_small ? tuning::small_job_buffer : tuning::largest_buffer);
+    }
 };
 
 /// The largest tile of `whole`, with at least `planes` planes, whose buffers take about `target` bytes.

@@ -206,7 +206,7 @@ private:
         };
         shape = fit_tile(
             out, least, tuning::pool_tile, [this](const extent_list& tile) { return plane_bytes(tile); }, slack);
-        return shape.fits();
+        return shape.fits(larger(x.bytes(), out.bytes()));
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -68,8 +68,9 @@ struct argmax_job
         const bool interleaved = magnitude(x.axes[1].stride) == x.width;
         const index planes = interleaved ? smaller(x.axes[1].extent, cache_line / op.width) : 1;
         shape = fit_tile(values, planes, tuning::labelled_tile, plane_bytes, slack);
-        if (!shape.fits()) shape = fit_tile(values, 1, tuning::labelled_tile, plane_bytes, slack);
-        if (!shape.fits() || reach > 0x1p55) return false;
+        const index job_bytes = larger(x.bytes(), indices.bytes());
+        if (!shape.fits(job_bytes)) shape = fit_tile(values, 1, tuning::labelled_tile, plane_bytes, slack);
+        if (!shape.fits(job_bytes) || reach > 0x1p55) return false;
         index last_label = 0;
         for (std::size_t i = 0; i < windows.size(); ++i)
         {

@@ -23,7 +23,7 @@ bool has_layout(const X& x, const layout& wanted) noexcept
     if (x.dimension() != wanted.rank()) return false;
     for (std::size_t axis = 0; axis < wanted.rank(); ++axis)
     {
-        if (static_cast<index>(x.shape()[axis]) != wanted.shape[axis]) return false;
+        if (static_cast<index>(detail::extents_of(x)[axis]) != wanted.shape[axis]) return false;
         if (static_cast<index>(x.strides()[axis]) != wanted.strides[axis] && wanted.shape[axis] > 1 && x.size() > 0)
             return false;
     }
