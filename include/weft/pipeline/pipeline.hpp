@@ -92,7 +92,7 @@ edge edge_of(checker& check, X&& x)
     else
     {
         const auto& elements = [&]() -> decltype(auto) {
-            if constexpr (weft_view<X>) return x;
+            if constexpr (weft_view<X>) return static_cast<const plain&>(x);
             else return detail::view_of(std::forward<X>(x));
         }();
         return leaf_edge("tensor", elements.origin(), width_of<element_of<X>>, elements.extents(), elements.strides(),
