@@ -17,7 +17,7 @@ std::optional<kernel::resize_strategy> try_resampling(trial& t, kernel::steering
     using enum resize_filter;
     const element& type = element_of<T>;
     const dims shape{2, t.among<i64>({1, 2, 3, 4, 19, 70}), t.between(2, 20), t.between(2, 90)};
-    const dims sizes{t.between(1, 30), shape[3] + t.among<i64>({1 - shape[3], -shape[3] / 3, 1, 77})};
+    const dims sizes{t.one_in(5) ? 1 : t.between(1, 30), shape[3] + t.among<i64>({1 - shape[3], -shape[3] / 3, 1, 77})};
     const placed x(type, shape, dense_strides(shape, {0, 2, 3, 1}), fence::after);
     x.write(random_tensor(t, type, shape, type.is_integer ? content::bits : content::whole));
 
@@ -92,8 +92,9 @@ weft::detail::resize_geometry random_geometry(trial& t, const dims& shape, bool 
     return geometry;
 }
 
-/// A random box of the outputs, cut in two steps, from a copy of the inputs that it reaches. Each has its own layout.
-template <class T>
+/// A random box of the outputs, cut in two steps, from a copy of the inputs that it reaches. Each has its own layout,
+/// but that an image's boxes are interleaved.
+template <class T, bool IsImage = false>
 std::optional<kernel::resize_strategy> try_box(trial& t, kernel::steering<kernel::resize_strategy> steer)
 {
     const element& type = element_of<T>;
@@ -106,7 +107,10 @@ std::optional<kernel::resize_strategy> try_box(trial& t, kernel::steering<kernel
         result.push_back(axis.outputs);
         changes = changes || !weft::detail::resize_axis(geometry.method, axis).is_unchanged();
     }
-    if (!changes) return {};
+    if (!changes
+        || (IsImage
+            && (geometry.method.filter != resize_filter::linear || result[1] != shape[1] || result[2] >= shape[2])))
+        return {};
     const auto run = kernel_for<T>(geometry.method.filter);
     const placed x = lone_input(t, type, shape, type.is_integer ? content::bits : content::whole);
     const placed whole = lone_output(t, type, result);
@@ -140,15 +144,20 @@ std::optional<kernel::resize_strategy> try_box(trial& t, kernel::steering<kernel
         inputs = cut(inputs, read);
         want = cut(want, made);
     }
-    const placed from = lone_output(t, type, inputs.shape);
+    const auto place = [&](const dims& box) {
+        return IsImage ? placed(type, box, dense_strides(box, {0, 2, 3, 1}), t.among({fence::before, fence::after}))
+                       : lone_output(t, type, box);
+    };
+    const placed from = place(inputs.shape);
     from.write(inputs);
-    const placed to = lone_output(t, type, want.shape);
+    const placed to = place(want.shape);
     const auto ran = run(steer, box_of(to), box_of(from), geometry);
 
     // Bytes round differently where a test keeps them from fixed point.
     using enum kernel::resize_strategy;
     const bool is_unfixed = sizeof(T) == 1 && weft::detail::resize_axis(geometry.method, geometry.axes[0]).has_weights()
-                            && !steer.picks(fixed_point_tiles) && !steer.picks(tabled_windows);
+                            && !steer.picks(fixed_point_tiles) && !steer.picks(tabled_windows)
+                            && !steer.picks(shuffled_tiles) && !steer.picks(bilinear_rows);
     t.check_equal(to.read(), want, type.is_integer && !is_unfixed ? match::values : match::resampling);
     return ran;
 }
@@ -170,6 +179,11 @@ TEST_CASE("a box of a resize has the values of the whole, in any layout and by a
     force_each({tabled_windows, tiles, fixed_point_tiles, picked_rows}, try_box<std::uint8_t>, 150);
     force_each({tabled_windows, tiles}, try_box<std::int16_t>, 150);
     force_each({element_by_element, tiles}, try_box<float>, 60);
+    if (!kernel::byte_shuffle::moves_bytes) return;
+    for (const auto attempt : {try_box<std::uint8_t>, try_box<std::int16_t>, try_box<float>})
+        force_each({shuffled_tiles}, attempt, 150);
+    force_each({bilinear_rows}, try_box<std::int8_t, true>, 60);
+    force_each({bilinear_rows}, try_box<double, true>, 60);
 }
 
 TEST_CASE("every strategy of resizing matches the definition")
@@ -183,6 +197,12 @@ TEST_CASE("every strategy of resizing matches the definition")
     force_each({element_by_element, tabled_windows, tiles, fixed_point_tiles}, try_resampling<uint8_t, linear>, 40);
     force_each({fixed_point_tiles}, try_resampling<uint8_t, cubic>, 40);
     force_each({picked_rows}, try_resampling<uint8_t, nearest>, 40);
-    if (kernel::byte_shuffle::moves_bytes) force_each({shuffled_rows}, try_resampling<uint8_t, nearest>, 20);
+    force_each({whole_axes}, try_resampling<float, mean>, 10);
+    force_each({whole_axes}, try_resampling<uint8_t, maximum>, 10);
+    if (!kernel::byte_shuffle::moves_bytes) return;
+    force_each({shuffled_rows}, try_resampling<uint8_t, nearest>, 20);
+    force_each({shuffled_tiles, bilinear_rows}, try_resampling<uint8_t, linear>, 40);
+    force_each({bilinear_rows}, try_resampling<float, linear>, 40);
+    force_each({shuffled_tiles}, try_resampling<float, cubic>, 40);
 }
 }  // namespace support

@@ -173,14 +173,19 @@ public:
     constexpr double weight(double x, index tap) const noexcept
     {
         if (method_.exclude_outside && (tap < 0 || tap >= axis_.extent)) return 0;
-        const double d = __builtin_fabs(static_cast<double>(tap) - x) * narrowing_;
+        return filter_at(__builtin_fabs(static_cast<double>(tap) - x) * narrowing_);
+    }
+
+    /// The filter, at a distance `d` in its own units.
+    constexpr double filter_at(double d) const noexcept
+    {
         if (method_.filter == resize_filter::linear) return 1 - (d < 1 ? d : 1);
         const double a = method_.cubic_a;
         if (d < 1) return (1 - d) * (1 + d - (a + 2) * d * d);
         return d < 2 ? a * (d - 1) * (d - 2) * (d - 2) : 0;
     }
 
-    /// Whether that sum is always 1 as it is.
+    /// Whether the weights always sum to 1 as they are.
     constexpr bool sums_to_one() const noexcept { return narrowing_ == 1 && !method_.exclude_outside; }
 
     /// The inputs that one output reads.

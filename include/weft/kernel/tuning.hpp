@@ -307,6 +307,17 @@ inline constexpr double turned_strip = resident_strip;
 /// Vectors that go through a long list of taps together. More hide more latency, and suit fewer kinds of pixel.
 inline constexpr index resampled_vectors = 3;
 
+/// Rows whose taps are shuffled together. More share the loads of the tables, and take more registers.
+inline constexpr index shuffled_band = 4;
+
+/// One shuffle of a tap costs about as much as turning this many bytes, and tabulating a tap of a pixel as that many
+/// shuffles.
+inline constexpr index turned_per_shuffle = 32;
+inline constexpr index tap_step_cost = 6;
+
+/// The most that the tables for shuffling a row may take, since every band reads them all.
+inline constexpr index largest_tap_steps = second_level_cache;
+
 /// A row of fewer pixels is joined with its neighbours, at the price of a longer table.
 inline constexpr index short_picked_row = 16;
 

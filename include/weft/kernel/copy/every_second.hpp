@@ -33,7 +33,10 @@ void take_every_second(const copy_loops& loops, byte* to, const byte* from) noex
                 return load_lanes<arch, lane_bytes>(source + 2 * at + first, 2 * lane_bytes);
             };
             prefetch(source, 2 * at + 4 * tuning::store_lead, 2 * vector_bytes);
-            store_at(target + at, shuffled<Width, even_within_lanes<Width>>(lanes(0), lanes(lane_bytes)));
+            if constexpr (vector_bytes > 2 * lane_bytes)  // AVX-512 picks from two whole vectors in one instruction
+                store_at(target + at, unzip<Width, 0>(load<byte_batch<>>(source + 2 * at),
+                                                      load<byte_batch<>>(source + 2 * at + vector_bytes)));
+            else store_at(target + at, shuffled<Width, even_within_lanes<Width>>(lanes(0), lanes(lane_bytes)));
         }
         std::memcpy(target + whole, source + 2 * whole, Width);
     }

@@ -2,6 +2,7 @@
 // standard library's result, and has its sign. benchmarks/accuracy.cpp measures both.
 #pragma once
 
+#include "weft/kernel/math/error_function.hpp"
 #include "weft/kernel/math/functions.hpp"
 #include "weft/kernel/math/power.hpp"
 
@@ -51,7 +52,6 @@ template <math_function F, class Result, class T>
     const batch<T> size = xsimd::abs(x);
     const auto below = [&](double limit) { return size < static_cast<T>(limit); };
     const auto odd = [&](const batch<T>& of_size) { return of_size ^ xsimd::bitofsign(x); };
-    [[maybe_unused]] const auto has_erf = [&] { return below(2.2) | (below(1e30) & (size > 3)); };
     [[maybe_unused]] const auto is_normal = (size >= (limits::min)()) & (size <= (limits::max)());
     [[maybe_unused]] const auto is_positive = is_normal & (x > 0);
 
@@ -87,9 +87,10 @@ template <math_function F, class Result, class T>
     else if constexpr (F == asinh) return {odd(xsimd::asinh(size)), below(1e37)};
     else if constexpr (F == acosh) return {xsimd::acosh(x), below(1e37) & (x >= 1)};
     else if constexpr (F == atanh) return {odd(xsimd::atanh(size)), size < 1};
-    else if constexpr (F == erf) return {odd(xsimd::erf(size)), is_float ? below(1e30) : has_erf()};
+    else if constexpr (F == erf && is_float) return {odd(xsimd::erf(size)), below(1e30)};
+    else if constexpr (F == erf) return {odd(erf_of_size(size))};
     else if constexpr (F == erfc && is_float) return {xsimd::erfc(x), below(20)};
-    else if constexpr (F == erfc) return {1 - odd(xsimd::erf(size)), (x < 0.45) & has_erf()};
+    else if constexpr (F == erfc) return {1 - odd(erf_of_size(size)), x < 0.6};
     else if constexpr (F == lgamma)
     {
         // xsimd loops once for each unit of a negative argument, so those are kept from it.

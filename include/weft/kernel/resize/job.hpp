@@ -16,6 +16,9 @@ enum class resize_strategy : std::uint8_t
     tabled_windows,      ///< for integers whose windows are too large for tiles, with the same rounding as those
     tiles,               ///< an axis at a time, over a few rows
     fixed_point_tiles,   ///< the same for bytes, in 16-bit lanes instead of floats
+    shuffled_tiles,      ///< either of those, with rows filtered where they lie instead of being turned
+    bilinear_rows,       ///< two shrinking axes in one pass, by the same shuffles
+    whole_axes,          ///< for the pools, when each resized axis has one output: a reduction
     picked_rows,         ///< for `nearest`: pixels move one by one, and a repeated row is copied
     shuffled_rows        ///< the same, with as many pixels in each move as a vector holds
 };

@@ -3,11 +3,11 @@
 // What does not depend on that type takes the job's as a template argument, so that only a file which resizes pays.
 #pragma once
 
-#include "weft/kernel/box/steering.hpp"
+#include "weft/kernel/reduce/reduce.hpp"
 #include "weft/kernel/resize/shuffled_rows.hpp"
 #include "weft/kernel/resize/tabled_windows.hpp"
+#include "weft/kernel/resize/tiled_job.hpp"
 #include "weft/kernel/resize/tiles.hpp"
-#include "weft/kernel/resize/weighted_rows.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -15,92 +15,19 @@ namespace weft::kernel::inline WEFT_ISA
 template <class T>
 using job_for = std::enable_if_t<sizeof(T) != 0, resize_job>;
 
-/// All that depends on the element type.
-struct resize_kernels
-{
-    element_access elements;
-    tile_kernels tiles;
-    tap_table (*tabulate)(byte*& memory, const job_axis& axis);
-    bool rounds_to_integers = false;            ///< so that only the whole geometry may decide on the arithmetic
-    const tile_kernels* fixed_point = nullptr;  ///< for bytes
-};
-
-/// A job's tables, and the tiles that it has been fitted to.
-template <class Job>
-struct tiled_job
-{
-    const Job& job;
-    const resize_kernels& op;
-    tile_plan<Job> plan;
-    scratch memory;
-    tap_table* tables = nullptr;
-    const tile_kernels* loops = nullptr;  ///< those of `op` that suit the tables
-
-    tiled_job(const Job& whole, const resize_kernels& kernels) noexcept : job(whole), op(kernels) {}
-
-    /// Whether the tables' entries are wide enough, and windows short enough for a running sum.
-    bool suits_tables() const noexcept
-    {
-        for (std::size_t axis = 0; axis < job.rank; ++axis)
-        {
-            const job_axis& along = job.axes[axis];
-            if (along.is_resized
-                && (larger(along.taps.scaling().extent, along.taps.scaling().outputs) > INT32_MAX
-                    || along.taps.most_taps() > tuning::most_resampled_taps))
-                return false;
-        }
-        return true;
-    }
-
-    /// A range may double within 16 bits, and a little more in the last pass, where no differences are taken of it.
-    /// Each tap is then off by less than 1/64 of a unit, and all by less than 1.
-    bool suits_fixed_point() const noexcept
-    {
-        double gain = 1;
-        double taps = 0;
-        for (std::size_t axis = 0; axis < job.rank; ++axis)
-        {
-            if (!job.axes[axis].is_resized) continue;
-            gain *= job.axes[axis].taps.gain();
-            taps += static_cast<double>(job.axes[axis].taps.most_taps());
-        }
-        return op.fixed_point != nullptr && gain < 2 && gain * taps < (1 << fraction_bits);
-    }
-
-    void tabulate(bool in_fixed_point)
-    {
-        index bytes = room_for<tap_table>(static_cast<index>(job.rank));
-        for (std::size_t axis = 0; axis < job.rank; ++axis)
-        {
-            if (!job.axes[axis].is_resized) continue;
-            const index entries = tap_table::entries_for(job.axes[axis]) * job.axes[axis].outputs;
-            const index weight_width = job.axes[axis].taps.has_weights() ? op.tiles.width : 0;
-            bytes += room_for<std::int32_t>(entries) + room_for<byte>(entries * weight_width);
-        }
-        memory = scratch(bytes);
-        byte* place = memory.data();
-        tables = carve<tap_table>(place, static_cast<index>(job.rank));
-        for (std::size_t axis = 0; axis < job.rank; ++axis)
-        {
-            if (!job.axes[axis].is_resized) continue;
-            tables[axis] = op.tabulate(place, job.axes[axis]);
-            if (in_fixed_point) to_fixed_point(tables[axis], job.axes[axis].outputs);
-        }
-        loops = in_fixed_point ? op.fixed_point : &op.tiles;
-        plan.order_passes(job, op.rounds_to_integers);
-    }
-};
-
 /// Unless the choice is `element_by_element`, the job has its tables, and has been fitted to any tiles.
 template <class Job>
 resize_strategy choose(tiled_job<Job>& tiled, steering<resize_strategy> steer)
 {
     using enum resize_strategy;
     if (steer.picks(element_by_element, false) || !tiled.suits_tables()) return element_by_element;
-    const bool wants_windows = steer.picks(tabled_windows, false);
-    const bool is_fixed = (wants_windows || steer.picks(fixed_point_tiles)) && tiled.suits_fixed_point();
+    const bool keeps_arithmetic =
+        steer.picks(tabled_windows, false) || steer.picks(shuffled_tiles, false) || steer.picks(bilinear_rows, false);
+    const bool is_fixed = (steer.picks(fixed_point_tiles) || keeps_arithmetic) && tiled.suits_fixed_point();
     tiled.tabulate(is_fixed);
-    if (!wants_windows && (is_fixed || steer.picks(tiles)) && tiled.plan.fit(tiled.job, *tiled.loops))
+    if (tiled.takes_bilinear(steer)) return bilinear_rows;
+    if (tiled.takes_shuffles(steer)) return shuffled_tiles;
+    if (steer.picks(is_fixed ? fixed_point_tiles : tiles) && tiled.plan.fit(tiled.job, *tiled.loops, false))
         return is_fixed ? fixed_point_tiles : tiles;
     return tiled.op.rounds_to_integers ? tabled_windows : element_by_element;
 }
@@ -144,26 +71,40 @@ template <class Job = resize_job>
     if (chosen == resize_strategy::element_by_element) resample_elements(job, op.elements, out.origin, x.origin);
     else if (chosen == resize_strategy::tabled_windows)
         resample_windows(job, tiled.plan, *tiled.loops, tiled.tables, op.elements, out.origin, x.origin);
-    else resample_tiles(job, tiled.plan, *tiled.loops, tiled.tables, op.elements, out.origin, x.origin);
+    else if (chosen == resize_strategy::bilinear_rows)
+        resample_bilinear(job, tiled.plan.row_axis, tiled.plan.order[0], tiled.loops->bilinear, tiled.tables,
+                          tiled.steps, op.elements, out.origin, x.origin);
+    else resample_tiles(job, tiled.plan, *tiled.loops, tiled.tables, tiled.steps, op.elements, out.origin, x.origin);
     return chosen;
 }
 
 /// `within` resamples the working type.
 template <class T, class Working>
-constexpr tile_kernels kernels_in(row_loop within, row_loop entering = nullptr, row_loop leaving = nullptr) noexcept
+constexpr tile_kernels kernels_in(row_loop within, row_loop entering = nullptr) noexcept
 {
     using turns = turning<unsigned_of<width_of<Working>>, unsigned_of<width_of<Working>>>;
-    if constexpr (std::is_same_v<T, Working>) return {width_of<T>, within, turns::to_columns, turns::to_rows};
-    else
-        return {width_of<Working>,
-                within,
-                turns::to_columns,
-                turns::to_rows,
-                turning<T, Working>::to_columns,
-                turning<T, Working>::to_rows,
-                convert_row<T, Working>,
-                entering,
-                leaving};
+    tile_kernels kernels{width_of<Working>, within, turns::to_columns, turns::to_rows};
+    if constexpr (!std::is_same_v<T, Working>)
+    {
+        kernels.elements_to_columns = turning<T, Working>::to_columns;
+        kernels.columns_to_elements = turning<T, Working>::to_rows;
+        kernels.to_working = convert_row<T, Working, Working>;
+        kernels.to_elements = convert_row<Working, Working, T>;
+        kernels.entering = entering;
+    }
+    return kernels;
+}
+
+template <class T, class Working>
+constexpr tile_kernels filters_in() noexcept
+{
+    tile_kernels kernels =
+        kernels_in<T, Working>(weighted_rows<Working, Working, Working>::run, weighted_rows<T, Working, Working>::run);
+    if constexpr (std::is_integral_v<Working>) kernels.leaving = weighted_rows<Working, Working, T>::run;
+    kernels.shuffled = filter_band<Working>;
+    if constexpr (std::is_integral_v<Working> || std::is_same_v<T, Working>)
+        kernels.bilinear = filter_bilinear<T, Working>;
+    return kernels;
 }
 
 template <class T>
@@ -171,15 +112,10 @@ resize_strategy interpolate_by(steering<resize_strategy> steer, const strided& o
                                const resize_geometry& geometry)
 {
     using real = std::conditional_t<std::is_same_v<T, double>, double, float>;
-    resize_kernels op{as_numbers<T>,
-                      kernels_in<T, real>(weighted_rows<real, real, real>::run, weighted_rows<T, real, real>::run),
-                      tabulate_taps<real>, std::is_integral_v<T>};
+    resize_kernels op{as_numbers<T>, filters_in<T, real>(), tabulate_taps<real>, std::is_integral_v<T>};
     if constexpr (sizeof(T) == 1)
     {
-        using fixed = std::make_signed_t<unsigned_of<2 * sizeof(T)>>;
-        static constexpr tile_kernels in_fixed_point =
-            kernels_in<T, fixed>(weighted_rows<fixed, fixed, fixed>::run, weighted_rows<T, fixed, fixed>::run,
-                                 weighted_rows<fixed, fixed, T>::run);
+        static constexpr tile_kernels in_fixed_point = filters_in<T, std::make_signed_t<unsigned_of<2 * sizeof(T)>>>();
         op.fixed_point = &in_fixed_point;
     }
     return resample_by<job_for<T>>(steer, out, x, geometry, op);
@@ -191,10 +127,22 @@ void interpolate(const strided& out, const strided& x, const resize_geometry& ge
     interpolate_by<T>({}, out, x, geometry);
 }
 
+/// Runs a pool as a reduction, if it is one and `steer` picks that.
+template <class T, reduction Kind>
+bool reduces_whole_axes(steering<resize_strategy> steer, const strided& out, strided x, const resize_geometry& geometry)
+{
+    for (const detail::axis_scaling& axis : geometry.axes)
+        if (axis.outputs != 1 && axis.outputs != axis.extent) return false;
+    if (!steer.picks(resize_strategy::whole_axes)) return false;
+    reduce<T, Kind>(out, {{&x, 1}, nullptr, x.width}, ties::first);
+    return true;
+}
+
 template <class T>
 resize_strategy adaptive_average_pool_by(steering<resize_strategy> steer, const strided& out, const strided& x,
                                          const resize_geometry& geometry)
 {
+    if (reduces_whole_axes<T, reduction::mean>(steer, out, x, geometry)) return resize_strategy::whole_axes;
     using real = std::conditional_t<detail::half<T>, float, T>;
     return resample_by<job_for<T>>(
         steer, out, x, geometry,
@@ -211,6 +159,7 @@ template <class T>
 resize_strategy adaptive_max_pool_by(steering<resize_strategy> steer, const strided& out, const strided& x,
                                      const resize_geometry& geometry)
 {
+    if (reduces_whole_axes<T, reduction::amax>(steer, out, x, geometry)) return resize_strategy::whole_axes;
     using ordered = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
     return resample_by<job_for<T>>(steer, out, x, geometry,
                                    {{.keep_greatest = keep_greatest_of<ordered>},

@@ -74,13 +74,14 @@ template <index Lanes, class Visit>
     for (; i < length; i += Lanes) visit(std::integral_constant<index, 1>{}, smaller(i, length - Lanes));
 }
 
-template <class T, class Working>
+/// One of `From` and `To` is `Working`.
+template <class From, class Working, class To>
 void convert_row(byte* to, const byte* from, index length) noexcept
 {
     for (index next = 0; next < length; next += lanes_of<Working>)
     {
         const index i = smaller(next, length - lanes_of<Working>);
-        write_as<T, Working>(to + i * width_of<T>, load<batch<Working>>(from + i * width_of<Working>));
+        write_as<To, Working>(to + i * width_of<To>, read_as<From, Working>(from + i * width_of<From>));
     }
 }
 

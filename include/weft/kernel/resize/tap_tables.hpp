@@ -19,6 +19,15 @@ struct tap_table
         return axis.taps.has_weights() ? axis.taps.most_taps() : 2;
     }
 
+    /// One weight, in every lane of its type.
+    template <class Values>
+    Values weight_lanes(index entry) const noexcept
+    {
+        const std::uint64_t bits = weight_width == 8 ? load<std::uint64_t>(weights + 8 * entry)
+                                                     : load<std::uint32_t>(weights + 4 * entry) * 0x100000001U;
+        return xsimd::bitwise_cast<typename Values::value_type>(batch<std::uint64_t, typename Values::arch_type>(bits));
+    }
+
     void aim(row_pass& pass, interval outputs) const noexcept
     {
         pass.outputs = outputs.count;
@@ -28,7 +37,28 @@ struct tap_table
     }
 };
 
-/// Fills in the taps of every output. Spare taps weigh nothing. `Taps` is their number, or 0 for any.
+/// The short way to the taps around `shift + x`, for a filter that is not widened. Returns false near an edge.
+template <index Taps, class Real>
+[[gnu::always_inline]] inline bool weigh_inner_taps(std::int32_t* places, Real* weights,
+                                                    const detail::resize_axis& axis, double x, index shift) noexcept
+{
+    if (!axis.sums_to_one() || !(x >= 0 && x < INT32_MAX)) return false;
+    const auto below = static_cast<index>(x);
+    const index first = shift + below + 1 - Taps / 2;
+    if (first < 0 || first + Taps > axis.scaling().extent) return false;
+    const double fraction = x - static_cast<double>(below);
+    const auto nearest = static_cast<std::size_t>(Taps / 2 - (fraction < 0.5 ? 1 : 0));
+    unrolled<Taps>([&](std::size_t i) __attribute__((always_inline)) {
+        const index tap = static_cast<index>(i) + 1 - Taps / 2;
+        const std::size_t entry = (i - nearest) % Taps;
+        places[entry] = static_cast<std::int32_t>(axis.held(shift + below + tap));
+        weights[entry] = static_cast<Real>(axis.filter_at(__builtin_fabs(static_cast<double>(tap) - fraction)));
+    });
+    return true;
+}
+
+/// Fills in the taps of every output, from the nearest round to the one before it. Spare taps weigh nothing. `Taps` is
+/// their number, or 0 for any.
 template <index Taps, class Real>
 void weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noexcept
 {
@@ -59,10 +89,10 @@ void weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noex
             continue;
         }
         const double x = axis.position(phase - skipped);
+        if constexpr (Taps > 0)
+            if (weigh_inner_taps<Taps>(places, weights, axis, x, shift)) continue;
         const interval taps = axis.taps_around(x);
         double total = 0;
-
-        // The list starts at the nearest input, and wraps round.
         const index nearest = clamped(detail::floor_of(x + 0.5), -shift, axis.scaling().extent - 1 - shift);
         index tap = clamped(nearest - taps.first, 0, taps.count - 1);
 #pragma GCC unroll 4

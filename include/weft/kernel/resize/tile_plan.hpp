@@ -1,8 +1,7 @@
 // How a job is cut into tiles, and in what order a tile's axes are resampled.
 #pragma once
 
-#include "weft/kernel/resize/job.hpp"
-#include "weft/kernel/resize/row_loops.hpp"
+#include "weft/kernel/resize/bilinear_rows.hpp"
 #include "weft/kernel/resize/turning.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -18,13 +17,18 @@ struct tile_kernels
     // Null where the working type is the element type.
     turn_loop elements_to_columns = nullptr;
     turn_loop columns_to_elements = nullptr;
+    converter to_working = nullptr;
     converter to_elements = nullptr;
     row_loop entering = nullptr;  ///< reads elements
     row_loop leaving = nullptr;   ///< writes elements; may be null in any case
+
+    band_loop shuffled = nullptr;      ///< for filters with weights
+    bilinear_loop bilinear = nullptr;  ///< for those of floats, doubles and bytes
 };
 
 /// A tile is a box of the output. It goes from its box of the input through one stage for each resized axis. The axes
-/// from `row_axis` on make up a row, which has no gaps. If `row_axis` itself is resized, rows are turned for it.
+/// from `row_axis` on make up a row, which has no gaps. If `row_axis` itself is resized, its taps are shuffled, or else
+/// rows are turned for it.
 template <class Job>
 struct tile_plan
 {
@@ -32,6 +36,7 @@ struct tile_plan
     std::size_t row_axis = 0;
     index pixel = 1;  ///< the elements after `row_axis`
     bool turns = false;
+    bool shuffles = false;
     bool reads_in_place = false;   ///< or else through a copy that has whole rows
     bool writes_in_place = false;  ///< likewise
     std::size_t passes = 0;
@@ -59,27 +64,56 @@ struct tile_plan
         }
     }
 
-    /// Returns false if even the smallest tile takes too much memory.
-    bool fit(const Job& job, const tile_kernels& op) noexcept
+    /// Settles what a row is. `fit` then cuts the tiles.
+    void find_rows(const Job& job, const tile_kernels& op) noexcept
     {
         lanes = vector_bytes / op.width;
-        find_rows(job);
+        row_axis = job.rank - 1;
+        while (!job.axes[row_axis].is_resized && job.outputs(row_axis) < lanes) --row_axis;
+        pixel = job.outputs(row_axis + 1);
+        reads_in_place = job.axes[row_axis].extent * pixel >= lanes;
+        writes_in_place = job.axes[row_axis].outputs * pixel >= lanes;
+        for (std::size_t axis = row_axis; axis < job.rank; ++axis)
+        {
+            const job_axis& along = job.axes[axis];
+            const index step = job.outputs(axis + 1) * job.width;
+            reads_in_place = reads_in_place && (along.from_stride == step || along.extent == 1);
+            writes_in_place = writes_in_place && (along.to_stride == step || along.outputs == 1);
+        }
+    }
+
+    /// Returns false if even the smallest tile takes too much memory, or if shuffled rows would have to be cut.
+    bool fit(const Job& job, const tile_kernels& op, bool with_shuffles) noexcept
+    {
+        shuffles = with_shuffles;
+        turns = job.axes[row_axis].is_resized && !shuffles;
+        turned_bytes = strip_bytes = 0;
         for (std::size_t axis = 0; axis < job.rank; ++axis) tile[axis] = job.axes[axis].outputs;
         for (std::size_t axis = 0; axis <= row_axis; ++axis) cut(job, op, axis, efficient_extent(job, axis));
         for (std::size_t axis = 0; axis <= row_axis && largest_stage(job, op, 0) > tuning::largest_resampled_stage;
              ++axis)
             cut(job, op, axis, axis == row_axis ? least_row() : 1);
         const double largest = largest_stage(job, op, 0);
-        if (largest > tuning::largest_resampled_stage) return false;
+        if (largest > tuning::largest_resampled_stage || (shuffles && tiles_along(job, row_axis) > 1)) return false;
         stage_bytes = round_up(static_cast<index>(largest), cache_line);
         return !turns || fit_strip(job);
     }
 
-    /// Whether the last pass cannot write elements, so that one more has to convert to them.
+    /// Whether the first pass cannot read elements, so that one more has to convert them.
+    bool converts_first(const tile_kernels& op) const noexcept
+    {
+        return op.to_working != nullptr && shuffles && order[0] == row_axis;
+    }
+
+    /// The same for the last pass, and writing.
     bool converts_last(const tile_kernels& op) const noexcept
     {
-        return op.to_elements != nullptr && order[passes - 1] != row_axis && (op.leaving == nullptr || passes == 1);
+        return op.to_elements != nullptr
+               && (order[passes - 1] == row_axis ? shuffles : op.leaving == nullptr || passes == 1);
     }
+
+    /// How many rows are resampled along their length together.
+    index band() const noexcept { return turns ? lanes : shuffles ? tuning::shuffled_band : 1; }
 
     index tiles_along(const Job& job, std::size_t axis) const noexcept
     {
@@ -110,27 +144,13 @@ struct tile_plan
     }
 
     /// The elements from one row of a stage to the next.
-    index pitch(index length) const noexcept { return turns ? (length + lanes - 1) & -lanes : larger(length, lanes); }
+    index pitch(index length) const noexcept
+    {
+        return turns || shuffles ? (length + lanes - 1) & -lanes : larger(length, lanes);
+    }
 
 private:
     index least_row() const noexcept { return 2 * ceil_div(lanes, pixel); }
-
-    void find_rows(const Job& job) noexcept
-    {
-        row_axis = job.rank - 1;
-        while (!job.axes[row_axis].is_resized && job.outputs(row_axis) < lanes) --row_axis;
-        turns = job.axes[row_axis].is_resized;
-        pixel = job.outputs(row_axis + 1);
-        reads_in_place = job.axes[row_axis].extent * pixel >= lanes;
-        writes_in_place = job.axes[row_axis].outputs * pixel >= lanes;
-        for (std::size_t axis = row_axis; axis < job.rank; ++axis)
-        {
-            const job_axis& along = job.axes[axis];
-            const index step = job.outputs(axis + 1) * job.width;
-            reads_in_place = reads_in_place && (along.from_stride == step || along.extent == 1);
-            writes_in_place = writes_in_place && (along.to_stride == step || along.outputs == 1);
-        }
-    }
 
     /// The most inputs that so many neighbouring outputs reach.
     index inputs_for(const Job& job, std::size_t axis, index outputs) const noexcept
@@ -154,14 +174,15 @@ private:
             if (done > 0) extents[order[done - 1]] = tile[order[done - 1]];
             double bytes = static_cast<double>(pitch(extents[row_axis] * pixel)) * static_cast<double>(op.width);
             for (std::size_t axis = 0; axis < row_axis; ++axis) bytes *= static_cast<double>(extents[axis]);
-            if ((done == 0 && reads_in_place) || (done == passes && !has_last)) bytes *= in_place;
+            if ((done == 0 && reads_in_place && !converts_first(op)) || (done == passes && !has_last))
+                bytes *= in_place;
             largest = bytes > largest ? bytes : largest;
         }
         return largest;
     }
 
-    /// How many rows are turned, from the axes that begin at `first`.
-    index turned_rows(const Job& job, std::size_t first) const noexcept
+    /// How many rows are resampled along their length, from the axes that begin at `first`.
+    index banded_rows(const Job& job, std::size_t first) const noexcept
     {
         index rows = 1;
         for (std::size_t axis = first; axis < row_axis; ++axis)
@@ -187,11 +208,10 @@ private:
     {
         if (axis == row_axis) return least_row();
         const job_axis& along = job.axes[axis];
-        const index rows = turns ? ceil_div(lanes, turned_rows(job, axis + 1)) : 1;
+        const index rows = ceil_div(band(), banded_rows(job, axis + 1));
         if (!along.enlarges()) return rows;
         const index taps = along.taps.most_taps();
-        const index inputs =
-            larger(turns ? round_up(tuning::least_halo_ratio * taps, rows) : tuning::least_halo_ratio * taps, rows);
+        const index inputs = round_up(tuning::least_halo_ratio * taps, rows);
         return along.taps.spacing() == 0
                    ? along.outputs
                    : detail::floor_of((static_cast<double>(inputs - taps) - 0.01) / along.taps.spacing()) + 1;
@@ -201,9 +221,9 @@ private:
     {
         lower(axis, least,
               [&] { return largest_stage(job, op, tuning::streamed_stage_weight) <= tuning::resampled_stage; });
-        if (!turns || axis == row_axis || tile[axis] == job.axes[axis].outputs) return;
-        const index whole_vectors = turned_rows(job, axis) / lanes * lanes;
-        lower(axis, least, [&] { return turned_rows(job, axis) <= whole_vectors; });
+        if (band() == 1 || axis == row_axis || tile[axis] == job.axes[axis].outputs) return;
+        const index whole_bands = banded_rows(job, axis) / band() * band();
+        lower(axis, least, [&] { return banded_rows(job, axis) <= whole_bands; });
     }
 
     bool fit_strip(const Job& job) noexcept

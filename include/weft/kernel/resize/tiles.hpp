@@ -19,8 +19,8 @@ public:
     }
 
     tile_worker(const Job& job, const tile_plan<Job>& plan, const tile_kernels& op, const tap_table* tables,
-                byte* buffers) noexcept
-        : job_(job), plan_(plan), op_(op), tables_(tables), stages_{buffers, buffers + plan.stage_bytes},
+                const tap_steps& steps, byte* buffers) noexcept
+        : job_(job), plan_(plan), op_(op), tables_(tables), steps_(steps), stages_{buffers, buffers + plan.stage_bytes},
           turned_(buffers + 2 * plan.stage_bytes)
     {
         // Lanes past the end of a short row are computed too, and stale bytes there could pass for NaNs.
@@ -41,6 +41,7 @@ public:
             copy_here(to_, from_);
             from_ = to_;
         }
+        if (plan_.converts_first(op_)) convert_rows(op_.to_working, op_.width, false);
         bool is_finite = true;
         for (std::size_t pass = 0; pass < plan_.passes; ++pass)
         {
@@ -56,7 +57,7 @@ public:
             else is_finite &= across_rows(axis, enters ? op_.entering : leaves ? op_.leaving : op_.within);
             from_ = to_;
         }
-        if (plan_.converts_last(op_)) convert_rows();
+        if (plan_.converts_last(op_)) convert_rows(op_.to_elements, job_.width, true);
         if (!plan_.writes_in_place) copy_here(target_, from_);
         return is_finite;
     }
@@ -123,12 +124,11 @@ private:
         return larger(length, plan_.lanes);
     }
 
-    void convert_rows() noexcept
+    void convert_rows(converter convert, index width, bool is_last) noexcept
     {
-        lay_out(job_.width, true);
+        lay_out(width, is_last);
         const index length = list_rows(job_.rank);
-        walk(loops_, {to_.origin, from_.origin},
-             [&](std::array<byte*, 2> at) { op_.to_elements(at[0], at[1], length); });
+        walk(loops_, {to_.origin, from_.origin}, [&](std::array<byte*, 2> at) { convert(at[0], at[1], length); });
         from_ = to_;
     }
 
@@ -153,24 +153,28 @@ private:
         list_rows(plan_.row_axis);
         byte* to[vector_bytes];
         byte* from[vector_bytes];
+        const auto resample = [&] {
+            return plan_.shuffles ? op_.shuffled(steps_, to, from) : turn_band(to, from, to_columns, to_rows);
+        };
+        const index band = plan_.band();
         index rows = 0;
         bool is_finite = true;
         walk(loops_, {to_.origin, from_.origin}, [&](std::array<byte*, 2> at) {
             to[rows] = at[0];
             from[rows] = at[1];
-            if (++rows < plan_.lanes) return;
-            is_finite = turn_band(to, from, to_columns, to_rows) && is_finite;
+            if (++rows < band) return;
+            is_finite = resample() && is_finite;
             rows = 0;
         });
         if (rows == 0) return is_finite;
 
-        // Spare lanes repeat a row.
-        for (; rows < plan_.lanes; ++rows)
+        // The spare places of a band repeat a row.
+        for (; rows < band; ++rows)
         {
             to[rows] = to[0];
             from[rows] = from[0];
         }
-        return turn_band(to, from, to_columns, to_rows) && is_finite;
+        return resample() && is_finite;
     }
 
     /// Resamples one row for each lane, in strips whose columns stay in the first-level cache.
@@ -204,6 +208,7 @@ private:
     const tile_plan<Job>& plan_;
     const tile_kernels& op_;
     const tap_table* tables_;
+    const tap_steps& steps_;
     byte* stages_[2];
     byte* turned_;
     interval outputs_[max_rank];
@@ -217,7 +222,7 @@ private:
 /// Differences turn an infinity into NaN, and spread both to taps of weight 0. `exact` then mends the outputs.
 template <class Job>
 void resample_tiles(const Job& job, const tile_plan<Job>& plan, const tile_kernels& op, const tap_table* tables,
-                    const element_access& exact, byte* out, const byte* x)
+                    const tap_steps& steps, const element_access& exact, byte* out, const byte* x)
 {
     index tiles = 1;
     for (std::size_t axis = 0; axis < job.rank; ++axis) tiles *= plan.tiles_along(job, axis);
@@ -227,7 +232,7 @@ void resample_tiles(const Job& job, const tile_plan<Job>& plan, const tile_kerne
     detail::share(workers, tiles, [&](index number, index first, index last) {
         byte* place = memory.data() + number * room;
         byte* const buffers = place + room_for<tile_worker<Job>>();
-        auto& worker = emplace<tile_worker<Job>>(place, job, plan, op, tables, buffers);
+        auto& worker = emplace<tile_worker<Job>>(place, job, plan, op, tables, steps, buffers);
         for (; first < last; ++first)
             if (!worker.compute(first, out, x)) element_walker(job, exact, out, x).repair(worker.box());
     });

@@ -6,7 +6,22 @@
 namespace weft::kernel::inline WEFT_ISA
 {
 /// An output is its nearest tap plus the others' weighted differences from that. So a constant stays exactly constant,
-/// and no fixed-point weight has to reach 1. Every form of the loop rounds alike.
+/// and no fixed-point weight has to reach 1. Every loop takes this step, so all round alike.
+template <class Values>
+[[gnu::always_inline]] inline void add_weighted(Values& sum, const Values& difference, const Values& weight) noexcept
+{
+    if constexpr (std::is_integral_v<typename Values::value_type>) sum += times_fraction(difference, weight);
+    else sum += difference * weight;
+}
+
+/// `total` adds up all the outputs, so it is finite only if they are.
+template <class Values>
+[[gnu::always_inline]] inline bool are_finite(const Values& total) noexcept
+{
+    if constexpr (std::is_integral_v<typename Values::value_type>) return true;
+    else return xsimd::all(total - total == Values(0));
+}
+
 template <class From, class Working, class To>
 struct weighted_rows
 {
@@ -56,9 +71,7 @@ private:
 
         [[gnu::always_inline]] void add(const tap& next, index i) noexcept
         {
-            const values difference = read_as<From, Working>(next.row + i * width_of<From>) - base;
-            if constexpr (is_fixed) sum += times_fraction(difference, next.weight);
-            else sum += difference * next.weight;
+            add_weighted(sum, read_as<From, Working>(next.row + i * width_of<From>) - base, next.weight);
         }
     };
 
@@ -75,13 +88,6 @@ private:
         pass.to = displaced(pass.to, pass.to_step);
         pass.places += taps;
         pass.weights += taps * width_of<stored_weight>;
-    }
-
-    /// `total` adds up all the outputs, so it is finite only if they are.
-    [[gnu::always_inline]] static bool is_finite(const values& total) noexcept
-    {
-        if constexpr (is_fixed) return true;
-        else return xsimd::all(total - total == values(Working{0}));
     }
 
     /// Rows are `Vectors` long, or any length if that is 0.
@@ -122,7 +128,7 @@ private:
             }
             total += some;
         }
-        return is_finite(total);
+        return are_finite(total);
     }
 
     static bool with_any_taps(row_pass pass) noexcept
@@ -149,7 +155,7 @@ private:
             };
             cover_in_blocks<lanes>(pass.length, make);
         }
-        return is_finite(total);
+        return are_finite(total);
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -6,16 +6,18 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-// `Words` is always batch<std::int16_t>.
+// `Words` is batch<std::int16_t>. The multiplication also takes one of 16 bytes.
 
 /// `a * fraction / 2^15`, rounded half up. No fraction is -2^15.
 template <class Words>
 [[gnu::always_inline]] inline Words times_fraction(const Words& a, const Words& fraction) noexcept
 {
 #if defined(WEFT_AVX512)
-    return _mm512_mulhrs_epi16(a, fraction);
+    if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
+    else return _mm512_mulhrs_epi16(a, fraction);
 #elif defined(__AVX2__)
-    return _mm256_mulhrs_epi16(a, fraction);
+    if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
+    else return _mm256_mulhrs_epi16(a, fraction);
 #elif defined(__SSSE3__)
     return _mm_mulhrs_epi16(a, fraction);
 #elif defined(__SSE2__)

@@ -24,7 +24,9 @@ template <class Batch>
 template <class Batch>
 [[gnu::always_inline]] inline void store_first(void* to, const Batch& value, index bytes) noexcept
 {
-    _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
+    if constexpr (sizeof(Batch) == lane_bytes)
+        _mm_mask_storeu_epi8(to, static_cast<__mmask16>(low_bits(bytes)), std::bit_cast<__m128i>(value.data));
+    else _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
 }
 
 /// The bytes that a vector has in common with a row, which it begins `at` bytes into. There may be none.
