@@ -99,7 +99,10 @@ template <class Op, index Width>
     const values nothing = op.leave(Op::identity());
     const index whole = block.length / vector_bytes * vector_bytes;
     const index trees = whole / row_tree_bytes * row_tree_bytes;
-    const index part = whole / (streams * row_tree_bytes) * row_tree_bytes;
+
+    // Streams also cut a row into runs. Where it is one run anyway, only main memory repays them.
+    const bool is_cached = block.input_bytes <= tuning::last_level_cache;
+    const index part = is_cached && whole <= row_run_bytes ? 0 : whole / (streams * row_tree_bytes) * row_tree_bytes;
     const vector_part tail(whole, block.length);
     values rows[packed_rows + 1];
     for (index first = 0; first < block.rows.extent; first += packed_rows)

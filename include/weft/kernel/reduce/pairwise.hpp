@@ -101,6 +101,7 @@ private:
         const bool is_along = plan_.runs_along();
         const bool has_planes = plan_.tiles.axis + 1 < job_.kept_axes;
         block.from = x.origin + plan_.tiles.offset(x, tile) + plan_.leaves.offset(x, leaf);
+        block.input_bytes = static_cast<index>(readable_.end - readable_.first);
         block.rows = is_along ? kept : dimension{leaf.length, job_.last_reduced().stride};
         block.length = (is_along ? leaf.length : has_planes ? plan_.tiles.inner : tile.length) * x.width;
         if (has_planes) block.planes = kept;
