@@ -37,6 +37,7 @@ inline copy_strategy choose(const copy_job& job, pattern& tables, const byte* fi
     const bool is_large = job.count() >= tuning::few_elements;
     const auto picks = [=](strategy next, bool pays = true) { return steer.picks(next, is_large && pays); };
     if (picks(strategy::fill) && can_fill(job)) return strategy::fill;
+    if (picks(strategy::every_second) && can_take_every_second(job)) return strategy::every_second;
 
     // Fixed shuffles beat a pattern's tables, unless those span a whole vector, or make three channels or one plane.
     if constexpr (!byte_shuffle::is_masked)
@@ -48,8 +49,6 @@ inline copy_strategy choose(const copy_job& job, pattern& tables, const byte* fi
         if (picks(strategy::interleave, !has_tables || !is_triple) && can_interleave(job)) return strategy::interleave;
         if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
             return strategy::deinterleave;
-        if (picks(strategy::every_second, channel_loop(job) == job.outer.size()) && can_take_every_second(job))
-            return strategy::every_second;
     }
     if (picks(strategy::pattern) && fit_pattern(tables, job, tuning::quick_pattern_loads, filler))
         return strategy::pattern;

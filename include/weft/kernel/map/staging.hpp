@@ -47,6 +47,7 @@ public:
             for (std::size_t i = 0; i < boxes_.size(); ++i)
             {
                 stage& way = stages_[i];
+                if (way.follows) continue;
                 byte* const origin = grid.origin(boxes_[i], tile);
                 if (way.plan == nullptr) rows_[i].first = origin;
                 else if (i > 0 && std::exchange(way.held, origin) != origin) way.plan->run(rows_[i].first, origin);
@@ -61,6 +62,7 @@ private:
     {
         copy_plan* plan;   ///< null if the operand is used in place
         const byte* held;  ///< the tile now in the buffer, which a broadcast operand may use again
+        bool follows;      ///< it is staged along with an earlier operand
     };
 
     /// Decides how each operand reaches the function in tiles of this shape. Returns their rows' number and length.
@@ -72,12 +74,13 @@ private:
         byte* free = free_;
         index row_count = 1;
         index length = 1;
+        for (std::size_t i = 0; i < boxes_.size(); ++i) stages_[i] = {nullptr, nullptr, false};
         for (std::size_t i = 0; i < boxes_.size(); ++i)
         {
+            if (stages_[i].follows) continue;
             strided tile = grid.first_tile(boxes_[i]);
             row_count = stack_of(tile).extent;
             length = tile.count() / row_count;
-            stages_[i] = {nullptr, nullptr};
             rows_[i] = {nullptr, stack_of(tile).stride, tile.width};
             if (tile.is_packed(first_row_axis)) continue;
 
@@ -88,13 +91,44 @@ private:
                 rows_[i].step = 0;
             }
             stages_[i].plan = carve<copy_plan>(free, 1);
-            const strided staged = tile.packed(free, tile.width);
-            stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
+            strided staged = tile.packed(free, tile.width);
             rows_[i].first = free;
             rows_[i].row_step = stack_of(staged).stride;
-            free += round_up(staged.bytes(), cache_line);
+            const index plane = round_up(staged.bytes(), cache_line);
+            const index channels = i == 0 || rows_[i].step == 0 ? 1 : lead_channels(i, plane);
+            if (channels > 1)
+            {
+                tile.axes.push_back({channels, tile.width});
+                staged.axes.push_back({channels, plane});
+            }
+            stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
+            free += channels * plane;
         }
         return {row_count, length};
+    }
+
+    /// Later operands that are the same as `leader`, or the next channels of its pixels, share one pass over them into
+    /// buffers `plane` bytes apart. Returns the number of channels.
+    index lead_channels(std::size_t leader, index plane) noexcept
+    {
+        const strided& lead = boxes_[leader];
+        const index pixel = larger(magnitude(lead.axes.back().stride) / lead.width, 1);
+        index channels = 1;
+        for (std::size_t i = leader + 1; i < boxes_.size(); ++i)
+        {
+            const strided& box = boxes_[i];
+            bool is_alike = box.width == lead.width && !stages_[i].follows;
+            for (std::size_t axis = 0; axis < lead.rank(); ++axis)
+                is_alike = is_alike && box.axes[axis].stride == lead.axes[axis].stride;
+            for (index channel = 0; is_alike && channel < smaller(channels + 1, pixel); ++channel)
+            {
+                if (box.origin != displaced(lead.origin, channel * lead.width)) continue;
+                stages_[i].follows = true;
+                rows_[i] = {rows_[leader].first + channel * plane, rows_[leader].row_step, lead.width};
+                channels = larger(channels, channel + 1);
+            }
+        }
+        return channels;
     }
 
     std::span<const strided> boxes_;
