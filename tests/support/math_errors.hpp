@@ -20,9 +20,10 @@ template <class Visit>
 void for_each_math_function(const Visit& visit)
 {
     static constexpr const char* names[] = {
-        "sqrt",  "cbrt", "exp",   "exp2",  "expm1",     "log",  "log2",  "log10", "log1p", "sin",  "cos",  "tan",
-        "asin",  "acos", "atan",  "sinh",  "cosh",      "tanh", "asinh", "acosh", "atanh", "erf",  "erfc", "lgamma",
-        "floor", "ceil", "trunc", "round", "nearbyint", "pow",  "hypot", "atan2", "fmax",  "fmin", "fdim"};
+        "sqrt",  "cbrt",  "exp",  "exp2",      "expm1", "log",  "log2",  "log10", "log1p",     "sin",
+        "cos",   "tan",   "asin", "acos",      "atan",  "sinh", "cosh",  "tanh",  "asinh",     "acosh",
+        "atanh", "erf",   "erfc", "lgamma",    "floor", "ceil", "trunc", "round", "nearbyint", "pow",
+        "hypot", "atan2", "fmod", "remainder", "fmax",  "fmin", "fdim"};
     static_assert(std::size(names) == weft::kernel::math_function_count);
     [&]<std::size_t... F>(std::index_sequence<F...>) {
         (visit.template operator()<static_cast<weft::kernel::math_function>(F)>(names[F]), ...);

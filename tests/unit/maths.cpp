@@ -16,7 +16,7 @@ TEST_CASE("every function is within 4 units in the last place, and the exact one
 {
     using enum weft::kernel::math_function;
     for_each_math_function([]<weft::kernel::math_function F>(const char* name) {
-        const double allowed = F == sqrt || (F >= floor && F <= nearbyint) || F >= fmax ? 0 : 4;
+        const double allowed = F == sqrt || (F >= floor && F <= nearbyint) || F >= fmod ? 0 : 4;
         for (const worst_case worst : {worst_error<float, F>(100003), worst_error<double, F>(100003)})
         {
             INFO(std::string(name) << " of " << worst.x << " and " << worst.y);
@@ -70,6 +70,24 @@ TEST_CASE("functions nest, broadcast and mix with arithmetic in any layout")
         }
     };
     run_trials(formulas, {.bytes = 16384}, 400);
+}
+
+TEST_CASE_TEMPLATE("the channels of one image may be operands together, in any order and more than once", T, float,
+                   double)
+{
+    for (const i64 channels : {2, 3, 5})
+        for (const i64 length : {7, 67, 3001})
+        {
+            const auto image = writable_with<T>({2, length + 1, channels});
+            weft::assign(image, counting(image.extents()));
+            const auto pixels = weft::slice_axis(image, 1, 0, length);
+            const auto [first, second, last] =
+                std::array{weft::select(pixels, 2, 0), weft::select(pixels, 2, 1), weft::select(pixels, 2, -1)};
+            const auto out = writable_with<T>({2, length});
+            weft::assign(out, xt::sqrt(xt::square(first - second)) + T{2} * last + second - first);
+            for (i64 row = 0; row < 2; ++row)
+                for (i64 i = 0; i < length; ++i) REQUIRE(out(row, i) == 2 + 2 * last(row, i));
+        }
 }
 
 TEST_CASE("a function may write over its own argument")

@@ -41,6 +41,8 @@ enum class math_function : std::uint8_t
     pow,
     hypot,
     atan2,
+    fmod,
+    remainder,
     fmax,
     fmin,
     fdim

@@ -4,6 +4,7 @@
 
 #include "weft/kernel/math/standard.hpp"
 #include "weft/kernel/math/vector_forms.hpp"
+#include "weft/kernel/simd/prefetch.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -37,6 +38,7 @@ template <math_function F, class Result, class T>
         }
     for (; i < count; i += lanes_of<T>)
     {
+        prefetch_line(out + i, tuning::store_lead);
         const auto first = load<batch<T>>(x + i);
         const auto second = load<batch<T>>(y + i);
         auto [values, is_right] = vector_form<F, Result>(first, second);
@@ -75,8 +77,8 @@ template <class T, math_function F>
     auto* const out = reinterpret_cast<T*>(to);
     const auto* const x = reinterpret_cast<const T*>(first);
     const auto* const y = reinterpret_cast<const T*>(second);
-    if constexpr (sizeof(T) == 8 && F == math_function::lgamma)
-        for (index i = 0; i < count; ++i) out[i] = standard<F>(x[i], y[i]);  // xsimd's is too far off
+    if constexpr (!has_vector_form(F, width_of<T>))
+        for (index i = 0; i < count; ++i) out[i] = standard<F>(x[i], y[i]);
     else if constexpr (sizeof(T) == 4 && needs_double(F)) apply_through_buffers<F, double>(out, x, y, count);
     else
     {

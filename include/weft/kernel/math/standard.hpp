@@ -44,6 +44,8 @@ T standard(T x, [[maybe_unused]] T y) noexcept
     else if constexpr (F == pow) return std::pow(x, y);
     else if constexpr (F == hypot) return std::hypot(x, y);
     else if constexpr (F == atan2) return std::atan2(x, y);
+    else if constexpr (F == fmod) return std::fmod(x, y);
+    else if constexpr (F == remainder) return std::remainder(x, y);
     else if constexpr (F == fmax) return std::fmax(x, y);
     else if constexpr (F == fmin) return std::fmin(x, y);
     else return std::fdim(x, y);

@@ -18,8 +18,28 @@ struct vector_result
 /// Whether the float form of a function is its double form, rounded. xsimd's float one is too far off.
 constexpr bool needs_double(math_function f) noexcept
 {
-    return f == math_function::pow || f == math_function::erfc || f == math_function::asinh
-           || f == math_function::lgamma;
+    return f == math_function::pow || f == math_function::erfc || f == math_function::lgamma;
+}
+
+#if (defined(__AVX2__) && defined(__FMA__)) || defined(WEFT_AVX512) || defined(__aarch64__)
+inline constexpr bool has_fma = true;
+#else
+inline constexpr bool has_fma = false;
+#endif
+
+/// `a - b * c`, rounded once if the processor `has_fma`. xsimd's AVX2 batches do not assume that it has.
+template <class T>
+[[gnu::always_inline]] inline batch<T> less_product(const batch<T>& a, const batch<T>& b, const batch<T>& c) noexcept
+{
+    using fusing = batch<T, std::conditional_t<has_fma && vector_bytes == 32, xsimd::fma3<xsimd::avx2>, arch>>;
+    return xsimd::fma(fusing((-b).data), fusing(c.data), fusing(a.data)).data;
+}
+
+/// Whether a function has a vector form. xsimd's lgamma of doubles is too far off.
+constexpr bool has_vector_form(math_function f, index width) noexcept
+{
+    if (f == math_function::fmod || f == math_function::remainder) return has_fma;
+    return width == 4 || f != math_function::lgamma;
 }
 
 /// Whether the processor rounds by itself. xsimd's stand-ins lose the sign of zero.
@@ -53,7 +73,7 @@ template <math_function F, class Result, class T>
     const auto below = [&](double limit) { return size < static_cast<T>(limit); };
     const auto odd = [&](const batch<T>& of_size) { return of_size ^ xsimd::bitofsign(x); };
     [[maybe_unused]] const auto is_normal = (size >= (limits::min)()) & (size <= (limits::max)());
-    [[maybe_unused]] const auto is_positive = is_normal & (x > 0);
+    [[maybe_unused]] const auto is_positive = (x >= (limits::min)()) & (x <= (limits::max)());
 
     if constexpr (F == sqrt) return {xsimd::sqrt(x)};
     else if constexpr (F == cbrt) return {xsimd::cbrt(x), is_normal};
@@ -84,6 +104,11 @@ template <math_function F, class Result, class T>
     else if constexpr (F == cosh) return {xsimd::cosh(x), below(plain_exponent<T>)};
     else if constexpr (F == tanh && is_float) return {any_tanh<T, 1>({x})[0]};
     else if constexpr (F == tanh) return {odd(xsimd::tanh(size))};
+    else if constexpr (F == asinh && is_float)
+    {
+        const batch<T> square = size * size;
+        return {odd(xsimd::log1p(size + square / (1 + xsimd::sqrt(1 + square)))), below(1e18)};
+    }
     else if constexpr (F == asinh) return {odd(xsimd::asinh(size)), below(1e37)};
     else if constexpr (F == acosh) return {xsimd::acosh(x), below(1e37) & (x >= 1)};
     else if constexpr (F == atanh) return {odd(xsimd::atanh(size)), size < 1};
@@ -116,6 +141,16 @@ template <math_function F, class Result, class T>
         const batch<T> angle = xsimd::atan(xsimd::abs(x / y));
         const batch<T> half_turn(static_cast<T>(0x1.921fb54442d18p1));
         return {odd(xsimd::select(y < 0, half_turn - angle, angle)), xsimd::abs(x / y) <= (limits::max)()};
+    }
+    else if constexpr (F == fmod || F == remainder)
+    {
+        // The rest is exact. Rounding the quotient can only make it one too many, or pick the wrong side of a half.
+        const batch<T> divisor = xsimd::abs(y);
+        const batch<T> times = rounded<(F == fmod ? trunc : nearbyint)>(size / divisor);
+        const batch<T> rest = less_product(size, times, divisor);
+        const auto is_right = (times < T{0.25} / limits::epsilon()) & (divisor <= (limits::max)());
+        if constexpr (F == fmod) return {odd(xsimd::select(rest < 0, rest + divisor, rest)), is_right};
+        else return {odd(rest), is_right & (xsimd::abs(rest + rest) <= divisor)};
     }
     else if constexpr (F == fmax) return {xsimd::select((x < y) | xsimd::isnan(x), y, x)};
     else if constexpr (F == fmin) return {xsimd::select((y < x) | xsimd::isnan(x), y, x)};
