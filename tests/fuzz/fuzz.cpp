@@ -74,6 +74,9 @@ void json_options(trial& t)
 {
     read_options<weft::pad_options>(t, {"low", "high", "interior", "mode"});
     read_options<weft::cumsum_options>(t, {"exclusive", "reverse"});
+    read_options<weft::resize_options>(t, {"sizes", "scales", "axes", "mode", "antialias",
+                                           "coordinate_transformation_mode", "cubic_coeff_a", "exclude_outside",
+                                           "extrapolation_value", "keep_aspect_ratio_policy", "nearest_mode", "roi"});
     read_options<weft::patch_options>(t, {"block_shape", "strides", "pads", "dilations"});
     read_options<weft::gather_dims>(t, {"offset_dims", "collapsed_slice_dims", "start_index_map", "index_vector_dim",
                                         "slice_sizes", "operand_batching_dims", "start_indices_batching_dims"});
