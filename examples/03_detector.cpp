@@ -1,5 +1,4 @@
-// Tutorial 3: before and after an object detector, in buffers that belong to somebody else.
-#include <algorithm>
+// Tutorial 3: from a camera frame to an object detector's best boxes, in buffers that belong to somebody else.
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -22,71 +21,93 @@ struct Frame
     std::int64_t height, width, pitch;
 };
 
-/// Shrinks the frame by a whole factor until it fits, and centres it between grey bars.
-void letterbox(const Frame& frame, float* input)
+/// Where the frame lies in the network's input.
+struct Placement
+{
+    float left, top, scale;
+};
+
+/// Scales the frame until it fits, and centres it between grey bars.
+Placement letterbox(const Frame& frame, float* input)
 {
     // wrap describes foreign memory. The strides skip the unused bytes at the end of each row.
     const auto bgr = weft::wrap(frame.pixels, {frame.height, frame.width, 3}, {frame.pitch, 3, 1});
     const auto square = weft::wrap(input, {3, side, side});
 
-    // Dropping pixels, swapping blue with red and moving the channels to the front only edit that description.
-    const std::int64_t every = (std::max(frame.height, frame.width) + side - 1) / side;
-    const auto small = weft::slice(bgr, {0, 0, 0}, bgr.extents(), {every, every, 1});
-    const auto planes = weft::transpose(weft::reverse(small, {2}), {2, 0, 1});
+    // Bytes are resized as bytes, with their channels still interleaved.
+    const auto small = weft::resize(bgr, {.sizes = {side, side},
+                                          .axes = {0, 1},
+                                          .mode = weft::resize_mode::linear,
+                                          .keep_aspect_ratio_policy = weft::keep_aspect_ratio_policy::not_larger});
 
-    // The work happens here: one pass from the camera's bytes to their place in the network's input.
+    // Swapping blue with red and moving the channels to the front only edit a description. One pass then converts the
+    // bytes, and puts them in their place.
+    const auto planes = weft::transpose(weft::reverse(small, {2}), {2, 0, 1});
     const std::int64_t top = (side - planes.extents()[1]) / 2;
     const std::int64_t left = (side - planes.extents()[2]) / 2;
     weft::assign(square, grey);
     weft::assign(weft::dynamic_slice(square, {0, top, left}, planes.extents()), xt::cast<float>(planes) / 255.0F);
+    return {static_cast<float>(left), static_cast<float>(top),
+            static_cast<float>(planes.extents()[2]) / static_cast<float>(frame.width)};
 }
 
-/// `output` has a column for each candidate: four box coordinates, then a score for each class.
-/// Writes the candidates with a high score to `rows`, one to a row, and returns the part that it filled.
-weft::view<float> keep_confident(const weft::view<const float>& output, float threshold, const weft::view<float>& rows)
+/// One row or element for each, the best first.
+struct Detections
 {
-    const auto scores = weft::slice_axis(output, 0, 4, std::nullopt);
-    const xt::xarray<bool> confident = xt::amax(scores, {0}) > threshold;
+    xt::xarray<float> boxes;  // left, top, right and bottom, in the frame's pixels
+    xt::xarray<float> scores;
+    xt::xarray<std::int64_t> classes;
+};
 
-    // The transpose is never carried out in full: compress reads only the candidates that it keeps.
-    return weft::compress_into(rows, weft::transpose(output), confident, 0);
-}
-
-void before_the_network()
+/// `output` has a column for each candidate: a box in the network's input, then a logit for each class.
+Detections best_boxes(const weft::view<const float>& output, Placement at, std::int64_t most, float threshold)
 {
-    const std::size_t pitch = 2048;
-    std::vector<std::uint8_t> camera(360 * pitch);
-    camera[100 * pitch + 200 * std::size_t{3} + 2] = 255;  // one red pixel, in row 100 and column 200
+    const auto corners = weft::slice_axis(output, 0, 0, 4);
+    const auto logits = weft::slice_axis(output, 0, 4, std::nullopt);
 
-    std::vector<float> buffer(3 * side * side);
-    letterbox({.pixels = camera.data(), .height = 360, .width = 640, .pitch = pitch}, buffer.data());
+    // The sigmoid is computed a tile at a time as top_k reads it, and never stored.
+    const auto [scores, candidates] = weft::top_k(1.0F / (1.0F + xt::exp(-weft::amax(logits, 0))), most, 0);
+    const xt::xarray<bool> confident = scores > threshold;
+    const auto kept = weft::compress(candidates, confident, 0);
 
-    // 640x360 becomes 320x180, which leaves bars of 70 rows.
-    const auto input = weft::wrap(buffer.data(), {3, side, side});
-    check(input(0, 69, 0) == grey && input(2, 250, 319) == grey, "grey bars lie above and below");
-    check(input(0, 70 + 50, 100) == 1, "the red pixel is in the first plane, at half its coordinates");
-    check(xt::sum(weft::slice_axis(input, 1, 70, 250))() == 1, "the rest of the picture is black");
-}
-
-void after_the_network()
-{
-    const xt::xarray<float> output{{10, 20, 30, 40, 50},             // left
-                                   {11, 21, 31, 41, 51},             // top
-                                   {12, 22, 32, 42, 52},             // right
-                                   {13, 23, 33, 43, 53},             // bottom
-                                   {0.1F, 0.9F, 0.2F, 0.0F, 0.3F},   // cat
-                                   {0.2F, 0.0F, 0.4F, 0.7F, 0.1F}};  // dog
-
-    std::vector<float> buffer(output.size());  // room for every candidate, reused from frame to frame
-    const auto kept = keep_confident(output, 0.5F, weft::wrap(buffer.data(), {5, 6}));
-    check(kept == xt::xarray<float>{{20, 21, 22, 23, 0.9F, 0.0F}, {40, 41, 42, 43, 0.0F, 0.7F}},
-          "a cat and a dog remain");
-    check(kept.origin() == buffer.data(), "they are in the caller's buffer");
+    // The transpose is never carried out in full: take reads only the candidates that are left.
+    auto boxes = weft::take(weft::transpose(corners), kept, 0);
+    const xt::xarray<float> corner{at.left, at.top, at.left, at.top};
+    weft::assign(boxes, (boxes - corner) / at.scale);
+    return {boxes, weft::compress(scores, confident, 0), weft::argmax(weft::take(logits, kept, 1), 0)};
 }
 }  // namespace
 
 int main()
 {
-    before_the_network();
-    after_the_network();
+    // A black frame, with a red square of 40 pixels whose corner is in row 100 and column 200.
+    constexpr std::int64_t pitch = 2048;
+    std::vector<std::uint8_t> camera(360 * pitch);
+    const auto pixels = weft::wrap(camera.data(), {360, 640, 3}, {pitch, 3, 1});
+    weft::assign(weft::slice(pixels, {100, 200, 2}, {140, 240, 3}), 255);
+
+    std::vector<float> buffer(3 * side * side);
+    const Placement at =
+        letterbox({.pixels = camera.data(), .height = 360, .width = 640, .pitch = pitch}, buffer.data());
+
+    // 640x360 becomes 320x180, which leaves bars of 70 rows.
+    const auto input = weft::wrap(buffer.data(), {3, side, side});
+    check(input(0, 69, 0) == grey && input(2, 250, 319) == grey, "grey bars lie above and below");
+    const auto bright = weft::nonzero(input > 0.5F);
+    check(weft::amin(bright, 1) == xt::xarray<int>{0, 120, 100}
+              && weft::amax(bright, 1) == xt::xarray<int>{0, 139, 119},
+          "the square is in the red plane, at half its size");
+
+    // A network would run here. This is what one might answer.
+    const xt::xarray<float> output{{10, 20, 30, 100, 50},       // left
+                                   {80, 90, 100, 120, 110},     // top
+                                   {40, 60, 70, 120, 90},       // right
+                                   {99, 130, 150, 140, 200},    // bottom
+                                   {-3, 1, -1, -2, -4},         // cat
+                                   {-2, -5, -0.5F, 3, -1.5F}};  // dog
+
+    const Detections found = best_boxes(output, at, 3, 0.5F);
+    check(found.classes == xt::xarray<int>{1, 0}, "of the best three, a dog and a cat are confident");
+    check(xt::allclose(found.scores, xt::xarray<float>{0.952574F, 0.731059F}), "their scores are probabilities");
+    check(found.boxes == xt::xarray<float>{{200, 100, 240, 140}, {40, 40, 120, 120}}, "the dog is the red square");
 }
