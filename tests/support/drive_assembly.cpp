@@ -1,4 +1,4 @@
-// Drivers for concatenate, stack, tile, repeat, roll and pad.
+// Drivers for concatenate, stack, tile, repeat, roll, pad, depth_to_space and space_to_depth.
 #include <algorithm>
 #include <vector>
 
@@ -40,6 +40,37 @@ struct joined_parts
 };
 
 i64 part_count(trial& t) { return t.one_in(5) ? t.between(5, 17) : t.between(1, 4); }
+
+template <bool Spreading>
+void drive_blocks(trial& t)
+{
+    const element& type = moved_types::pick(t);
+    const i64 side = t.between(1, 4);
+    dims shape = t.shape(4, type, side * side);
+    shape[Spreading ? 1 : 2] *= side;
+    shape[Spreading ? 1 : 3] *= side;
+    const placed x = t.input("x", type, t.spoiled_shape(shape));
+    const i64 b = t.argument("blocksize", side);
+    const weft::depth_mode mode = t.option("mode", {weft::depth_mode::dcr, weft::depth_mode::crd});
+    const expectation expected = t.expect(
+        [&] {
+            return Spreading ? reference::depth_to_space(x.read(), b, mode)
+                             : reference::space_to_depth(x.read(), b, mode);
+        },
+        Spreading ? weft::infer::depth_to_space(x.shape, b, mode) : weft::infer::space_to_depth(x.shape, b, mode));
+    moved_types::visit(type, [&]<class T>(std::type_identity<T>) {
+        t.check(
+            expected, type,
+            [&] {
+                return copy_of(Spreading ? weft::depth_to_space(readable<T>(x), b, mode)
+                                         : weft::space_to_depth(readable<T>(x), b, mode));
+            },
+            [&](const placed& out) {
+                if (Spreading) weft::depth_to_space_into(writable<T>(out), readable<T>(x), b, mode);
+                else weft::space_to_depth_into(writable<T>(out), readable<T>(x), b, mode);
+            });
+    });
+}
 }  // namespace
 
 void concatenate(trial& t)
@@ -187,4 +218,7 @@ void pad(trial& t)
             [&](const placed& out) { weft::pad_into(writable<T>(out), readable<T>(x), options, fill); });
     });
 }
+
+void depth_to_space(trial& t) { drive_blocks<true>(t); }
+void space_to_depth(trial& t) { drive_blocks<false>(t); }
 }  // namespace support::drive

@@ -26,6 +26,8 @@ void tile(trial& t);
 void repeat(trial& t);
 void roll(trial& t);
 void pad(trial& t);
+void depth_to_space(trial& t);
+void space_to_depth(trial& t);
 
 // drive_gathers.cpp
 void gather(trial& t);
@@ -97,6 +99,8 @@ inline constexpr auto writing = std::to_array<named>({
     {"repeat", repeat},
     {"roll", roll},
     {"pad", pad},
+    {"depth_to_space", depth_to_space},
+    {"space_to_depth", space_to_depth},
     {"gather", gather},
     {"take", take},
     {"take_along_axis", take_along_axis},

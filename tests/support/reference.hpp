@@ -41,6 +41,8 @@ tensor tile(const tensor& x, const dims& reps);
 tensor repeat(const tensor& x, i64 count, i64 axis);
 tensor repeat(const tensor& x, const dims& counts, i64 axis);
 tensor roll(const tensor& x, const dims& shifts, const dims& axes);
+tensor depth_to_space(const tensor& x, i64 b, weft::depth_mode mode);
+tensor space_to_depth(const tensor& x, i64 b, weft::depth_mode mode);
 tensor pad(const tensor& x, const weft::pad_options& options, const tensor& value);
 
 // reference_indexing.cpp

@@ -155,4 +155,28 @@ tensor pad(const tensor& x, const weft::pad_options& options, const tensor& valu
     if (constant) return pad_with_value(x, per_axis(options.low), per_axis(options.high), interior, value);
     return pad_from_itself(x, per_axis(options.low), per_axis(options.high), options.mode);
 }
+
+/// ONNX defines both operations as a reshape, a transpose and a reshape.
+tensor depth_to_space(const tensor& x, i64 b, weft::depth_mode mode)
+{
+    require(x.rank() == 4 && b >= 1);
+    const i64 area = extent_of(wide{b} * b);
+    require(x.shape[1] % area == 0);
+    const i64 n = x.shape[0], c = x.shape[1] / area, h = x.shape[2], w = x.shape[3];
+    const dims shape{n, c, extent_of(wide{h} * b), extent_of(wide{w} * b)};
+    if (x.count() == 0) return {*x.type, shape};
+    const tensor blocks = mode == weft::depth_mode::dcr ? transpose(reshape(x, {n, b, b, c, h, w}), {0, 3, 4, 1, 5, 2})
+                                                        : transpose(reshape(x, {n, c, b, b, h, w}), {0, 1, 4, 2, 5, 3});
+    return reshape(blocks, shape);
+}
+
+tensor space_to_depth(const tensor& x, i64 b, weft::depth_mode mode)
+{
+    require(x.rank() == 4 && b >= 1 && x.shape[2] % b == 0 && x.shape[3] % b == 0);
+    const i64 n = x.shape[0], c = x.shape[1], h = x.shape[2] / b, w = x.shape[3] / b;
+    const dims shape{n, extent_of(wide{c} * extent_of(wide{b} * b)), h, w};
+    if (x.count() == 0) return {*x.type, shape};
+    const dims order = mode == weft::depth_mode::dcr ? dims{0, 3, 5, 1, 2, 4} : dims{0, 1, 3, 5, 2, 4};
+    return reshape(transpose(reshape(x, {n, c, h, b, w, b}), order), shape);
+}
 }  // namespace support::reference
