@@ -165,4 +165,5 @@ void measure_strategies(const Settings& settings)
             Box({64, 56, 56}, 4, {1, 57 * 64, 64}));
     measure_indexing(settings);
     measure_windows(settings);
+    measure_reducing_strategies(settings);
 }

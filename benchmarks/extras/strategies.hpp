@@ -40,6 +40,8 @@ inline weft::dims shape_of(const kernel::strided& box)
     return shape;
 }
 
+void measure_reducing_strategies(const Settings& settings);
+
 /// Times `run(steering)`, which returns the strategy that it took. A build that takes another for the job has no row.
 template <class Strategy, class Run>
 void worth(const Settings& settings, const std::string& name, Strategy strategy, const Run& run)
