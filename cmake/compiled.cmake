@@ -35,7 +35,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(weft_baseline -march=x86-64)
     weft_add_kernels(avx512 "${weft_all_kernels}" -march=x86-64-v4)
     weft_add_kernels(avx2 "${weft_all_kernels}" -march=x86-64-v3)
-    weft_add_kernels(vbmi "${weft_moving_kernels}" -march=x86-64-v4 -mavx512vbmi -mavx512ifma)
+    weft_add_kernels(vbmi "${weft_moving_kernels} add_picture_kernels<std::uint8_t, float>(table);"
+                     -march=x86-64-v4 -mavx512vbmi -mavx512ifma)
 endif()
 weft_add_kernels(baseline "${weft_all_kernels}" ${weft_baseline})
 

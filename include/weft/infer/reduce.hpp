@@ -7,6 +7,12 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// NumPy's type for sums and products of `T`.
+template <class T>
+using sum_type =
+    std::conditional_t<!std::is_integral_v<T>, T,
+                       std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>, std::int64_t, std::uint64_t>>;
+
 /// The second argument of a reduction: some axes, or for all of them, what would have been the third.
 struct axes_or_all : one_or_more
 {

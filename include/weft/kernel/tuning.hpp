@@ -109,7 +109,7 @@ inline constexpr index short_row_blocks = 2;
 
 /// Maths functions take a row this many elements at a time. Longer strips make fewer calls, but leave memory idle for
 /// longer while they are computed. All of an expression's buffers take no more than the second figure.
-inline constexpr index math_strip = 256;
+inline constexpr index math_strip = 512;
 inline constexpr index math_buffers = 4 << 10;
 
 /// Vectors that go through the exponential together. More hide its steps' delays, until they overflow the registers.

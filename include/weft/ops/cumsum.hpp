@@ -2,16 +2,11 @@
 #pragma once
 
 #include "weft/expr/source.hpp"
+#include "weft/infer/reduce.hpp"
 #include "weft/infer/scan.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// NumPy's type for the running sums of `T`.
-template <class T>
-using running_sum_of =
-    std::conditional_t<!std::is_integral_v<T>, T,
-                       std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>, std::int64_t, std::uint64_t>>;
-
 /// Whether `target` overlaps the input only element for element.
 inline bool overlaps_only_in_step(const strided& target, const kernel::source& input) noexcept
 {
@@ -47,18 +42,18 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::cumsum(xt::xarray<int>{1, 2, 3}, 0, {.exclusive = true})   // {0, 1, 3}
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::running_sum_of<detail::element_of<X>>> cumsum(const X& x, detail::integer axis,
-                                                                               cumsum_options options = {})
+[[nodiscard]] xt::xarray<detail::sum_type<detail::element_of<X>>> cumsum(const X& x, detail::integer axis,
+                                                                         cumsum_options options = {})
 {
     using element = detail::element_of<X>;
-    return detail::returned<detail::running_sum_of<element>>(detail::run_cumsum<element>, x, axis, options);
+    return detail::returned<detail::sum_type<element>>(detail::run_cumsum<element>, x, axis, options);
 }
 
 template <tensor Out, tensor X>
 void cumsum_into(Out&& out, const X& x, detail::integer axis, cumsum_options options = {})
 {
     using element = detail::element_of<X>;
-    static_assert(std::same_as<kernel::plain<detail::element_of<Out>>, detail::running_sum_of<element>>,
+    static_assert(std::same_as<kernel::plain<detail::element_of<Out>>, detail::sum_type<element>>,
                   "weft: cumsum gives std::int64_t for bool and signed integers, std::uint64_t for unsigned ones, and "
                   "otherwise the input's element type");
     detail::run_cumsum<element>(detail::into<Out>(out), x, axis, options);

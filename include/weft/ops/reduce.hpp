@@ -10,10 +10,7 @@ using kernel::reduction;
 
 /// NumPy's type for the result of a reduction of `T`.
 template <reduction Kind, class T>
-using natural_result = std::conditional_t<
-    !std::integral<T>, T,
-    std::conditional_t<Kind == reduction::mean, double,
-                       std::conditional_t<std::is_unsigned_v<T> && !std::same_as<T, bool>, std::uint64_t, index>>>;
+using natural_result = std::conditional_t<Kind == reduction::mean && std::integral<T>, double, sum_type<T>>;
 
 template <reduction Kind, class Given, class X>
 using total_type = std::conditional_t<std::is_void_v<Given>, natural_result<Kind, element_of<X>>, Given>;

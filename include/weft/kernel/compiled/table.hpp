@@ -78,6 +78,14 @@ void add_kernels_for(Table& table) noexcept
     table.resize_nearest = resize_nearest<job_for<Table>>;
 }
 
+/// The kernels for pictures, which gain from shuffles of bytes across a whole vector.
+template <class... T, class Table>
+void add_picture_kernels(Table& table) noexcept
+{
+    ((table.interpolate[static_cast<std::size_t>(dtype_of<T>)] = interpolate<T>), ...);
+    table.resize_nearest = resize_nearest<job_for<Table>>;
+}
+
 /// The kernels that are compiled for each element type. This is a template so that only a file which calls it pays.
 template <class Table>
 void add_typed_kernels(Table& table) noexcept

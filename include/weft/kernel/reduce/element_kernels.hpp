@@ -6,8 +6,8 @@
 #include "weft/kernel/reduce/arguments.hpp"
 #include "weft/kernel/reduce/best_places.hpp"
 #include "weft/kernel/reduce/short_rows.hpp"
-#include "weft/kernel/reduce/widening.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
+#include "weft/kernel/simd/widening.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {

@@ -76,12 +76,17 @@ public:
         return count;
     }
 
+    index inputs() const noexcept
+    {
+        index count = 1;
+        for (std::size_t axis = 0; axis < rank; ++axis) count *= axes[axis].extent;
+        return count;
+    }
+
     /// How many workers should share `items` that make up the job.
     index workers_for(index items) const noexcept
     {
-        index inputs = 1;
-        for (std::size_t axis = 0; axis < rank; ++axis) inputs *= axes[axis].extent;
-        return detail::workers_for(larger(filter == resize_filter::nearest ? 0 : inputs, outputs()) * width, items);
+        return detail::workers_for(larger(filter == resize_filter::nearest ? 0 : inputs(), outputs()) * width, items);
     }
 
     index width;

@@ -3,6 +3,7 @@
 
 #include "weft/kernel/simd/fixed_point.hpp"
 #include "weft/kernel/simd/joins.hpp"
+#include "weft/kernel/simd/widening.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -33,13 +34,7 @@ template <class T, class Working>
     using values = batch<Working>;
     if constexpr (std::is_same_v<T, Working>) return load<values>(from);
     else if constexpr (std::is_integral_v<Working>) return load_widened<T, values>(from) << fraction_bits;
-    else
-    {
-        Working lanes[values::size];
-        generate_block<lanes_of<Working>>(
-            lanes, [=](index i) { return static_cast<Working>(reinterpret_cast<const T*>(from)[i]); });
-        return load<values>(lanes);
-    }
+    else return load_as<Working, T>(from);
 }
 
 template <class T, class Working>
@@ -49,18 +44,13 @@ template <class T, class Working>
     if constexpr (std::is_same_v<T, Working>) store_at(to, value);
     else if constexpr (std::is_integral_v<Working>)
         store_narrowed<T>(to, times_fraction(value, values(1 << (15 - fraction_bits))));
-    else
+    else if constexpr (std::is_integral_v<T>)
     {
-        std::conditional_t<std::is_integral_v<T>, std::int32_t, Working> lanes[values::size];
-        if constexpr (std::is_integral_v<T>)
-        {
-            const values low(std::numeric_limits<T>::lowest());
-            const values high((std::numeric_limits<T>::max)());
-            store_at(lanes, xsimd::nearbyint_as_int((xsimd::min)(xsimd::select(value > low, value, low), high)));
-        }
-        else store_at(lanes, value);
-        generate_block<lanes_of<Working>>(reinterpret_cast<T*>(to), [&](index i) { return static_cast<T>(lanes[i]); });
+        const values low(std::numeric_limits<T>::lowest());
+        const values high((std::numeric_limits<T>::max)());
+        store_as<T>(to, xsimd::nearbyint_as_int((xsimd::min)(xsimd::select(value > low, value, low), high)));
     }
+    else store_as<T>(to, value);
 }
 
 /// Calls `visit(count, i)` for blocks of `count` vectors that cover a row. The last vector overlaps the one before it,

@@ -88,13 +88,17 @@ struct tile_plan
         shuffles = with_shuffles;
         turns = job.axes[row_axis].is_resized && !shuffles;
         turned_bytes = strip_bytes = 0;
+
+        // A small job's buffers must leave it no need to allocate, however much its short rows are padded.
+        const bool is_small = larger(job.inputs(), job.outputs()) * job.width <= tuning::unplanned_bytes;
+        const auto most = static_cast<double>(is_small ? tuning::small_job_buffer : tuning::largest_resampled_stage);
+        const double aim = is_small ? most : tuning::resampled_stage;
         for (std::size_t axis = 0; axis < job.rank; ++axis) tile[axis] = job.axes[axis].outputs;
-        for (std::size_t axis = 0; axis <= row_axis; ++axis) cut(job, op, axis, efficient_extent(job, axis));
-        for (std::size_t axis = 0; axis <= row_axis && largest_stage(job, op, 0) > tuning::largest_resampled_stage;
-             ++axis)
-            cut(job, op, axis, axis == row_axis ? least_row() : 1);
+        for (std::size_t axis = 0; axis <= row_axis; ++axis) cut(job, op, axis, efficient_extent(job, axis), aim);
+        for (std::size_t axis = 0; axis <= row_axis && largest_stage(job, op, 0) > most; ++axis)
+            cut(job, op, axis, axis == row_axis ? least_row() : 1, aim);
         const double largest = largest_stage(job, op, 0);
-        if (largest > tuning::largest_resampled_stage || (shuffles && tiles_along(job, row_axis) > 1)) return false;
+        if (largest > most || (shuffles && tiles_along(job, row_axis) > 1)) return false;
         stage_bytes = round_up(static_cast<index>(largest), cache_line);
         return !turns || fit_strip(job);
     }
@@ -217,10 +221,9 @@ private:
                    : detail::floor_of((static_cast<double>(inputs - taps) - 0.01) / along.taps.spacing()) + 1;
     }
 
-    void cut(const Job& job, const tile_kernels& op, std::size_t axis, index least) noexcept
+    void cut(const Job& job, const tile_kernels& op, std::size_t axis, index least, double aim) noexcept
     {
-        lower(axis, least,
-              [&] { return largest_stage(job, op, tuning::streamed_stage_weight) <= tuning::resampled_stage; });
+        lower(axis, least, [&] { return largest_stage(job, op, tuning::streamed_stage_weight) <= aim; });
         if (band() == 1 || axis == row_axis || tile[axis] == job.axes[axis].outputs) return;
         const index whole_bands = banded_rows(job, axis) / band() * band();
         lower(axis, least, [&] { return banded_rows(job, axis) <= whole_bands; });

@@ -137,12 +137,14 @@ private:
         index rows = 1;
         for (std::size_t axis = 0; axis < plan.row_axis; ++axis)
             rows *= smaller(job.axes[axis].extent, job.axes[axis].outputs);
-        const index row_bytes = (job.axes[plan.row_axis].extent + steps.outputs) * steps.pixel_bytes;
-        const index turned =
-            row_bytes / tuning::turned_per_shuffle + steps.taps * steps.outputs * steps.pixel_bytes / vector_bytes;
-        const detail::wide_index shuffled = detail::wide_index{steps.count()} * round_up(rows, tuning::shuffled_band)
-                                            + tuning::tap_step_cost * steps.outputs;
-        return shuffled * steps.taps < detail::wide_index{turned} * round_up(rows, plan.lanes);
+        const index read = job.axes[plan.row_axis].extent * steps.pixel_bytes;
+        const index written = steps.outputs * steps.pixel_bytes;
+        const index turned = (read + written) / tuning::turned_per_shuffle + steps.taps * written / vector_bytes;
+        const index converted =
+            loops->to_working != nullptr && plan.order[0] == plan.row_axis ? read / vector_bytes : 0;
+        const detail::wide_index shuffled = steps.count() * steps.taps + converted;
+        return shuffled * round_up(rows, tuning::shuffled_band) + tuning::tap_step_cost * steps.outputs * steps.taps
+               < detail::wide_index{turned} * round_up(rows, plan.lanes);
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA
