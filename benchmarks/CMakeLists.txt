@@ -10,6 +10,11 @@ target_link_libraries(weft_benchmark_extras PRIVATE OpenMP::OpenMP_CXX)
 weft_add_program(weft_accuracy accuracy.cpp)
 weft_add_program(weft_small_calls small.cpp)
 
+find_package(Threads REQUIRED)
+weft_add_program(weft_pipelines pipelines.cpp extras/heap.cpp)
+target_include_directories(weft_pipelines PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(weft_pipelines PRIVATE Threads::Threads)
+
 function(weft_add_side name)
     add_library(weft_side_${name} MODULE sides/${name}.cpp)
     target_link_libraries(weft_side_${name} PRIVATE ${ARGN})

@@ -29,6 +29,12 @@ public:
     /// Views stay lazy, and every other result is stored.
     weft::view<const T> eagerly(const weft::view<const T>& input) const { return run(input, &link::eager); }
 
+    /// The same into `out`. A result that is already an array of its own stays there, as after an `_into` form.
+    void write_eagerly(const weft::view<T>& out, const weft::view<const T>& input) const
+    {
+        if (const weft::view<const T> result = eagerly(input); !ends_stored_) weft::assign(out, result);
+    }
+
     weft::pipeline<T> lazily(const weft::pipeline<T>& input) const { return run(input, &link::piped); }
 
     const dims& shape() const { return built_.back().extents(); }
@@ -62,25 +68,28 @@ private:
     template <class Call>
     void add(const std::string& words, const Call& call, bool rounds = false)
     {
-        try_link(words, {earlier_, call, call}, rounds);
+        constexpr bool is_view =
+            weft::detail::weft_view<std::invoke_result_t<Call, weft::view<const T>&, weft::view<const T>&>>;
+        if (try_link(words, {earlier_, call, call}, rounds)) ends_stored_ = !is_view;
     }
 
-    [[gnu::noinline]] void try_link(const std::string& words, const link& next, bool rounds)
+    [[gnu::noinline]] bool try_link(const std::string& words, const link& next, bool rounds)
     {
         try
         {
             const weft::pipeline<T> result = next.piped(built_.back(), built_[next.earlier]);
-            if (const auto size = static_cast<i64>(result.size()); size < least_ || size > most_) return;
+            if (const auto size = static_cast<i64>(result.size()); size < least_ || size > most_) return false;
             built_.push_back(result);
         }
         catch (const weft::error&)
         {
-            return;
+            return false;
         }
         links_.push_back(next);
         highest_rank = std::max({highest_rank, shape().size(), built_[0].dimension()});
         is_exact = is_exact && !rounds;
         text += words + " -> " + to_string(shape()) + "; ";
+        return true;
     }
 
     void add_one()
@@ -89,7 +98,8 @@ private:
         const std::size_t rank = shape().size();
         axis_ = static_cast<i64>(source_.below(std::max<std::size_t>(rank, 1)));
         extent_ = rank == 0 ? 1 : shape()[static_cast<std::size_t>(axis_)];
-        const auto families = {&chain::add_view, &chain::add_arithmetic, &chain::add_assembly, &chain::add_window, &chain::add_reduction, &chain::add_indexing};
+        const auto families = {&chain::add_view,   &chain::add_arithmetic, &chain::add_assembly,
+                               &chain::add_window, &chain::add_reduction,  &chain::add_indexing};
         (this->*source_.among(families))();
     }
 
@@ -125,10 +135,17 @@ private:
         switch (source_.below(7))
         {
         case 0: return add("transpose " + to_string(order), [=](auto& x, auto&) { return weft::transpose(x, order); });
-        case 1: return add(on_axis("slice by", step), [=](auto& x, auto&) { return weft::slice_axis(x, axis, step > 0 ? first : -1 - first, {}, step); });
-        case 2: return add(on_axis("broadcast", size), [=](auto& x, auto&) { return weft::broadcast_along_axis(x, axis, size); });
+        case 1:
+            return add(on_axis("slice by", step), [=](auto& x, auto&) {
+                return weft::slice_axis(x, axis, step > 0 ? first : -1 - first, {}, step);
+            });
+        case 2:
+            return add(on_axis("broadcast", size),
+                       [=](auto& x, auto&) { return weft::broadcast_along_axis(x, axis, size); });
         case 3: return add(on_axis("select", first), [=](auto& x, auto&) { return weft::select(x, axis, first); });
-        case 4: return add(on_axis("windows of", size), [=](auto& x, auto&) { return weft::sliding_windows(x, {axis}, {size}, {std::abs(step)}); });
+        case 4:
+            return add(on_axis("windows of", size),
+                       [=](auto& x, auto&) { return weft::sliding_windows(x, {axis}, {size}, {std::abs(step)}); });
         default: return add("reshape", [=](auto& x, auto&) { return weft::reshape(x, other, reading); });
         }
     }
@@ -163,19 +180,28 @@ private:
             return list;
         };
         const auto mode = static_cast<weft::pad_mode>(source_.one_in(3) ? 0 : source_.below(5));
-        const weft::pad_options borders{widths(-1, 7), widths(-1, 3), widths(0, mode == weft::pad_mode::constant && source_.one_in(3) ? 2 : 0), mode};
+        const weft::pad_options borders{widths(-1, 7), widths(-1, 3),
+                                        widths(0, mode == weft::pad_mode::constant && source_.one_in(3) ? 2 : 0), mode};
         const weft::depth_mode depth = source_.among({weft::depth_mode::dcr, weft::depth_mode::crd});
         switch (source_.below(10))
         {
-        case 0: return add(on_axis("concatenate", 2), [=](auto& x, auto& y) { return weft::concatenate({y, x}, axis); });
-        case 1: return add(on_axis("stack", 3), [=](auto& x, auto& y) { return weft::stack({x, y, x}, axis - count % 2); });
+        case 0:
+            return add(on_axis("concatenate", 2), [=](auto& x, auto& y) { return weft::concatenate({y, x}, axis); });
+        case 1:
+            return add(on_axis("stack", 3), [=](auto& x, auto& y) { return weft::stack({x, y, x}, axis - count % 2); });
         case 2: return add("tile " + to_string(reps), [=](auto& x, auto&) { return weft::tile(x, reps); });
         case 3: return add(on_axis("repeat", count), [=](auto& x, auto&) { return weft::repeat(x, count, axis); });
         case 4: return add(on_axis("repeat each", 0), [=](auto& x, auto&) { return weft::repeat(x, counts, axis); });
-        case 5: return add("roll " + to_string(shifts) + to_string(axes), [=](auto& x, auto&) { return weft::roll(x, shifts, axes); });
-        case 6: return add("trade depth", [=](auto& x, auto&) { return count < 2 ? weft::depth_to_space(x, 2, depth) : weft::space_to_depth(x, 2, depth); });
+        case 5:
+            return add("roll " + to_string(shifts) + to_string(axes),
+                       [=](auto& x, auto&) { return weft::roll(x, shifts, axes); });
+        case 6:
+            return add("trade depth", [=](auto& x, auto&) {
+                return count < 2 ? weft::depth_to_space(x, 2, depth) : weft::space_to_depth(x, 2, depth);
+            });
         default:
-            return add("pad mode " + std::to_string(static_cast<int>(mode)) + to_string(borders.low) + to_string(borders.high) + to_string(borders.interior),
+            return add("pad mode " + std::to_string(static_cast<int>(mode)) + to_string(borders.low)
+                           + to_string(borders.high) + to_string(borders.interior),
                        [=](auto& x, auto&) { return weft::pad(x, borders, 5); });
         }
     }
@@ -183,17 +209,23 @@ private:
     void add_window()
     {
         const std::size_t spatial = std::max<std::size_t>(shape().size(), 2) - 2;
-        weft::pool_options pool{source_.list(spatial, 1, 3), source_.list(spatial, 1, 2), source_.list(2 * spatial, 0, source_.among<i64>({0, 1, 1, 4})), source_.list(spatial, 1, source_.one_in(4) ? 2 : 1)};
+        weft::pool_options pool{source_.list(spatial, 1, 3), source_.list(spatial, 1, 2),
+                                source_.list(2 * spatial, 0, source_.among<i64>({0, 1, 1, 4})),
+                                source_.list(spatial, 1, source_.one_in(4) ? 2 : 1)};
         pool.ceil_mode = source_.one_in(3);
         pool.count_include_pad = source_.one_in(2);
         pool.storage_order = source_.between(0, 1);
         const weft::patch_options patches{pool.kernel_shape, pool.strides, pool.pads, pool.dilations};
-        const std::string window = to_string(pool.kernel_shape) + to_string(pool.strides) + to_string(pool.pads) + to_string(pool.dilations);
+        const std::string window =
+            to_string(pool.kernel_shape) + to_string(pool.strides) + to_string(pool.pads) + to_string(pool.dilations);
 
-        weft::resize_options scaling{.sizes = {source_.between(extent_ / 3, 2 * extent_)}, .axes = {axis_}, .mode = static_cast<weft::resize_mode>(source_.below(2))};
+        weft::resize_options scaling{.sizes = {source_.between(extent_ / 3, 2 * extent_)},
+                                     .axes = {axis_},
+                                     .mode = static_cast<weft::resize_mode>(source_.below(2))};
         scaling.antialias = scaling.mode == weft::resize_mode::linear && source_.one_in(3);
         scaling.coordinate_transformation_mode = static_cast<weft::coordinate_transformation_mode>(source_.below(6));
-        scaling.roi = {static_cast<double>(source_.between(-2, 3)) / 8, static_cast<double>(source_.between(5, 10)) / 8};
+        scaling.roi = {static_cast<double>(source_.between(-2, 3)) / 8,
+                       static_cast<double>(source_.between(5, 10)) / 8};
         dims sizes;
         while (sizes.size() < spatial) sizes.push_back(source_.between(1, shape()[sizes.size() + 2] + 1));
         switch (source_.below(8))
@@ -203,11 +235,15 @@ private:
         case 2: return add("average_pool " + window, [=](auto& x, auto&) { return weft::average_pool(x, pool); }, true);
         case 3: return add("im2col " + window, [=](auto& x, auto&) { return weft::im2col(x, patches); });
         case 4:
-            if (is_exact) add("pool indices " + window, [=](auto& x, auto&) { return as_values(weft::max_pool_with_indices(x, pool).indices); });
+            if (is_exact)
+                add("pool indices " + window,
+                    [=](auto& x, auto&) { return as_values(weft::max_pool_with_indices(x, pool).indices); });
             return;
         case 5: return add("adaptive_max_pool", [=](auto& x, auto&) { return weft::adaptive_max_pool(x, sizes); });
         default:
-            return add(on_axis("resize in mode", static_cast<i64>(scaling.mode)), [=](auto& x, auto&) { return weft::resize(x, scaling); }, scaling.mode != weft::resize_mode::nearest);
+            return add(
+                on_axis("resize in mode", static_cast<i64>(scaling.mode)),
+                [=](auto& x, auto&) { return weft::resize(x, scaling); }, scaling.mode != weft::resize_mode::nearest);
         }
     }
 
@@ -220,7 +256,10 @@ private:
         {
         case 0: return add("sum " + to_string(axes), [=](auto& x, auto&) { return weft::sum(x, axes, form); }, true);
         case 1: return add("amax " + to_string(axes), [=](auto& x, auto&) { return weft::amax(x, axes, form); });
-        case 2: return add("plus mean " + to_string(axes), [=](auto& x, auto&) { return x + weft::mean(x, axes, weft::keep_dims); }, true);
+        case 2:
+            return add(
+                "plus mean " + to_string(axes),
+                [=](auto& x, auto&) { return x + weft::mean(x, axes, weft::keep_dims); }, true);
         case 3: return add(on_axis("cumsum", 0), [=](auto& x, auto&) { return weft::cumsum(x, axis); }, true);
         default:
             if (is_exact) add(on_axis("argmax", 0), [=](auto& x, auto&) { return as_values(weft::argmax(x, axis)); });
@@ -231,8 +270,10 @@ private:
     {
         if (extent_ == 0) return;
         const i64 axis = axis_;
-        const dims count = source_.one_in(3) ? dims{2, source_.between(1, extent_)} : dims{source_.between(1, extent_ + 2)};
-        const auto list = std::make_shared<const dims>(source_.list(static_cast<std::size_t>(weft::detail::element_count(count)), -extent_, extent_ - 1));
+        const dims count =
+            source_.one_in(3) ? dims{2, source_.between(1, extent_)} : dims{source_.between(1, extent_ + 2)};
+        const auto list = std::make_shared<const dims>(
+            source_.list(static_cast<std::size_t>(weft::detail::element_count(count)), -extent_, extent_ - 1));
         const auto indices = weft::wrap(list->data(), count, weft::detail::row_major_strides(count), list);
         dims sizes = shape();
         for (i64& size : sizes) size = source_.between(size - size / 3, size);
@@ -240,9 +281,12 @@ private:
         const auto starts = weft::wrap(corner->data(), {sizes.size()}, {1}, corner);
         switch (source_.below(4))
         {
-        case 0: return add(on_axis("put", 0), [=](auto& x, auto&) { return weft::put(x, indices, T{1}, axis, weft::combine::add); });
+        case 0:
+            return add(on_axis("put", 0),
+                       [=](auto& x, auto&) { return weft::put(x, indices, T{1}, axis, weft::combine::add); });
         case 1: return add("dynamic_slice", [=](auto& x, auto&) { return weft::dynamic_slice(x, starts, sizes); });
-        default: return add(on_axis("take", count.back()), [=](auto& x, auto&) { return weft::take(x, indices, axis); });
+        default:
+            return add(on_axis("take", count.back()), [=](auto& x, auto&) { return weft::take(x, indices, axis); });
         }
     }
 
@@ -257,6 +301,7 @@ private:
     std::vector<weft::pipeline<T>> built_;
     i64 least_;
     i64 most_;
+    bool ends_stored_ = false;
 
     // For the next link.
     std::size_t earlier_ = 0;

@@ -106,6 +106,20 @@ constexpr std::optional<layout> written_through(const axis_map& map, const regio
     return target;
 }
 
+/// The axis of a view along which its elements lie closest together, if its source is row-major; or -1 if it has none.
+constexpr index innermost_axis(const axis_map& map) noexcept
+{
+    index best = -1;
+    for (std::size_t axis = 0; axis < map.shape.size(); ++axis)
+    {
+        if (map.steps[axis] == 0) continue;
+        const bool is_closer = best < 0 || map.axes[axis] > map.axes[at(best)]
+                               || (map.axes[axis] == map.axes[at(best)] && magnitude(map.steps[axis]) <= magnitude(map.steps[at(best)]));
+        if (is_closer) best = static_cast<index>(axis);
+    }
+    return best;
+}
+
 /// The box rule for axes of these `extents` that are merged into one, which no map can do. Of the elements `wanted` on
 /// the merged axis, it gives the longest first run that is a box of those axes.
 constexpr region first_box_of(interval wanted, const dims& extents)

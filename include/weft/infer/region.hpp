@@ -14,6 +14,8 @@ struct region
     dims first;
     dims shape;
 
+    friend constexpr bool operator==(const region&, const region&) = default;
+
     constexpr std::size_t rank() const noexcept { return shape.size(); }
     constexpr index count() const noexcept { return element_count(shape); }
     constexpr interval along(std::size_t axis) const noexcept { return {first[axis], shape[axis]}; }

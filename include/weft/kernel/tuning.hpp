@@ -328,15 +328,18 @@ inline constexpr index shuffled_pixels = 2;
 // Pipelines. A cost is counted in the bytes that could be moved within the cache meanwhile.
 
 /// Tiles shrink until their buffers and their part of the target take this much. Larger ones make fewer calls.
-inline constexpr index pipeline_tile = second_level_cache;
+inline constexpr index pipeline_tile = 2 * second_level_cache;
 
 /// The most that a tile's buffers may take. Past it, stages are recomputed or stored instead.
 inline constexpr index pipeline_buffers = 4 * second_level_cache;
 
-/// The cost of a kernel's call and of a whole pass, and of each byte outside the buffers.
-inline constexpr double call_cost = 8 << 10;
-inline constexpr double pass_cost = 4 * call_cost;
+/// The cost of planning and making a kernel's call, of a whole pass, and of each byte outside the buffers.
+inline constexpr double call_cost = 24 << 10;
+inline constexpr double pass_cost = 2 * call_cost;
 inline constexpr double memory_cost = 2;
+
+/// Each separate run of memory outside the buffers costs up to this many more bytes, while prefetching starts.
+inline constexpr index run_cost = 16 * cache_line;
 
 /// The cost of storing a byte and reading it again: in the cache, and in pages that the system must provide.
 inline constexpr double cached_store_cost = 3;
@@ -348,13 +351,18 @@ inline constexpr double resampling_effort = 8;
 
 /// A halving of the tile that adds less than the first share to its cost is taken without trying other axes. One that
 /// adds more than the second is taken only if it must be. None counts that saves less than the third of its memory.
-inline constexpr double negligible_growth = 0.03;
+inline constexpr double negligible_growth = 0.05;
 inline constexpr double tolerated_growth = 0.12;
 inline constexpr double least_tile_saving = 0.1;
 
-/// A pass is estimated from at least this many tiles, and from one in that many. More cost planning, and miss less.
-inline constexpr index least_sampled_tiles = 4;
+/// A pass is estimated from one tile in this many. Fewer cost less planning, and miss more.
 inline constexpr index tiles_per_sample = 16;
+
+/// Before a stage is stored, at least this many tiles are tried. That estimate may be so many times too high; where
+/// that could matter, the larger sample decides.
+inline constexpr index rough_sample = 6;
+inline constexpr double sampling_error = 3;
+inline constexpr index careful_sample = 128;
 
 /// The scheduler first looks this many stages back.
 inline constexpr std::size_t first_horizon = 32;
@@ -364,9 +372,6 @@ inline constexpr std::size_t most_boxes_of_a_stage = 32;
 
 /// A stage writes straight to a place only if that has runs this long. Otherwise it fills a buffer, which is copied.
 inline constexpr index least_handed_run = cache_line;
-
-/// The rows of a long reduction's blocks are this long, if the tensor's are.
-inline constexpr index block_row = 16 * cache_line;
 
 /// A prepared plan makes a table of a copy with up to this many elements, if that takes no more than that many moves.
 /// An element-wise step has its operands gathered so, if it has no more than the third figure.

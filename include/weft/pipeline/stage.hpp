@@ -122,6 +122,10 @@ public:
     /// Refuses bad values in the whole of its last input, before anything is written. See `checks_indices`.
     virtual void check(const strided& /*indices*/) const {}
 
+    /// If this stage only regroups its input's axes, turns a `view` of it into one of that input, with the same
+    /// elements in more axes. Returns whether it has.
+    virtual bool see_through(edge& /*view*/) const { return false; }
+
     /// What an element-wise stage computes, or null.
     virtual const kernel::row_function* function() const noexcept { return nullptr; }
 
@@ -131,6 +135,7 @@ public:
     std::vector<edge> inputs;  ///< only a `leaf_stage` has none
     std::size_t depth = 0;
 
+    index inner_axis = -1;  ///< if set, its kernel is slow unless the target is contiguous along that
     double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
     bool checks_indices = false;           ///< its last input is stored whole, and given to `check`
     bool has_box_rule = true;              ///< if not, it is only ever asked for all of itself

@@ -74,7 +74,7 @@ private:
         const place& to = graph_.nodes.back().home;
         if (graph_.inputs_of(graph_.last())[0] != number || element_count(to.shape) == 0) return false;
         const region box = reach(result.map, all_of(to.shape));
-        return box.shape == stage_at(number).shape && is_good_target(to) && written_through(result.map, box, to);
+        return box.shape == stage_at(number).shape && handed_place(result, box, to);
     }
 
     /// Looks a few stages back at first, and further only if the tiles get that far. A long chain whose stages are all
@@ -92,6 +92,7 @@ private:
         {
             planner_.horizon = number - std::min(number, distance);
             planner_.has_met_horizon = false;
+            planner_.forget();
             if (!find_tiles(result)) continue;
             if (!planner_.has_met_horizon) break;
             distance *= 4;
@@ -109,25 +110,40 @@ private:
         for (tally& each : tallies_before(current.stage)) each.is_needed = false;
         for (const tile_planner::effort& each : planner_.efforts) tallies_[each.stage].is_needed = true;
 
-        for (index& extent : tile.shape) extent = smaller(extent, limits_.extent);
-        tile_search search(planner_, current.stage, what, limits_);
-        for (;;)
+        if (limits_.extent != max_size)
         {
-            const bool fits = search.shrink(tile);
+            for (index& extent : tile.shape) extent = smaller(extent, limits_.extent);
             current.cut(what.shape, tile.shape);
-            const region heaviest = survey(current);
-            if (limits_.extent == max_size && store_recomputed(current.stage)) return false;
+            return true;
+        }
+        tile_search search(planner_, current.stage, what, limits_);
+        for (bool fits = search.shrink(tile);;)
+        {
+            current.cut(what.shape, tile.shape);
+            const region heaviest = survey(current, current.tiles / kernel::tuning::tiles_per_sample);
+            if (store_if_wasteful(current)) return false;
             if (current.buffer_bytes <= limits_.buffers) return true;
-            if (!fits || heaviest.first == tile.first || current.tiles == 1)
-                return !store_oversized(current.stage, heaviest);
+            if (!fits) return !store_oversized(current.stage, heaviest);
 
-            // An edge tile is moved inwards to give it the full size.
-            const dims before = tile.shape;
+            // The survey has found a tile unlike those that were halved. At an edge it moves in, to have the full size.
             for (std::size_t axis = 0; axis < tile.rank(); ++axis)
                 tile.first[axis] = smaller(heaviest.first[axis], what.shape[axis] - tile.shape[axis]);
-            search.shrink(tile);
-            if (tile.shape == before) return !store_oversized(current.stage, heaviest);
+            fits = search.shrink(tile) && tile.shape != current.tile;
         }
+    }
+
+    /// A small sample of unlike tiles can mislead, so nothing is stored before a larger one has shown the need.
+    bool store_if_wasteful(pass& current)
+    {
+        namespace tuning = kernel::tuning;
+        for (const index samples : {tuning::rough_sample, tuning::careful_sample})
+        {
+            if (!is_wasteful(current.stage)) return false;
+            survey(current, larger(samples, current.tiles / tuning::tiles_per_sample));
+            const bool is_rough = samples == tuning::rough_sample && samples < current.tiles;
+            if (store_recomputed(current.stage, is_rough ? tuning::sampling_error : 1)) return true;
+        }
+        return false;
     }
 
     std::span<tally> tallies_before(std::size_t number) noexcept
@@ -137,9 +153,8 @@ private:
 
     /// Estimates the whole pass from a sample of its tiles, in which every stage that it needs turns up. Returns the
     /// tile with the most buffers.
-    region survey(pass& current)
+    region survey(pass& current, index least)
     {
-        namespace tuning = kernel::tuning;
         std::size_t unseen = 0;
         for (tally& each : tallies_before(current.stage))
         {
@@ -150,12 +165,11 @@ private:
         // Steps of the golden ratio spread any number of samples evenly.
         auto stride = static_cast<index>(0.618 * static_cast<double>(current.tiles));
         while (std::gcd(stride, current.tiles) != 1) ++stride;
-        const index least = larger(tuning::least_sampled_tiles, current.tiles / tuning::tiles_per_sample);
         index samples = 0;
         index heaviest = 0;
         current.cost = 0;
         current.buffer_bytes = 0;
-        for (index tile = 0; samples < current.tiles && (samples < least || unseen > 0); ++samples)
+        for (index tile = 0; samples < current.tiles && (samples <= least || unseen > 0); ++samples)
         {
             tile -= tile < current.tiles - stride ? -stride : current.tiles - stride;
             plan(planner_, current, tile);
@@ -172,34 +186,44 @@ private:
         }
         const double scale = static_cast<double>(current.tiles) / static_cast<double>(samples);
         current.cost *= scale;
-        for (tally& each : tallies_before(current.stage))
+        for (std::size_t number = planner_.horizon; number < current.stage; ++number)
         {
-            each.elements *= scale;
-            each.cost *= scale;
+            tally& sum = tallies_[number];
+            if (sum.elements == 0) continue;
+            sum.elements *= scale;
+            sum.cost *= scale;
+            for (const std::size_t input : graph_.inputs_of(number))
+                if (input >= planner_.horizon)
+                    sum.cost += tallies_[input].cost / static_cast<double>(graph_.nodes[input].readers);
         }
         return current.box(stage_at(current.stage).shape, heaviest);
     }
 
-    /// Stores the stages nearest to the pass's last whose recomputing costs more than their storing would.
-    bool store_recomputed(std::size_t last)
+    /// Whether recomputing a stage costs more than storing it would, even if the survey counted `error` times too much.
+    bool repays_storing(std::size_t number, double error) const noexcept
     {
-        const std::size_t first = planner_.horizon;
-        for (std::size_t number = first; number < last; ++number)
-        {
-            tallies_[number].is_spared = false;
-            if (tallies_[number].elements == 0) continue;
-            for (const std::size_t input : graph_.inputs_of(number))
-                if (input >= first)
-                    tallies_[number].cost += tallies_[input].cost / static_cast<double>(graph_.nodes[input].readers);
-        }
+        const tally& sum = tallies_[number];
+        const double again =
+            (sum.elements + sum.elsewhere) / error - static_cast<double>(element_count(stage_at(number).shape));
+        return sum.elements > 0 && again * sum.cost / sum.elements > storing_cost(bytes_of(number));
+    }
+
+    bool is_wasteful(std::size_t last) const noexcept
+    {
+        for (std::size_t number = planner_.horizon; number < last; ++number)
+            if (repays_storing(number, 1)) return true;
+        return false;
+    }
+
+    /// Stores those of such stages that are nearest to the pass's last. Returns whether there were any.
+    bool store_recomputed(std::size_t last, double error)
+    {
+        for (tally& each : tallies_before(last)) each.is_spared = false;
         bool has_stored = false;
-        for (std::size_t number = last; number-- > first;)
+        for (std::size_t number = last; number-- > planner_.horizon;)
         {
             tally& sum = tallies_[number];
-            if (sum.elements == 0) continue;
-            const double again =
-                sum.elements + sum.elsewhere - static_cast<double>(element_count(stage_at(number).shape));
-            if (!sum.is_spared && again * sum.cost / sum.elements > storing_cost(bytes_of(number)))
+            if (!sum.is_spared && repays_storing(number, error))
             {
                 graph_.store(number, "tiles would recompute too much of it");
                 has_stored = sum.is_spared = true;
@@ -249,6 +273,7 @@ private:
     void place_stored_stages()
     {
         if (passes.size() == 1) return;
+        planner_.forget();
         buffer_packing memory;
         std::vector<std::size_t> last_pass(graph_.nodes.size(), 0);
         for (std::size_t number = graph_.nodes.size(); number-- > 0;)

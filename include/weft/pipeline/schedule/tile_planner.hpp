@@ -10,11 +10,22 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// Whether a kernel can write to a place as quickly as to a buffer.
-inline bool is_good_target(const place& to) noexcept
+/// Whether a stage can write to a place as quickly as to a buffer.
+inline bool is_good_target(const stage& writer, const place& to) noexcept
 {
     const memory_runs runs = runs_of(to, 0);
-    return runs.count == 1 || runs.bytes >= kernel::tuning::least_handed_run;
+    if (runs.count > 1 && runs.bytes < kernel::tuning::least_handed_run) return false;
+    return writer.inner_axis < 0 || to.shape[at(writer.inner_axis)] == 1 || to.strides[at(writer.inner_axis)] == to.width;
+}
+
+/// The place in which a stage can write `box`, the reach of a part of a view of it, so that the part comes to lie at `to`.
+inline std::optional<place> handed_place(const edge& view, const region& box, const place& to)
+{
+    std::optional<layout> inner = written_through(view.map, box, to);
+    if (!inner) return {};
+    place target{std::move(*inner), to.slot, to.width};
+    if (!is_good_target(*view.from, target)) return {};
+    return target;
 }
 
 class tile_planner final : box_needs
@@ -32,9 +43,10 @@ public:
 
     explicit tile_planner(const stage_graph& graph) : graph_(graph), last_request_(graph.nodes.size(), none) {}
 
-    /// Plans a box of a stage that is in memory.
+    /// Plans a box of a stage that is in memory, unless that is the one that it has planned last.
     void plan(std::size_t number, const region& box)
     {
+        if (!efforts.empty() && efforts[0].stage == number && box == planned_) return;
         const stage_graph::node& last = graph_.nodes[number];
         begin(number);
         last.what->plan(box, last.home.part_of(all_of(last.what->shape), box), *this);
@@ -42,7 +54,11 @@ public:
         while (unserved_ > 0)
             if (last_request_[--number] != none) serve(number);
         place_buffers();
+        planned_ = box;
     }
+
+    /// Must be called when a stage has been stored or placed, or the horizon has moved.
+    void forget() noexcept { efforts.clear(); }
 
     /// Plans the check of a stage's indices.
     void plan_check(std::size_t number)
@@ -51,6 +67,7 @@ public:
         begin(number);
         steps.push_back({step::kind::check, &what, {}, 0, 0});
         read(what.inputs.size() - 1, all_of(what.inputs.back().shape()), 1);
+        forget();
     }
 
     /// Fills in the costs of the `efforts`, and returns their sum.
@@ -60,6 +77,7 @@ public:
         std::size_t end = steps.size();
         for (std::size_t i = efforts.size(); i-- > 0; end = efforts[i].first_step)
         {
+            efforts[i].cost = 0;
             for (std::size_t next = efforts[i].first_step; next < end; ++next) efforts[i].cost += cost_of(steps[next]);
             total += efforts[i].cost;
         }
@@ -155,14 +173,13 @@ private:
     {
         if (part.count() == 0) return;
         const std::size_t number = graph_.inputs_of(current_)[input];
-        if (!graph_.nodes[number].is_in_memory && is_good_target(to))
+        if (!graph_.nodes[number].is_in_memory)
         {
-            const axis_map& view = graph_.nodes[current_].what->inputs[input].map;
-            region box = reach(view, part);
-            if (std::optional<layout> target = written_through(view, box, to))
+            const edge& view = graph_.nodes[current_].what->inputs[input];
+            region box = reach(view.map, part);
+            if (std::optional<place> target = handed_place(view, box, to))
             {
-                if (request* const wanted = add_request(number, std::move(box)))
-                    wanted->target = {std::move(*target), to.slot, to.width};
+                if (request* const wanted = add_request(number, std::move(box))) wanted->target = std::move(*target);
                 return;
             }
         }
@@ -266,13 +283,16 @@ private:
         for (std::size_t i = planned.first_operand; i < planned.first_operand + planned.operands; ++i)
         {
             const memory_runs runs = runs_of(operands[i], tuning::near_step);
-            const double bytes = shares_[i] * runs.count * static_cast<double>(runs.bytes + tuning::near_step);
-            cost += operands[i].slot == buffer_slot ? bytes / 2 : bytes * tuning::memory_cost;
+            const bool is_cached = operands[i].slot == buffer_slot;
+            const index extra = is_cached ? 0 : smaller(runs.bytes, tuning::run_cost / 4) * 4;
+            cost += shares_[i] * runs.count * static_cast<double>(runs.bytes + tuning::cache_line + extra)
+                    * (is_cached ? 0.5 : tuning::memory_cost);
         }
         return cost;
     }
 
     const stage_graph& graph_;
+    region planned_;
     std::size_t current_ = 0;
     std::vector<double> shares_;  ///< of each operand
     std::vector<request> requests_;

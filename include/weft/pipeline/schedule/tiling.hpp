@@ -59,7 +59,7 @@ public:
     {
         trial now = try_out(tile);
         dims prices = dims::filled(tile.rank(), 0);
-        while (now.steps > 1 && (now.footprint > limits_.footprint || now.buffers > limits_.buffers))
+        while (now.footprint > limits_.footprint || now.buffers > limits_.buffers)
         {
             const halving best = cheapest_halving(tile, now, prices);
             if (best.price == no_price
@@ -79,7 +79,6 @@ private:
         double cost = 0;
         index buffers = 0;
         index footprint = 0;
-        std::size_t steps = 0;
     };
 
     struct halving
@@ -95,8 +94,10 @@ private:
     trial try_out(const region& box)
     {
         planner_.plan(number_, box);
-        const index own = smaller(box.count() * what_.width, buffer_packing::most_bytes);
-        return {planner_.estimate(), planner_.buffer_bytes, planner_.buffer_bytes + own, planner_.steps.size()};
+
+        // The target's share of the cache matters only as far as it can push buffers out.
+        const index own = smaller(box.count() * what_.width, 2 * planner_.buffer_bytes);
+        return {planner_.estimate(), planner_.buffer_bytes, planner_.buffer_bytes + own};
     }
 
     /// Halving an axis gets no cheaper as a tile shrinks, so its last price says whether to try it again.

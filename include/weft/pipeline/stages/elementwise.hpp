@@ -9,13 +9,11 @@ namespace weft::detail::inline WEFT_ISA
 class mapping_stage : public stage
 {
 public:
-    mapping_stage(checker& check, index element_width, std::vector<edge> operands)
-        : stage("element-wise", {}, element_width, std::move(operands))
+    /// The operands have one shape.
+    mapping_stage(index element_width, std::vector<edge> operands)
+        : stage("element-wise", operands[0].shape(), element_width, {})
     {
-        for (const edge& input : inputs) broadcast_together(check, shape, input.shape());
-        check.shape(shape);
-        for (edge& input : inputs)
-            if (input.shape() != shape) input = widened_to(check, input, shape);
+        inputs = std::move(operands);
     }
 
     void run(const region& /*box*/, std::span<strided> boxes) const final
@@ -52,8 +50,8 @@ template <class Out, class Tree>
 class tree_stage final : public mapping_stage
 {
 public:
-    tree_stage(checker& check, const Tree& tree, std::vector<edge> operands)
-        : mapping_stage(check, width_of<Out>, std::move(operands)), rows_{tree}, function_(rows_.function())
+    tree_stage(const Tree& tree, std::vector<edge> operands)
+        : mapping_stage(width_of<Out>, std::move(operands)), rows_{tree}, function_(rows_.function())
     {
         rows_.root.move_functors([this](const auto& functor) { return this->kept(functor); });
         effort = 1 + kernel::tuning::math_effort * Tree::stages;
@@ -81,12 +79,29 @@ void list_operands(checker& check, std::vector<edge>& operands, const X& x)
     else if constexpr (!scalar<X>) operands.push_back(detail::edge_of(check, x));
 }
 
+/// Broadcasts the operands together, and returns their shape. Where that merges an operand's axes, all are then given
+/// those axes, so that the kernel can read it in place.
+[[gnu::noinline]] inline dims line_up(checker& check, std::vector<edge>& operands)
+{
+    dims shape;
+    for (const edge& operand : operands) broadcast_together(check, shape, operand.shape());
+    check.shape(shape);
+    for (edge& operand : operands)
+        if (operand.shape() != shape) operand = widened_to(check, operand, shape);
+    for (edge& operand : operands)
+        while (operand.from->see_through(operand))
+            for (edge& other : operands) regroup_in_place(other, operand.shape());
+    return shape;
+}
+
 template <class Out, class X>
 edge computed(checker& check, const X& x)
 {
     std::vector<edge> operands;
     operands.reserve(node<X, 1>::leaves);
     detail::list_operands<const X&>(check, operands, x);
-    return added(check, new tree_stage<Out, node<X, 1>>(check, node<X, 1>(x), std::move(operands)));
+    const dims shape = line_up(check, operands);
+    return reshaped_edge(check, added(check, new tree_stage<Out, node<X, 1>>(node<X, 1>(x), std::move(operands))),
+                         shape);
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -17,6 +17,7 @@ public:
           outside_(outside)
     {
         checks_indices = true;
+        inner_axis = innermost_axis(identity_map(shape));
     }
 
     void check(const strided& indices) const override

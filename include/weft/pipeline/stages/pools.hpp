@@ -28,6 +28,7 @@ public:
     pooling_stage(const char* op, const edge& x, const edge& if_empty, const pooling& whole, Kernel pool)
         : stage(op, whole.shape, if_empty.width(), {x, if_empty}), windows_(whole.windows), pool_(std::move(pool))
     {
+        inner_axis = innermost_axis(x.map);
         for (const window_axis& axis : windows_) effort += static_cast<double>(smaller(axis.kernel, axis.extent));
     }
 

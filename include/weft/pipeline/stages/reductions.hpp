@@ -79,9 +79,9 @@ inline reduced_blocks blocks_for(const edge& x, axis_set axes)
     if (fits || x.from->inputs.empty() || x.rank() == max_rank) return {};
 
     // Blocks grow until their results are few enough to store.
-    const index most = larger(tuning::pipeline_tile / x.width(), 1);
+    const index most = larger(tuning::pipeline_tile / 2 / x.width(), 1);
     index size =
-        clamped(element_count(x.shape()) / most, tuning::pipeline_tile / 2 / smaller(row, tuning::block_row), most);
+        clamped(element_count(x.shape()) / most, tuning::pipeline_tile / 2 / smaller(row, tuning::run_cost), most);
     for (std::size_t axis = x.rank(); axis-- > 0;)
     {
         if (!axes.has(axis)) continue;

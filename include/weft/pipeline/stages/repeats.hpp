@@ -42,6 +42,7 @@ public:
     repeating_stage(const edge& x, const joint& whole, dims counts)
         : stage("repeat", whole.shape, x.width(), {x}), axis_(whole.axis), counts_(std::move(counts)), starts_{0}
     {
+        inner_axis = innermost_axis(identity_map(shape));
         for (const index count : counts_) starts_.push_back(starts_.back() + count);
     }
 

@@ -12,6 +12,7 @@ public:
     resampling_stage(const char* op, const edge& x, const dims& outputs, const resize_geometry& whole, resampler how)
         : stage(op, outputs, x.width(), {x}), whole_(whole), how_(how)
     {
+        inner_axis = innermost_axis(x.map);
         effort = kernel::tuning::resampling_effort;
     }
 

@@ -9,6 +9,7 @@ namespace weft::detail::inline WEFT_ISA
 /// Gives `x` another shape, if a map can express that.
 [[gnu::noinline]] inline bool regroup_in_place(edge& x, const dims& shape)
 {
+    if (x.shape() == shape) return true;
     axis_map map;
     const auto rule = [&](layout& line) {
         const std::optional<dims> strides = regrouped_strides(line, shape, order::row_major);
@@ -53,6 +54,34 @@ public:
         }
     }
 
+    /// It can if one axis of the view is all of the merged one.
+    bool see_through(edge& view) const override
+    {
+        const axis_map& outer = view.map;
+        const auto is_merged = [&](std::size_t axis) {
+            return outer.steps[axis] != 0 && at(outer.axes[axis]) == axis_;
+        };
+        std::size_t whole = 0;
+        while (whole < view.rank() && !(is_merged(whole) && outer.shape[whole] == shape[axis_])) ++whole;
+        if (whole == view.rank() || outer.steps[whole] != 1 || view.rank() + extents_.size() > max_rank) return false;
+        const auto through = [&](const layout& inner) {
+            const auto stride = [&](std::size_t own) {
+                return inner.strides[own <= axis_ ? own : own + extents_.size() - 1];
+            };
+            layout both;
+            for (std::size_t own = 0; own < shape.size(); ++own) both.offset += outer.starts[own] * stride(own);
+            for (std::size_t axis = 0; axis < view.rank(); ++axis)
+            {
+                if (axis != whole) both.add_axis(outer.shape[axis], outer.steps[axis] * stride(at(outer.axes[axis])));
+                else
+                    for (std::size_t i = 0; i < extents_.size(); ++i) both.add_axis_of(inner, axis_ + i);
+            }
+            return both;
+        };
+        view = viewed_by(inputs[0], through);
+        return true;
+    }
+
 private:
     std::size_t axis_;
     dims extents_;
@@ -62,7 +91,9 @@ private:
 /// than `x` does is merged, and then split anew.
 [[gnu::noinline]] inline edge reshaped_edge(checker& check, edge x, const dims& shape)
 {
-    if (regroup_in_place(x, shape)) return x;
+    do
+        if (regroup_in_place(x, shape)) return x;
+    while (x.from->see_through(x));
     index inner = 1;   // the elements in the axes of `x` from `axis` on
     index wanted = 1;  // and in those of `shape` from `next` on
     for (std::size_t axis = x.rank(), end = axis, next = shape.size(); axis-- > 0;)

@@ -14,6 +14,7 @@ public:
         : stage(op, extents, element_width, std::move(operands)), call_(std::move(call))
     {
         has_box_rule = false;
+        inner_axis = innermost_axis(identity_map(shape));
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
