@@ -1,9 +1,11 @@
 // Pipelines against the same eager calls and against prepared plans: some named jobs, and then random chains.
 //
-// Usage: weft_pipelines [CHAINS [FIRST_SEED]]
+// Usage: weft_pipelines [CHAINS [FIRST_SEED]]. A single chain is explained too.
 #include <cmath>
 #include <cstdio>
 #include <string>
+
+#include <malloc.h>
 
 #include "extras/measure.hpp"
 #include "support/chains.hpp"
@@ -82,7 +84,7 @@ void compare_named_jobs()
 }
 
 /// Every tensor in a chain has from 1 to 16 MiB.
-double compare_chain(std::uint64_t seed)
+double compare_chain(std::uint64_t seed, bool explains)
 {
     support::seeded_choices source(seed);
     weft::dims shape = source.list(static_cast<std::size_t>(source.between(2, 4)), 1, 3);
@@ -94,6 +96,7 @@ double compare_chain(std::uint64_t seed)
     const input x = noise(shape);
     const support::chain<float> links(source, x, static_cast<std::size_t>(source.between(2, 8)), megabyte,
                                       16 * megabyte);
+    if (explains) std::printf("%s", weft::explain(links.lazily(x)).c_str());
     return compare(
         "seed " + std::to_string(seed) + ": " + to_string(shape) + "; " + links.text, x,
         [&](const weft::view<float>& out) { links.write_eagerly(out, x); },
@@ -104,6 +107,9 @@ double compare_chain(std::uint64_t seed)
 int main(int argc, char** argv)
 try
 {
+    // Freed memory is kept, so that the eager calls pay no page faults for their temporaries.
+    mallopt(M_MMAP_MAX, 0);              // NOLINT(concurrency-mt-unsafe): there is one thread
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);  // NOLINT(concurrency-mt-unsafe)
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     const std::uint64_t chains = arguments.empty() ? 100 : std::stoull(arguments[0]);
     const std::uint64_t first = arguments.size() < 2 ? 0 : std::stoull(arguments[1]);
@@ -114,7 +120,7 @@ try
     double worst = 0;
     for (std::uint64_t seed = first; seed < first + chains; ++seed)
     {
-        const double ratio = compare_chain(seed);
+        const double ratio = compare_chain(seed, chains == 1);
         logarithms += std::log(ratio);
         worst = std::max(worst, ratio);
     }

@@ -1,8 +1,6 @@
 // The box rule of every view: each of its axes steps along one axis of its source, or along none.
 #pragma once
 
-#include <optional>
-
 #include "weft/infer/region.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -51,59 +49,20 @@ constexpr bool remap(axis_map& result, const axis_map& map, const Rule& rule)
     return true;
 }
 
-/// Where in the source the first element of a part of the view is.
-constexpr dims corner_of(const axis_map& map, const region& part)
-{
-    dims corner = map.starts;
-    for (std::size_t axis = 0; axis < part.rank(); ++axis)
-        if (map.steps[axis] != 0) corner[at(map.axes[axis])] += part.first[axis] * map.steps[axis];
-    return corner;
-}
-
 /// The least box of the source that holds a part of the view, which is not empty.
-constexpr region reach(const axis_map& map, const region& part)
+constexpr region reach(const axis_map& map, const region& part) noexcept
 {
-    region box{corner_of(map, part), dims::filled(map.starts.size(), 1)};
-    for (std::size_t axis = 0; axis < part.rank(); ++axis)
-    {
-        const index distance = (part.shape[axis] - 1) * map.steps[axis];
-        if (distance == 0) continue;
-        box.first[at(map.axes[axis])] += smaller(distance, 0);
-        box.shape[at(map.axes[axis])] += magnitude(distance);
-    }
-    return box;
-}
-
-/// Lays out `part` of the view, given the `strides` of a box of the source that begins at `first`, with offset 0.
-constexpr void lay_out(layout& seen, const axis_map& map, const region& part, const dims& strides, const dims& first)
-{
-    const dims corner = corner_of(map, part);
-    seen.shape = seen.strides = part.shape;
-    seen.offset = 0;
-    for (std::size_t axis = 0; axis < corner.size(); ++axis)
-        seen.offset += (corner[axis] - first[axis]) * strides[axis];
-    for (std::size_t axis = 0; axis < part.rank(); ++axis)
-        seen.strides[axis] =
-            part.shape[axis] > 1 && map.steps[axis] != 0 ? map.steps[axis] * strides[at(map.axes[axis])] : 0;
-}
-
-/// The other way: the layout in which to write `box`, the reach of a part of the view, so that the part comes to lie as
-/// `wanted`. There is none if the view skips or repeats elements, or splits an axis that `wanted` keeps apart.
-constexpr std::optional<layout> written_through(const axis_map& map, const region& box, const layout& wanted)
-{
-    if (box.count() != element_count(wanted.shape)) return {};
-    layout target{box.shape, dims::filled(box.rank(), 0), wanted.offset};
-    for (std::size_t axis = 0; axis < wanted.rank(); ++axis)
+    region box;
+    for (const index start : map.starts) box.push_back({start, 1});
+    for (std::size_t axis = 0; axis < part.size(); ++axis)
     {
         const index step = map.steps[axis];
-        if (wanted.shape[axis] == 1) continue;
-        if (step == 0 || wanted.strides[axis] % step != 0) return {};
-        index& stride = target.strides[at(map.axes[axis])];
-        if (stride != 0 && stride != wanted.strides[axis] / step) return {};
-        stride = wanted.strides[axis] / step;
-        if (step < 0) target.offset += (wanted.shape[axis] - 1) * wanted.strides[axis];
+        if (step == 0) continue;
+        interval& along = box[at(map.axes[axis])];
+        along.first += (step > 0 ? part[axis].first : part[axis].end() - 1) * step;
+        along.count += (part[axis].count - 1) * magnitude(step);
     }
-    return target;
+    return box;
 }
 
 /// The axis of a view along which its elements lie closest together, if its source is row-major; or -1 if it has none.
@@ -113,8 +72,9 @@ constexpr index innermost_axis(const axis_map& map) noexcept
     for (std::size_t axis = 0; axis < map.shape.size(); ++axis)
     {
         if (map.steps[axis] == 0) continue;
-        const bool is_closer = best < 0 || map.axes[axis] > map.axes[at(best)]
-                               || (map.axes[axis] == map.axes[at(best)] && magnitude(map.steps[axis]) <= magnitude(map.steps[at(best)]));
+        const bool is_closer =
+            best < 0 || map.axes[axis] > map.axes[at(best)]
+            || (map.axes[axis] == map.axes[at(best)] && magnitude(map.steps[axis]) <= magnitude(map.steps[at(best)]));
         if (is_closer) best = static_cast<index>(axis);
     }
     return best;
@@ -124,14 +84,14 @@ constexpr index innermost_axis(const axis_map& map) noexcept
 /// the merged axis, it gives the longest first run that is a box of those axes.
 constexpr region first_box_of(interval wanted, const dims& extents)
 {
-    region box = all_of(extents);
+    region box(extents);
     index unit = element_count(extents);
     for (std::size_t axis = 0; axis < extents.size(); ++axis)
     {
         unit /= extents[axis];
         const index first = wanted.first / unit % extents[axis];
         const bool is_whole_units = wanted.first % unit == 0 && wanted.count >= unit;
-        box.set(axis, {first, is_whole_units ? smaller(wanted.count / unit, extents[axis] - first) : 1});
+        box[axis] = {first, is_whole_units ? smaller(wanted.count / unit, extents[axis] - first) : 1};
         if (is_whole_units) break;
     }
     return box;

@@ -131,7 +131,7 @@ constexpr pooling pooled(checker& check, const dims& x, const pool_options& opti
 /// The box rule: the inputs that a box of outputs reaches.
 constexpr region pooled_part(const window_geometry& windows, region box)
 {
-    for (std::size_t i = 0; i < windows.size(); ++i) box.set(i + 2, windows[i].reach(box.along(i + 2)));
+    for (std::size_t i = 0; i < windows.size(); ++i) box[i + 2] = windows[i].reach(box[i + 2]);
     return box;
 }
 

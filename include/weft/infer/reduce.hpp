@@ -56,7 +56,7 @@ constexpr reducing reduced(checker& check, const dims& x, const axes_or_all& axe
 constexpr region reduced_part(const dims& x, axis_set axes, region box)
 {
     for (std::size_t axis = 0; axis < x.size(); ++axis)
-        if (axes.has(axis)) box.set(axis, {0, x[axis]});
+        if (axes.has(axis)) box[axis] = {0, x[axis]};
     return box;
 }
 

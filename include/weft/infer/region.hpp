@@ -2,38 +2,43 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "weft/infer/layout.hpp"
 #include "weft/infer/window.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// `shape` elements from `first` on.
-struct region
+/// An interval on each axis. Tiles make many of these, so they are lists that cost nothing for the axes that they lack.
+struct region : fixed_list<interval>
 {
-    dims first;
-    dims shape;
+    constexpr region() noexcept {}  // `= default` would let {} zero all the axes
 
-    friend constexpr bool operator==(const region&, const region&) = default;
-
-    constexpr std::size_t rank() const noexcept { return shape.size(); }
-    constexpr index count() const noexcept { return element_count(shape); }
-    constexpr interval along(std::size_t axis) const noexcept { return {first[axis], shape[axis]}; }
-
-    constexpr void set(std::size_t axis, interval range) noexcept
+    /// All of a tensor.
+    constexpr explicit region(const dims& shape) noexcept
     {
-        first[axis] = range.first;
-        shape[axis] = range.count;
+        for (const index extent : shape) push_back({0, extent});
     }
 
-    constexpr void add_axis(interval range)
+    constexpr explicit region(std::span<const interval> axes) noexcept
     {
-        first.push_back(range.first);
-        shape.push_back(range.count);
+        for (const interval axis : axes) push_back(axis);
+    }
+
+    constexpr index count() const noexcept
+    {
+        index elements = 1;
+        for (const interval axis : *this) elements *= axis.count;
+        return elements;
+    }
+
+    constexpr dims shape() const
+    {
+        dims extents;
+        for (const interval axis : *this) extents.push_back(axis.count);
+        return extents;
     }
 };
-
-constexpr region all_of(const dims& shape) { return {dims::filled(shape.size(), 0), shape}; }
 
 /// The least interval that holds both.
 constexpr interval hull(interval a, interval b) noexcept
@@ -62,9 +67,9 @@ constexpr interval pieces_holding(interval wanted, const dims& starts) noexcept
 /// input's other axes are needed.
 constexpr region mapped_part(const dims& input, const dims& axes, const region& box)
 {
-    region part = all_of(input);
-    for (std::size_t axis = 0; axis < box.rank(); ++axis)
-        if (axes[axis] >= 0) part.set(at(axes[axis]), box.along(axis));
+    region part(input);
+    for (std::size_t axis = 0; axis < box.size(); ++axis)
+        if (axes[axis] >= 0) part[at(axes[axis])] = box[axis];
     return part;
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -355,6 +355,9 @@ inline constexpr double negligible_growth = 0.05;
 inline constexpr double tolerated_growth = 0.12;
 inline constexpr double least_tile_saving = 0.1;
 
+/// So many halvings that save less are tried all the same, before a stage is stored for its size.
+inline constexpr int fruitless_halvings = 3;
+
 /// A pass is estimated from one tile in this many. Fewer cost less planning, and miss more.
 inline constexpr index tiles_per_sample = 16;
 

@@ -47,7 +47,7 @@ inline std::string described_pass(const stage_graph& graph, const pass& planned)
 {
     stage_graph graph(check, result, {.reads_examples = true});
     tile_planner planner(graph);
-    const schedule whole(graph, planner, packed_place(destination_slot, result.width(), result.shape()), {});
+    const schedule whole(graph, planner, place({destination_slot, 0, result.width()}, region(result.shape())), {});
     std::string text = "stages\n";
     for (std::size_t number = 0; number < graph.nodes.size(); ++number)
         text += "  " + described_stage(graph, number) + "\n";

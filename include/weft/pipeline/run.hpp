@@ -5,12 +5,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-inline place destination_place(const strided& target)
-{
-    place to{{}, destination_slot, target.width};
-    for (const auto [extent, stride] : target.axes) to.add_axis(extent, stride);
-    return to;
-}
+inline place destination_place(const strided& target) { return {{destination_slot, 0, target.width}, target.axes}; }
 
 /// One worker's tiles.
 inline void run_tiles(const schedule& whole, const pass& current, tile_planner& planner, interval tiles,
@@ -28,8 +23,8 @@ inline void run_tiles(const schedule& whole, const pass& current, tile_planner& 
             buffers = kernel::scratch(room = larger(planner.buffer_bytes, current.buffer_bytes));
             memories[buffer_slot] = buffers.data();
         }
-        for (std::size_t i = planner.steps.size(); i-- > 0;)
-            runner.run(planner.steps[i], planner.operands.data(), memories.data());
+        for (std::size_t i = planner.list.steps.size(); i-- > 0;)
+            runner.run(planner.list, planner.list.steps[i], memories.data());
     }
 }
 

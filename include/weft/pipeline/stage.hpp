@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "weft/expr/operand.hpp"
-#include "weft/infer/axis_map.hpp"
+#include "weft/pipeline/place.hpp"
 
 namespace weft
 {
@@ -16,50 +16,6 @@ inline constexpr std::size_t max_pipeline_depth = 10'000;
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// The memories that a run is given. The inputs of a prepared plan follow.
-enum slot : index
-{
-    absolute_slot,  ///< its offsets are addresses
-    destination_slot,
-    stored_slot,
-    buffer_slot,
-    first_input_slot
-};
-
-/// A box in one of those memories. Its strides and offset are in bytes.
-struct place : layout
-{
-    index slot = absolute_slot;
-    index width = 0;
-
-    /// The part that holds `part`, if this holds `whole`.
-    place part_of(const region& whole, const region& part) const
-    {
-        place inner = *this;
-        for (std::size_t axis = 0; axis < rank(); ++axis)
-            inner.narrow(axis, part.first[axis] - whole.first[axis], part.shape[axis]);
-        return inner;
-    }
-
-    /// `memory` is that of its slot.
-    void locate_at(strided& box, std::byte* memory) const noexcept
-    {
-        box.origin = kernel::displaced(memory, offset);
-        box.width = width;
-        box.axes.truncate(0);
-        for (std::size_t axis = 0; axis < rank(); ++axis) box.axes.push_back({shape[axis], strides[axis]});
-    }
-};
-
-/// Row-major and without gaps.
-inline place packed_place(index slot, index width, const dims& shape)
-{
-    place packed{{shape, shape}, slot, width};
-    for (std::size_t axis = shape.size(); axis-- > 0; width *= shape[axis])
-        packed.strides[axis] = shape[axis] > 1 ? width : 0;
-    return packed;
-}
-
 class stage;
 
 /// A view of a stage. View operations only change the map, so they cost nothing when the pipeline runs.
@@ -126,6 +82,10 @@ public:
     /// elements in more axes. Returns whether it has.
     virtual bool see_through(edge& /*view*/) const { return false; }
 
+    /// If this stage is only a view of its input once some values are known, and those are in memory now, does the same
+    /// to a `view` of it. Plans cannot ask, since the values may change.
+    virtual bool settle(edge& /*view*/) const { return false; }
+
     /// What an element-wise stage computes, or null.
     virtual const kernel::row_function* function() const noexcept { return nullptr; }
 
@@ -135,7 +95,7 @@ public:
     std::vector<edge> inputs;  ///< only a `leaf_stage` has none
     std::size_t depth = 0;
 
-    index inner_axis = -1;  ///< if set, its kernel is slow unless the target is contiguous along that
+    index inner_axis = -1;                 ///< if set, its kernel is slow unless the target is contiguous along that
     double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
     bool checks_indices = false;           ///< its last input is stored whole, and given to `check`
     bool has_box_rule = true;              ///< if not, it is only ever asked for all of itself
@@ -207,6 +167,19 @@ edge constant_edge(const T& value, const dims& shape = {})
     edge view{x.from, {}};
     remap(view.map, x.map, [&](layout& line) { return line = rule(line), true; });
     return view;
+}
+
+/// The view `outer` of the view `x`.
+inline edge composed(const axis_map& outer, const edge& x)
+{
+    return viewed_by(x, [&](const layout& inner) {
+        layout both;
+        for (std::size_t axis = 0; axis < inner.rank(); ++axis) both.offset += outer.starts[axis] * inner.strides[axis];
+        for (std::size_t axis = 0; axis < outer.shape.size(); ++axis)
+            both.add_axis(outer.shape[axis],
+                          outer.steps[axis] == 0 ? 0 : outer.steps[axis] * inner.strides[at(outer.axes[axis])]);
+        return both;
+    });
 }
 
 /// `count` elements of an axis, `step` apart from `first` on.

@@ -12,13 +12,14 @@ public:
     /// `given` are the layouts of the destination and then the inputs.
     prepared_job(checker& check, const edge& result, std::vector<layout> given, const void* owner,
                  const tile_limits& limits)
-        : layouts(std::move(given)), result_(result), target_{layouts[0], destination_slot, result.width()},
-          packed_(packed_place(destination_slot, result.width(), result.shape()))
+        : layouts(std::move(given)), result_(result), target_({destination_slot, 0, result.width()}),
+          packed_(target_, region(result.shape()))
     {
-        for (index& stride : target_.strides) stride *= result.width();
+        for (std::size_t axis = 0; axis < result.rank(); ++axis)
+            target_.add_axis(layouts[0].shape[axis], layouts[0].strides[axis] * result.width());
         direct_ = program(check, result, target_, owner, limits);
-        if (element_count(target_.shape) == 0) direct_.reads.clear();
-        else if (packed_.strides != target_.strides) buffered_ = program(check, result, packed_, owner, limits);
+        if (target_.count() == 0) direct_.reads.clear();
+        else if (!target_.is_packed()) buffered_ = program(check, result, packed_, owner, limits);
         written_ = bytes_of(target_);
     }
 
@@ -41,8 +42,7 @@ public:
         };
         const index used = most(&program::stored_bytes) + most(&program::buffer_bytes) + most(&program::scratch_bytes);
         workspace made;
-        made.memory.reset(
-            new std::byte[at(used) + at(element_count(packed_.shape) * packed_.width) + kernel::cache_line]);
+        made.memory.reset(new std::byte[at(used) + at(packed_.count() * packed_.width) + kernel::cache_line]);
         made.stored =
             made.memory.get() + (0 - reinterpret_cast<std::uintptr_t>(made.memory.get())) % kernel::cache_line;
         made.buffers = made.stored + most(&program::stored_bytes);
@@ -92,7 +92,7 @@ private:
     [[gnu::noinline]] void run_buffered(std::byte** memories, workspace& own) const
     {
         std::byte* const out = std::exchange(memories[destination_slot], own.spare);
-        (packed_.strides == target_.strides ? direct_ : buffered_).run(memories, own.runner, own.scratch);
+        (target_.is_packed() ? direct_ : buffered_).run(memories, own.runner, own.scratch);
         copy_out(out, own.spare);
     }
 
@@ -100,8 +100,8 @@ private:
     {
         const loan_scope alone{loan{}};
         strided boxes[2];
-        target_.locate_at(boxes[0], out);
-        packed_.locate_at(boxes[1], spare);
+        locate(boxes[0], target_, target_.axes, out);
+        locate(boxes[1], packed_, packed_.axes, spare);
         kernel::copy(boxes[0], boxes[1]);
     }
 

@@ -36,7 +36,7 @@ inline mover mover_for(index bytes) noexcept
 /// Lists the moves of a copy. Returns false if they are too many to pay.
 inline bool tabulate(std::vector<fixed_move>& moves, const place& to, const place& from)
 {
-    const index count = element_count(to.shape);
+    const index count = to.count();
     if (count > kernel::tuning::tabled_elements) return false;
 
     // Neighbours join into a run, whose last move overlaps the one before it.
@@ -52,10 +52,10 @@ inline bool tabulate(std::vector<fixed_move>& moves, const place& to, const plac
     {
         fixed_move next{to.offset, from.offset, to.width};
         index rest = i;
-        for (std::size_t axis = to.rank(); axis-- > 0; rest /= to.shape[axis])
+        for (std::size_t axis = to.axes.size(); axis-- > 0; rest /= to.axes[axis].extent)
         {
-            next.to += rest % to.shape[axis] * to.strides[axis];
-            next.from += rest % to.shape[axis] * from.strides[axis];
+            next.to += rest % to.axes[axis].extent * to.axes[axis].stride;
+            next.from += rest % to.axes[axis].extent * from.axes[axis].stride;
         }
         if (next.to == run.to + run.bytes && next.from == run.from + run.bytes) run.bytes += to.width;
         else if (finish_run()) run = next;

@@ -25,14 +25,11 @@ public:
             {
                 whole.plan(planner, current, tile);
                 buffer_bytes = larger(buffer_bytes, planner.buffer_bytes);
-                for (std::size_t i = planner.steps.size(); i-- > 0;)
-                {
-                    const step& next = planner.steps[i];
-                    const auto operands = std::span(planner.operands).subspan(next.first_operand, next.operands);
-                    if (current.tiles > 1 || !add_tabled(next, operands)) add_step(next, operands);
-                }
+                for (std::size_t i = planner.list.steps.size(); i-- > 0;)
+                    if (const step& next = planner.list.steps[i]; current.tiles > 1 || !add_tabled(planner.list, next))
+                        add_step(planner.list, next);
             }
-        scratch_bytes = scratch_wanted(check, steps_, operands_);
+        scratch_bytes = scratch_wanted(check, list_);
     }
 
     /// `runner` has room for `most_operands`, and `scratch` has `scratch_bytes`.
@@ -41,8 +38,8 @@ public:
         for (const instruction& next : instructions_)
         {
             if (next.move != nullptr) next.move(next.moves, memories[next.to], memories[next.from]);
-            else if (next.function != nullptr) run_row(*next.function, steps_[next.number], memories);
-            else run_step(steps_[next.number], memories, runner, scratch);
+            else if (next.function != nullptr) run_row(next, memories);
+            else run_step(list_.steps[next.number], memories, runner, scratch);
         }
     }
 
@@ -61,6 +58,7 @@ private:
         index from = 0;
         std::vector<fixed_move> moves;
         const kernel::row_function* function = nullptr;
+        index length = 0;        ///< of its row
         std::size_t number = 0;  ///< of the step
     };
 
@@ -76,14 +74,19 @@ private:
         reads.push_back(range);
     }
 
-    void add_step(step next, std::span<const place> operands)
+    void begin_step(const step_list& list, const step& next)
     {
-        next.first_operand = operands_.size();
-        for (const place& operand : operands) operands_.push_back(operand);
-        most_operands = std::max(most_operands, operands.size());
-        instructions_.emplace_back().number = steps_.size();
-        steps_.push_back(std::move(next));
+        most_operands = std::max(most_operands, next.operands.count);
+        instructions_.emplace_back().number = list_.steps.size();
         first_open_ = instructions_.size();
+        list_.add_step(next.does, next.owner, list_.keep(list.restored(next.box)));
+    }
+
+    void add_step(const step_list& list, const step& next)
+    {
+        begin_step(list, next);
+        for (const step_list::kept_place& operand : next.operands.in(list.operands))
+            list_.add_operand(list_.keep(list.restored(operand)));
     }
 
     /// Moves from tensors that nothing writes may run in any order, so they join the tables just before them.
@@ -106,45 +109,48 @@ private:
     }
 
     /// A tiny copy becomes a table. So do the operands of a tiny element-wise step that are not one row already.
-    bool add_tabled(const step& next, std::span<const place> operands)
+    bool add_tabled(const step_list& list, const step& next)
     {
+        const std::span operands = next.operands.in(list.operands);
         std::vector<fixed_move> moves[kernel::tuning::tabled_operands];
         if (next.does == step::kind::copy)
         {
-            if (!tabulate(moves[0], operands[0], operands[1])) return false;
+            if (!tabulate(moves[0], list.restored(operands[0]), list.restored(operands[1]))) return false;
             add_moves(moves[0], operands[0].slot, operands[1].slot);
             return true;
         }
         const kernel::row_function* const function = next.owner->function();
-        if (function == nullptr || operands.size() > std::size(moves)
-            || next.box.count() > kernel::tuning::tabled_elements)
+        const region box = list.restored(next.box);
+        if (function == nullptr || operands.size() > std::size(moves) || box.count() > kernel::tuning::tabled_elements)
             return false;
-        std::vector<place> rows;
+        spot rows[std::size(moves)];
         index end = staging_;
         for (std::size_t i = 0; i < operands.size(); ++i)
         {
-            place& row = rows.emplace_back(packed_place(stored_slot, operands[i].width, operands[i].shape));
-            row.offset = end;
-            if (row.strides == operands[i].strides) row = operands[i];
-            else if (!(i == 0 ? tabulate(moves[i], operands[i], row) : tabulate(moves[i], row, operands[i])))
-                return false;
-            else end += round_up(element_count(row.shape) * row.width, kernel::cache_line);
+            const place operand = list.restored(operands[i]);
+            rows[i] = operand;
+            if (operand.is_packed()) continue;
+            const place row(rows[i] = {stored_slot, end, operand.width}, box);
+            if (!(i == 0 ? tabulate(moves[i], operand, row) : tabulate(moves[i], row, operand))) return false;
+            end += round_up(box.count() * operand.width, kernel::cache_line);
         }
         stored_bytes = larger(stored_bytes, end);
         for (std::size_t i = 1; i < operands.size(); ++i) add_moves(moves[i], stored_slot, operands[i].slot);
-        add_step(next, rows);
+        begin_step(list, next);
+        for (const spot& row : std::span(rows, operands.size())) list_.add_operand(list_.keep(place(row, box)));
         instructions_.back().function = function;
+        instructions_.back().length = box.count();
         add_moves(moves[0], operands[0].slot, stored_slot);
         return true;
     }
 
-    void run_row(const kernel::row_function& function, const step& next, std::byte* const* memories) const
+    void run_row(const instruction& next, std::byte* const* memories) const
     {
         kernel::operand_rows rows[kernel::tuning::tabled_operands];
-        const place* const operands = &operands_[next.first_operand];
-        for (std::size_t i = 0; i < next.operands; ++i)
-            rows[i] = {kernel::displaced(memories[operands[i].slot], operands[i].offset), 0, operands[i].width};
-        function.run(rows, 1, next.box.count());
+        kernel::operand_rows* row = rows;
+        for (const spot& operand : list_.steps[next.number].operands.in(list_.operands))
+            *row++ = {kernel::displaced(memories[operand.slot], operand.offset), 0, operand.width};
+        next.function->run(rows, 1, next.length);
     }
 
     /// A run keeps to its own thread and its own memory.
@@ -153,12 +159,11 @@ private:
     {
         const loan_scope alone{loan{}};
         const kernel::lent_memory own(scratch, scratch_bytes);
-        runner.run(next, operands_.data(), memories);
+        runner.run(list_, next, memories);
     }
 
     std::vector<instruction> instructions_;
-    std::vector<step> steps_;
-    std::vector<place> operands_;
+    step_list list_;
     std::size_t first_open_ = 0;  ///< the first table that later moves may join
     index staging_ = 0;           ///< where in the stored memory the rows of tiny element-wise steps are
 };

@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 
-#include "weft/pipeline/schedule/graph.hpp"
 #include "weft/pipeline/schedule/steps.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -26,10 +25,10 @@ public:
         if (memory_ == nullptr) check.fail(too_large, "there is no room to rehearse the job on {} bytes", {bytes});
     }
 
-    void locate(strided& box, const place& operand) const noexcept
+    void stand_for(strided& box, const place& operand) const noexcept
     {
         const index start = round_up(reinterpret_cast<index>(memory_), kernel::cache_line);
-        operand.locate_at(box, kernel::displaced<std::byte>(nullptr, start - bytes_of(operand).first));
+        locate(box, operand, operand.axes, kernel::displaced<std::byte>(nullptr, start - bytes_of(operand).first));
     }
 
 private:
@@ -38,22 +37,23 @@ private:
 };
 
 /// Runs each step on zeros, since the user's tensors may hold nothing yet.
-inline index scratch_wanted(checker& check, const std::vector<step>& steps, const std::vector<place>& operands)
+inline index scratch_wanted(checker& check, const step_list& list)
 {
     const loan_scope alone{loan{}};
     const kernel::lent_memory none(nullptr, 0);
     zeroed_stand_in target;
     zeroed_stand_in source;
     std::vector<strided> boxes;
-    for (const step& next : steps)
+    for (const step& next : list.steps)
     {
         if (next.does != step::kind::call) continue;
-        boxes.resize(next.operands);
+        const std::span operands = next.operands.in(list.operands);
+        boxes.resize(operands.size());
         for (std::size_t i = 0; i < boxes.size(); ++i)
-            (i == 0 ? target : source).make_room_for(check, operands[next.first_operand + i]);
+            (i == 0 ? target : source).make_room_for(check, list.restored(operands[i]));
         for (std::size_t i = 0; i < boxes.size(); ++i)
-            (i == 0 ? target : source).locate(boxes[i], operands[next.first_operand + i]);
-        next.owner->rehearse(next.box, boxes);
+            (i == 0 ? target : source).stand_for(boxes[i], list.restored(operands[i]));
+        next.owner->rehearse(list.restored(next.box), boxes);
     }
     return none.wanted();
 }

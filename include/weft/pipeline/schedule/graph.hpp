@@ -7,39 +7,33 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// The last stage of every run, which hands the destination to the pipeline.
+/// The last stage of every run, which hands the destination to the pipeline. Axes that the pipeline has merged at its
+/// end are split again, as the destination's always can be: tiles can then take all the copies of what `tile` repeats.
 class result_stage final : public stage
 {
 public:
-    explicit result_stage(const edge& result) : stage("result", result.shape(), result.width(), {result}) {}
+    explicit result_stage(const edge& result) : stage("result", {}, result.width(), {result})
+    {
+        while (inputs[0].from->see_through(inputs[0]))
+        {
+        }
+        shape = inputs[0].shape();
+    }
+
+    /// The destination in this stage's shape.
+    place split(const place& target) const noexcept
+    {
+        if (shape.size() == target.axes.size()) return target;
+        place fine(static_cast<const spot&>(target));
+        std::size_t next = 0;
+        for (const auto [extent, stride] : target.axes)
+            for (index left = extent; left > 1 || (next < shape.size() && shape[next] == 1); ++next)
+                fine.add_axis(shape[next], stride * (left /= shape[next]));
+        return fine;
+    }
 
     void plan(const region& box, const place& to, box_needs& needs) const override { needs.hand_on(0, box, to); }
 };
-
-/// The bytes from `first` to before `end` of a slot's memory.
-struct byte_range
-{
-    index slot;
-    index first;
-    index end;
-
-    bool meets(const byte_range& other, std::byte* const* memories) const noexcept
-    {
-        const auto address = [=](const byte_range& range, index offset) {
-            return reinterpret_cast<std::uintptr_t>(kernel::displaced(memories[range.slot], offset));
-        };
-        return address(*this, first) < address(other, other.end) && address(other, other.first) < address(*this, end);
-    }
-};
-
-/// From the lowest byte of a place that is not empty to its highest.
-inline byte_range bytes_of(const place& box) noexcept
-{
-    byte_range range{box.slot, box.offset, box.offset + box.width};
-    for (std::size_t axis = 0; axis < box.rank(); ++axis)
-        (box.strides[axis] < 0 ? range.first : range.end) += (box.shape[axis] - 1) * box.strides[axis];
-    return range;
-}
 
 /// What a run does about leaves that are the inputs of a prepared plan.
 struct plan_inputs
@@ -58,12 +52,13 @@ public:
         index readers = 0;
         bool is_in_memory = false;  ///< a leaf, the result, or stored whole
         const char* stored_because = nullptr;
-        place home;  ///< if it is in memory
+        spot home;  ///< if it is in memory
+        dims strides;
     };
 
     stage_graph(checker& check, const edge& result, plan_inputs given) : result_(result)
     {
-        list_stages();
+        list_stages(given.owner == nullptr);
         for (node& each : nodes)
             if (each.what->inputs.empty()) place_leaf(check, each, given);
         nodes.back().is_in_memory = true;
@@ -77,37 +72,68 @@ public:
         return std::span(links_).subspan(nodes[number].first_link, nodes[number].what->inputs.size());
     }
 
+    const edge& view_of(std::size_t number, std::size_t input) const noexcept
+    {
+        return *views_[nodes[number].first_link + input];
+    }
+
     /// Has a stage computed once, whole, in a pass of its own. Its offset is settled later.
     void store(std::size_t number, const char* reason)
     {
         node& kept = nodes[number];
         if (std::exchange(kept.is_in_memory, true)) return;
         kept.stored_because = reason;
-        kept.home = packed_place(stored_slot, kept.what->width, kept.what->shape);
+        set_home(number, place({stored_slot, 0, kept.what->width}, region(kept.what->shape)));
     }
 
-    /// Lays out a part of an input that is in memory.
-    void place_input(place& seen, std::size_t number, std::size_t input, const region& part) const
+    void place_result(const place& target) { set_home(last(), result_.split(target)); }
+
+    /// Says where all of a stage is.
+    void set_home(std::size_t number, const place& whole)
     {
-        const axis_map& map = nodes[number].what->inputs[input].map;
-        const place& home = nodes[inputs_of(number)[input]].home;
-        lay_out(seen, map, part, home.strides, dims::filled(map.starts.size(), 0));
-        seen.offset += home.offset;
-        seen.slot = home.slot;
-        seen.width = home.width;
+        nodes[number].home = whole;
+        nodes[number].strides = {};
+        for (const dimension axis : whole.axes) nodes[number].strides.push_back(axis.stride);
+    }
+
+    /// Where a box of a stage that is in memory lies.
+    place place_of(std::size_t number, const region& box) const noexcept
+    {
+        place found(nodes[number].home);
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
+        {
+            found.offset += box[axis].first * nodes[number].strides[axis];
+            found.add_axis(box[axis].count, nodes[number].strides[axis]);
+        }
+        return found;
+    }
+
+    /// The same for a part of a stage's input.
+    place place_of(std::size_t number, std::size_t input, const region& part) const noexcept
+    {
+        const axis_map& view = view_of(number, input).map;
+        const node& source = nodes[inputs_of(number)[input]];
+        place found(source.home);
+        for (std::size_t axis = 0; axis < view.starts.size(); ++axis)
+            found.offset += view.starts[axis] * source.strides[axis];
+        for (std::size_t axis = 0; axis < part.size(); ++axis)
+        {
+            const index stride = view.steps[axis] == 0 ? 0 : view.steps[axis] * source.strides[at(view.axes[axis])];
+            found.offset += part[axis].first * stride;
+            found.add_axis(part[axis].count, stride);
+        }
+        return found;
     }
 
     /// Calls `visit(range)` for every view of a leaf that has elements.
     void for_each_leaf_range(function_ref<void(const byte_range&)> visit) const
     {
-        place seen;
         for (std::size_t number = 0; number < nodes.size(); ++number)
             for (std::size_t input = 0; input < inputs_of(number).size(); ++input)
             {
-                const edge& view = nodes[number].what->inputs[input];
+                const edge& view = view_of(number, input);
                 if (!view.from->inputs.empty() || element_count(view.shape()) == 0) continue;
-                place_input(seen, number, input, all_of(view.shape()));
-                visit(bytes_of(seen));
+                visit(bytes_of(place_of(number, input, region(view.shape()))));
             }
     }
 
@@ -115,41 +141,60 @@ public:
 
 private:
     /// Depth first, which keeps few results waiting at a time.
-    void list_stages()
+    void list_stages(bool runs_now)
     {
         std::unordered_map<const stage*, std::size_t> numbers;
         std::vector<std::pair<const stage*, std::size_t>> path{{&result_, 0}};
+        std::vector<const edge*> waiting;  // the views that the stages on the path have been through
         nodes.reserve(2 * result_.inputs[0].from->depth + 2);
         while (!path.empty())
         {
             const stage* const next = path.back().first;
             if (const std::size_t input = path.back().second++; input < next->inputs.size())
             {
-                if (!numbers.contains(next->inputs[input].from.get()))
-                    path.emplace_back(next->inputs[input].from.get(), 0);
+                const edge* const view =
+                    waiting.emplace_back(runs_now ? settled(next->inputs[input]) : &next->inputs[input]);
+                if (!numbers.contains(view->from.get())) path.emplace_back(view->from.get(), 0);
                 continue;
             }
             numbers[next] = nodes.size();
-            nodes.push_back({next, links_.size(), 0, false, nullptr, {}});
-            for (const edge& input : next->inputs) ++nodes[links_.emplace_back(numbers[input.from.get()])].readers;
+            nodes.push_back({next, links_.size(), 0, false, nullptr, {}, {}});
+            for (const edge* const view : std::span(waiting).last(next->inputs.size()))
+            {
+                views_.push_back(view);
+                ++nodes[links_.emplace_back(numbers[view->from.get()])].readers;
+            }
+            waiting.resize(waiting.size() - next->inputs.size());
             path.pop_back();
         }
+    }
+
+    const edge* settled(const edge& given)
+    {
+        if (!given.from->checks_indices) return &given;
+        edge& view = *settled_.emplace_back(new edge(given));
+        while (view.from->settle(view))
+        {
+        }
+        return &view;
     }
 
     static void place_leaf(checker& check, node& found, plan_inputs given)
     {
         const auto& leaf = static_cast<const leaf_stage&>(*found.what);
         found.is_in_memory = true;
-        found.home = {{{1}, {leaf.width}, reinterpret_cast<index>(leaf.origin)}, absolute_slot, leaf.width};
+        found.home = {absolute_slot, reinterpret_cast<index>(leaf.origin), leaf.width};
+        found.strides = {leaf.width};
         if (leaf.slot == absolute_slot || (given.reads_examples && *static_cast<const bool*>(leaf.owner.get()))) return;
         if (leaf.owner.get() != given.owner)
             check.fail(invalid_argument,
                        "this pipeline reads an input of a prepared job, so only that plan can run it");
-        found.home.offset = 0;
-        found.home.slot = leaf.slot;
+        found.home = {leaf.slot, 0, leaf.width};
     }
 
     result_stage result_;
-    std::vector<std::size_t> links_;
+    std::vector<std::size_t> links_;  ///< the numbers of each stage's inputs
+    std::vector<const edge*> views_;  ///< and its views of them
+    std::vector<std::unique_ptr<edge>> settled_;
 };
 }  // namespace weft::detail::inline WEFT_ISA

@@ -14,7 +14,7 @@ public:
     schedule(stage_graph& graph, tile_planner& planner, const place& target, const tile_limits& limits)
         : graph_(graph), planner_(planner), limits_(limits), tallies_(graph.nodes.size())
     {
-        graph.nodes.back().home = target;
+        graph.place_result(target);
         store_what_must_be();
         for (std::size_t number = graph.nodes.size(); number-- > 0;)
         {
@@ -70,11 +70,13 @@ private:
     /// Whether all of a stage can be written straight to the destination.
     bool fills_destination(std::size_t number) const
     {
-        const edge& result = stage_at(graph_.last()).inputs[0];
-        const place& to = graph_.nodes.back().home;
-        if (graph_.inputs_of(graph_.last())[0] != number || element_count(to.shape) == 0) return false;
-        const region box = reach(result.map, all_of(to.shape));
-        return box.shape == stage_at(number).shape && handed_place(result, box, to);
+        const edge& result = graph_.view_of(graph_.last(), 0);
+        if (graph_.inputs_of(graph_.last())[0] != number || element_count(result.shape()) == 0) return false;
+        const region all(result.shape());
+        const region box = reach(result.map, all);
+        place target;
+        return box.count() == element_count(stage_at(number).shape)
+               && hand_through(target, result, box, graph_.place_of(graph_.last(), all));
     }
 
     /// Looks a few stages back at first, and further only if the tiles get that far. A long chain whose stages are all
@@ -92,7 +94,6 @@ private:
         {
             planner_.horizon = number - std::min(number, distance);
             planner_.has_met_horizon = false;
-            planner_.forget();
             if (!find_tiles(result)) continue;
             if (!planner_.has_met_horizon) break;
             distance *= 4;
@@ -105,30 +106,30 @@ private:
     bool find_tiles(pass& current)
     {
         const stage& what = stage_at(current.stage);
-        region tile = all_of(what.shape);
+        region tile(what.shape);
         planner_.plan(current.stage, tile);
         for (tally& each : tallies_before(current.stage)) each.is_needed = false;
         for (const tile_planner::effort& each : planner_.efforts) tallies_[each.stage].is_needed = true;
 
         if (limits_.extent != max_size)
         {
-            for (index& extent : tile.shape) extent = smaller(extent, limits_.extent);
-            current.cut(what.shape, tile.shape);
+            for (interval& axis : tile) axis.count = smaller(axis.count, limits_.extent);
+            current.cut(what.shape, tile.shape());
             return true;
         }
         tile_search search(planner_, current.stage, what, limits_);
         for (bool fits = search.shrink(tile);;)
         {
-            current.cut(what.shape, tile.shape);
+            current.cut(what.shape, tile.shape());
             const region heaviest = survey(current, current.tiles / kernel::tuning::tiles_per_sample);
             if (store_if_wasteful(current)) return false;
             if (current.buffer_bytes <= limits_.buffers) return true;
             if (!fits) return !store_oversized(current.stage, heaviest);
 
             // The survey has found a tile unlike those that were halved. At an edge it moves in, to have the full size.
-            for (std::size_t axis = 0; axis < tile.rank(); ++axis)
-                tile.first[axis] = smaller(heaviest.first[axis], what.shape[axis] - tile.shape[axis]);
-            fits = search.shrink(tile) && tile.shape != current.tile;
+            for (std::size_t axis = 0; axis < tile.size(); ++axis)
+                tile[axis].first = smaller(heaviest[axis].first, what.shape[axis] - tile[axis].count);
+            fits = search.shrink(tile) && tile.shape() != current.tile;
         }
     }
 
@@ -273,7 +274,6 @@ private:
     void place_stored_stages()
     {
         if (passes.size() == 1) return;
-        planner_.forget();
         buffer_packing memory;
         std::vector<std::size_t> last_pass(graph_.nodes.size(), 0);
         for (std::size_t number = graph_.nodes.size(); number-- > 0;)

@@ -5,6 +5,19 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// Some entries of a list.
+struct stretch
+{
+    std::size_t first = 0;
+    std::size_t count = 0;
+
+    template <class List>
+    auto in(List& list) const noexcept
+    {
+        return std::span(list.data() + first, count);
+    }
+};
+
 struct step
 {
     enum class kind : std::uint8_t
@@ -16,9 +29,56 @@ struct step
 
     kind does;
     const stage* owner;
-    region box;  ///< of the owner, for a call
-    std::size_t first_operand;
-    std::size_t operands;
+    stretch box;  ///< of the owner, for a call
+    stretch operands;
+};
+
+/// Steps, with their boxes and places in no more memory than their ranks need.
+struct step_list
+{
+    struct kept_place : spot
+    {
+        stretch axes;
+    };
+
+    std::vector<step> steps;
+    std::vector<kept_place> operands;
+    std::vector<interval> intervals;
+    std::vector<dimension> dimensions;
+
+    void clear() noexcept
+    {
+        steps.clear();
+        operands.clear();
+        intervals.clear();
+        dimensions.clear();
+    }
+
+    stretch keep(const region& box)
+    {
+        for (const interval axis : box) intervals.push_back(axis);
+        return {intervals.size() - box.size(), box.size()};
+    }
+
+    kept_place keep(const place& box)
+    {
+        for (const dimension axis : box.axes) dimensions.push_back(axis);
+        return {box, {dimensions.size() - box.axes.size(), box.axes.size()}};
+    }
+
+    region restored(stretch box) const noexcept { return region(box.in(intervals)); }
+    place restored(const kept_place& box) const noexcept { return {box, box.axes.in(dimensions)}; }
+
+    void add_step(step::kind does, const stage* owner, stretch box)
+    {
+        steps.push_back({does, owner, box, {operands.size(), 0}});
+    }
+
+    void add_operand(const kept_place& box)
+    {
+        ++steps.back().operands.count;
+        operands.push_back(box);
+    }
 };
 
 /// Runs steps. It allocates only for one with more operands than any before.
@@ -30,47 +90,19 @@ public:
         if (boxes_.size() < operands) boxes_.resize(operands);
     }
 
-    void run(const step& next, const place* operands, std::byte* const* memories)
+    void run(const step_list& list, const step& next, std::byte* const* memories)
     {
-        make_room(next.operands);
-        const std::span boxes(boxes_.data(), next.operands);
-        operands += next.first_operand;
-        for (std::size_t i = 0; i < boxes.size(); ++i) operands[i].locate_at(boxes[i], memories[operands[i].slot]);
+        make_room(next.operands.count);
+        const std::span boxes(boxes_.data(), next.operands.count);
+        strided* box = boxes.data();
+        for (const step_list::kept_place& operand : next.operands.in(list.operands))
+            locate(*box++, operand, operand.axes.in(list.dimensions), memories[operand.slot]);
         if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
-        else if (next.does == step::kind::call) next.owner->run(next.box, boxes);
+        else if (next.does == step::kind::call) next.owner->run(list.restored(next.box), boxes);
         else next.owner->check(boxes[0]);
     }
 
 private:
     std::vector<strided> boxes_;
 };
-
-/// How a place lies in memory: as so many runs of so many bytes each.
-struct memory_runs
-{
-    double count;
-    index bytes;
-};
-
-/// A run goes on across gaps of up to `gap` bytes.
-inline memory_runs runs_of(const place& box, index gap) noexcept
-{
-    kernel::dimension sorted[max_rank + 2];
-    std::size_t rank = 0;
-    for (std::size_t axis = box.rank(); axis-- > 0;)
-    {
-        const kernel::dimension next{box.shape[axis], magnitude(box.strides[axis])};
-        if (next.stride == 0) continue;
-        std::size_t slot = rank++;
-        for (; slot > 0 && sorted[slot - 1].stride > next.stride; --slot) sorted[slot] = sorted[slot - 1];
-        sorted[slot] = next;
-    }
-    memory_runs runs{1, box.width};
-    for (const auto [extent, stride] : std::span(sorted, rank))
-    {
-        if (stride - gap <= runs.bytes) runs.bytes += (extent - 1) * stride;
-        else runs.count *= static_cast<double>(extent);
-    }
-    return runs;
-}
 }  // namespace weft::detail::inline WEFT_ISA

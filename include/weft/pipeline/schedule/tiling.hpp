@@ -26,12 +26,12 @@ struct pass
     /// Tiles are numbered in row-major order.
     region box(const dims& shape, index number) const
     {
-        region part{tile, tile};
+        region part(tile);
         for (std::size_t axis = shape.size(); axis-- > 0;)
         {
             const index count = ceil_div(shape[axis], tile[axis]);
             const index first = number % count * tile[axis];
-            part.set(axis, {first, smaller(tile[axis], shape[axis] - first)});
+            part[axis] = {first, smaller(tile[axis], shape[axis] - first)};
             number /= count;
         }
         return part;
@@ -58,14 +58,22 @@ public:
     bool shrink(region& tile)
     {
         trial now = try_out(tile);
-        dims prices = dims::filled(tile.rank(), 0);
-        while (now.footprint > limits_.footprint || now.buffers > limits_.buffers)
+        dims prices = dims::filled(tile.size(), 0);
+        for (int tries = kernel::tuning::fruitless_halvings;
+             now.footprint > limits_.footprint || now.buffers > limits_.buffers;)
         {
-            const halving best = cheapest_halving(tile, now, prices);
-            if (best.price == no_price
-                || (best.growth > kernel::tuning::tolerated_growth && now.buffers <= limits_.buffers))
-                break;
-            tile.set(best.axis, best.range);
+            halving best = cheapest_halving(tile, now, prices);
+            const bool must = now.buffers > limits_.buffers;
+            if (best.price == no_price)
+            {
+                // A tile that is read with its mirror image, say, needs less only at the second halving.
+                const auto longest = std::max_element(tile.begin(), tile.end(),
+                                                      [](interval a, interval b) { return a.count < b.count; });
+                if (!must || tile.count() == 1 || tries-- == 0) break;
+                best = halve(tile, at(longest - tile.begin()), now);
+            }
+            else if (!must && best.growth > kernel::tuning::tolerated_growth) break;
+            tile[best.axis] = best.range;
             now = best.heavier;
         }
         return now.buffers <= limits_.buffers;
@@ -96,7 +104,9 @@ private:
         planner_.plan(number_, box);
 
         // The target's share of the cache matters only as far as it can push buffers out.
-        const index own = smaller(box.count() * what_.width, 2 * planner_.buffer_bytes);
+        const index most =
+            planner_.buffer_bytes > limits_.buffers ? buffer_packing::most_bytes : 2 * planner_.buffer_bytes;
+        const index own = smaller(box.count() * what_.width, most);
         return {planner_.estimate(), planner_.buffer_bytes, planner_.buffer_bytes + own};
     }
 
@@ -106,12 +116,12 @@ private:
         halving best;
         for (axis_set tried; best.price == no_price || best.growth > kernel::tuning::negligible_growth;)
         {
-            std::size_t next = tile.rank();
-            for (std::size_t axis = 0; axis < tile.rank(); ++axis)
-                if (!tried.has(axis) && tile.shape[axis] > 1
-                    && prices[axis] < (next < tile.rank() ? prices[next] : best.price))
+            std::size_t next = tile.size();
+            for (std::size_t axis = 0; axis < tile.size(); ++axis)
+                if (!tried.has(axis) && tile[axis].count > 1
+                    && prices[axis] < (next < tile.size() ? prices[next] : best.price))
                     next = axis;
-            if (next == tile.rank()) break;
+            if (next == tile.size()) break;
             tried.add(next);
             const halving candidate = halve(tile, next, now);
             if (candidate.price != no_price) prices[next] = candidate.price;
@@ -123,12 +133,12 @@ private:
     /// Both halves are tried, so their costs are exact even where a tile is made of unlike parts.
     halving halve(region tile, std::size_t axis, const trial& now)
     {
-        const auto [first, extent] = tile.along(axis);
-        const bool is_long_row = axis + 1 == tile.rank() && extent >= 4 * kernel::cache_line;
+        const auto [first, extent] = tile[axis];
+        const bool is_long_row = axis + 1 == tile.size() && extent >= 4 * kernel::cache_line;
         const index half = round_up(ceil_div(extent, 2), is_long_row ? kernel::cache_line : 1);
-        tile.set(axis, {first, half});
+        tile[axis] = {first, half};
         const trial front = try_out(tile);
-        tile.set(axis, {first + half, extent - half});
+        tile[axis] = {first + half, extent - half};
         const trial back = try_out(tile);
 
         const bool keeps_back = back.footprint > front.footprint;

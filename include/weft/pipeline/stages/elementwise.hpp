@@ -101,7 +101,8 @@ edge computed(checker& check, const X& x)
     operands.reserve(node<X, 1>::leaves);
     detail::list_operands<const X&>(check, operands, x);
     const dims shape = line_up(check, operands);
-    return reshaped_edge(check, added(check, new tree_stage<Out, node<X, 1>>(node<X, 1>(x), std::move(operands))),
+    checker merging{"reshape"};
+    return reshaped_edge(merging, added(check, new tree_stage<Out, node<X, 1>>(node<X, 1>(x), std::move(operands))),
                          shape);
 }
 }  // namespace weft::detail::inline WEFT_ISA

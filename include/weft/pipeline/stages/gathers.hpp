@@ -31,7 +31,7 @@ public:
     {
         const region part = mapped_part(inputs[0].shape(), whole_.operand_axes, box);
         const region positions = mapped_part(inputs[1].shape(), whole_.index_axes, box);
-        const index extent = larger(part.shape[at(whole_.start_axes[0])], positions.count());
+        const index extent = larger(part[at(whole_.start_axes[0])].count, positions.count());
         needs.call(box, to);
         needs.read(0, part, static_cast<double>(positions.count()) / static_cast<double>(extent));
         needs.read(1, positions);
@@ -41,9 +41,9 @@ public:
     {
         if (boxes[1].count() == 0) return kernel::zero(boxes[0]);
         const kernel::indexing_mode mode{kind_.read, outside_, true, false};
-        if (box.shape == shape) return kernel::gather(boxes[0], boxes[1], boxes[2], whole_, mode);
+        if (box.count() == element_count(shape)) return kernel::gather(boxes[0], boxes[1], boxes[2], whole_, mode);
         index_map part = whole_;
-        part.shape = box.shape;
+        part.shape = box.shape();
         kernel::gather(boxes[0], boxes[1], boxes[2], part, mode);
     }
 
@@ -65,19 +65,34 @@ public:
 
     void check(const strided& starts) const override { static_cast<void>(window(starts)); }
 
+    bool settle(edge& view) const override
+    {
+        const edge& list = inputs[1];
+        if (!list.from->inputs.empty()) return false;
+        const auto& leaf = static_cast<const leaf_stage&>(*list.from);
+        if (leaf.slot != absolute_slot) return false;
+        strided starts(kernel::displaced(static_cast<const std::byte*>(leaf.origin), list.map.starts[0] * leaf.width),
+                       leaf.width);
+        starts.axes.push_back({list.shape()[0], list.map.steps[0] * leaf.width});
+        const dims corner = window(starts).starts;
+        for (std::size_t axis = 0; axis < corner.size(); ++axis) view.map.starts[axis] += corner[axis];
+        view = composed(view.map, inputs[0]);
+        return true;
+    }
+
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
         region part = box;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis) part.shape[axis] += inputs[0].shape()[axis] - shape[axis];
+        for (std::size_t axis = 0; axis < box.size(); ++axis) part[axis].count += inputs[0].shape()[axis] - shape[axis];
         needs.call(box, to);
         needs.read(0, part, static_cast<double>(box.count()) / static_cast<double>(part.count()));
-        needs.read(1, all_of(inputs[1].shape()));
+        needs.read(1, region(inputs[1].shape()));
     }
 
     void run(const region& box, std::span<strided> boxes) const override
     {
         const dims starts = window(boxes[2]).starts;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis) boxes[1].narrow(axis, starts[axis], box.shape[axis]);
+        for (std::size_t axis = 0; axis < box.size(); ++axis) boxes[1].narrow(axis, starts[axis], box[axis].count);
         kernel::copy(boxes[0], boxes[1]);
     }
 

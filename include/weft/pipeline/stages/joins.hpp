@@ -23,19 +23,19 @@ public:
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
         namespace tuning = kernel::tuning;
-        const interval wanted = box.along(axis_);
+        const interval wanted = box[axis_];
         const interval parts = pieces_holding(wanted, starts_);
         const bool interleaves =
             parts.count > 1 && parts.count <= tuning::interleaved_parts
             && box.count() / wanted.count >= tuning::interleaved_rows
-            && magnitude(to.strides[axis_]) * (wanted.count / parts.count) < tuning::least_handed_run;
+            && magnitude(to.axes[axis_].stride) * (wanted.count / parts.count) < tuning::least_handed_run;
         if (interleaves) needs.call(box, to);
         region part = box;
         for (std::size_t i = at(parts.first); i < at(parts.end()); ++i)
         {
-            part.set(axis_, common_part(wanted, {starts_[i], starts_[i + 1] - starts_[i]}));
+            part[axis_] = common_part(wanted, {starts_[i], starts_[i + 1] - starts_[i]});
             const place target = to.part_of(box, part);
-            part.first[axis_] -= starts_[i];
+            part[axis_].first -= starts_[i];
             if (interleaves) needs.read(i, part);
             else needs.hand_on(i, part, target);
         }

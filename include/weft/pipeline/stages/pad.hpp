@@ -21,18 +21,18 @@ public:
         region kept;  // of the input
         region core;  // where that lands
         bool has_gaps = false;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis)
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
         {
-            const padded_axis part = padded_part(whole_.axes[axis], box.along(axis));
-            kept.add_axis({part.source, part.count});
-            core.add_axis({box.first[axis] + part.target, part.count});
+            const padded_axis part = padded_part(whole_.axes[axis], box[axis]);
+            kept.push_back({part.source, part.count});
+            core.push_back({box[axis].first + part.target, part.count});
             has_gaps = has_gaps || part.step > 1;
         }
         if (kept.count() == 0) return needs.hand_on(1, box, to);
 
         // The kernel does short rows together with their borders.
         const place inside = to.part_of(box, core);
-        const memory_runs runs = runs_of(inside, 0);
+        const memory_runs runs = runs_of(inside.axes, width);
         if (has_gaps || (runs.bytes <= kernel::tuning::near_step && runs.count >= kernel::tuning::interleaved_rows))
         {
             needs.call(box, to);
@@ -41,25 +41,25 @@ public:
         }
         needs.hand_on(0, kept, inside);
         region rest = box;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis)
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
         {
-            const interval middle = core.along(axis);
-            for (const interval border : {interval{box.first[axis], middle.first - box.first[axis]},
-                                          interval{middle.end(), box.along(axis).end() - middle.end()}})
+            const interval middle = core[axis];
+            for (const interval border : {interval{box[axis].first, middle.first - box[axis].first},
+                                          interval{middle.end(), box[axis].end() - middle.end()}})
             {
-                rest.set(axis, border);
+                rest[axis] = border;
                 if (border.count > 0) needs.hand_on(1, rest, to.part_of(box, rest));
             }
-            rest.set(axis, middle);
+            rest[axis] = middle;
         }
     }
 
     void run(const region& box, std::span<strided> boxes) const override
     {
         padding part;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis)
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
         {
-            part.axes.push_back(padded_part(whole_.axes[axis], box.along(axis)));
+            part.axes.push_back(padded_part(whole_.axes[axis], box[axis]));
             part.axes.back().source = 0;
         }
         kernel::pad(boxes[0], boxes[1], part, pad_mode::constant, boxes[2].origin);

@@ -43,10 +43,9 @@ public:
     void run(const region& box, std::span<strided> boxes) const override
     {
         window_geometry part;
-        for (std::size_t i = 0; i < windows_.size(); ++i) part.push_back(windows_[i].part(box.along(i + 2)));
-        pool_(boxes[0], boxes[1], part, [&](std::size_t axis) {
-            return axis < 2 ? box.first[axis] : windows_[axis - 2].reach(box.along(axis)).first;
-        });
+        for (std::size_t i = 0; i < windows_.size(); ++i) part.push_back(windows_[i].part(box[i + 2]));
+        pool_(boxes[0], boxes[1], part,
+              [&](std::size_t axis) { return axis < 2 ? box[axis].first : windows_[axis - 2].reach(box[axis]).first; });
     }
 
 private:

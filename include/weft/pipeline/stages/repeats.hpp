@@ -49,7 +49,7 @@ public:
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
         region part = box;
-        part.set(axis_, pieces_holding(box.along(axis_), starts_));
+        part[axis_] = pieces_holding(box[axis_], starts_);
         needs.call(box, to);
         needs.read(0, part);
     }
@@ -57,7 +57,7 @@ public:
     /// The box may cut the repeats of its first and last slices short.
     void run(const region& box, std::span<strided> boxes) const override
     {
-        const interval slices = pieces_holding(box.along(axis_), starts_);
+        const interval slices = pieces_holding(box[axis_], starts_);
         index done = 0;
         const auto add = [&](index first, std::span<const index> counts, index total) {
             if (total == 0) return;
@@ -65,11 +65,11 @@ public:
             kernel::repeat_each(boxes[0].part(axis_, done, total), boxes[1].part(axis_, first, count), axis_, counts);
             done += total;
         };
-        const index head = smaller(starts_[at(slices.first + 1)] - box.first[axis_], box.shape[axis_]);
+        const index head = smaller(starts_[at(slices.first + 1)] - box[axis_].first, box[axis_].count);
         add(0, {&head, 1}, head);
         if (slices.count == 1) return;
-        const index tail = box.along(axis_).end() - starts_[at(slices.end() - 1)];
-        add(1, {counts_.data() + slices.first + 1, at(slices.count - 2)}, box.shape[axis_] - head - tail);
+        const index tail = box[axis_].end() - starts_[at(slices.end() - 1)];
+        add(1, {counts_.data() + slices.first + 1, at(slices.count - 2)}, box[axis_].count - head - tail);
         add(slices.count - 1, {&tail, 1}, tail);
     }
 

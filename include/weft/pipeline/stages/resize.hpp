@@ -19,10 +19,10 @@ public:
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
         region part;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis)
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
         {
             axis_scaling scaling = whole_.axes[axis];
-            part.add_axis(narrow_to(whole_.method, scaling, box.along(axis)));
+            part.push_back(narrow_to(whole_.method, scaling, box[axis]));
         }
         needs.call(box, to);
         needs.read(0, part);
@@ -31,7 +31,7 @@ public:
     void run(const region& box, std::span<strided> boxes) const override
     {
         resize_geometry part = whole_;
-        for (std::size_t axis = 0; axis < box.rank(); ++axis) narrow_to(part.method, part.axes[axis], box.along(axis));
+        for (std::size_t axis = 0; axis < box.size(); ++axis) narrow_to(part.method, part.axes[axis], box[axis]);
         resample(how_, boxes[0], boxes[1], part);
     }
 

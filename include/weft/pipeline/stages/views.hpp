@@ -33,21 +33,21 @@ public:
 
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
-        const dims units = row_major_strides(extents_);
-        for (interval left = box.along(axis_); left.count > 0;)
+        for (interval left = box[axis_]; left.count > 0;)
         {
             const region group = first_box_of(left, extents_);
             region part;
-            place target{{{}, {}, to.offset + (left.first - box.first[axis_]) * to.strides[axis_]}, to.slot, to.width};
+            place target({to.slot, to.offset + (left.first - box[axis_].first) * to.axes[axis_].stride, width});
             const auto add = [&](interval range, index unit, index stride) {
-                part.add_axis(range);
+                part.push_back(range);
                 target.add_axis(range.count, range.count > 1 ? unit * stride : 0);
             };
-            for (std::size_t axis = 0; axis < box.rank(); ++axis)
+            for (std::size_t axis = 0; axis < box.size(); ++axis)
             {
-                if (axis != axis_) add(box.along(axis), 1, to.strides[axis]);
+                if (axis != axis_) add(box[axis], 1, to.axes[axis].stride);
                 else
-                    for (std::size_t i = 0; i < group.rank(); ++i) add(group.along(i), units[i], to.strides[axis]);
+                    for (std::size_t i = 0; i < group.size(); ++i)
+                        add(group[i], element_count(extents_, i + 1), to.axes[axis].stride);
             }
             needs.hand_on(0, part, target);
             left = {left.first + group.count(), left.count - group.count()};
@@ -63,22 +63,25 @@ public:
         };
         std::size_t whole = 0;
         while (whole < view.rank() && !(is_merged(whole) && outer.shape[whole] == shape[axis_])) ++whole;
-        if (whole == view.rank() || outer.steps[whole] != 1 || view.rank() + extents_.size() > max_rank) return false;
-        const auto through = [&](const layout& inner) {
-            const auto stride = [&](std::size_t own) {
-                return inner.strides[own <= axis_ ? own : own + extents_.size() - 1];
-            };
-            layout both;
-            for (std::size_t own = 0; own < shape.size(); ++own) both.offset += outer.starts[own] * stride(own);
-            for (std::size_t axis = 0; axis < view.rank(); ++axis)
-            {
-                if (axis != whole) both.add_axis(outer.shape[axis], outer.steps[axis] * stride(at(outer.axes[axis])));
-                else
-                    for (std::size_t i = 0; i < extents_.size(); ++i) both.add_axis_of(inner, axis_ + i);
-            }
-            return both;
+        if (whole == view.rank() || element_count(outer.shape) == 0 || view.rank() + extents_.size() > max_rank)
+            return false;
+        axis_map split{{}, {}, {}, outer.starts};
+        const index direction = outer.steps[whole];
+        split.starts.insert(split.starts.begin() + axis_, extents_.size() - 1, 0);
+        for (std::size_t i = 0; i < extents_.size(); ++i) split.starts[axis_ + i] = direction > 0 ? 0 : extents_[i] - 1;
+        const auto add = [&](index extent, std::size_t along, index step) {
+            split.shape.push_back(extent);
+            split.axes.push_back(static_cast<index>(along));
+            split.steps.push_back(step);
         };
-        view = viewed_by(inputs[0], through);
+        for (std::size_t axis = 0; axis < view.rank(); ++axis)
+        {
+            const std::size_t own = at(outer.axes[axis]);
+            if (axis != whole) add(outer.shape[axis], own < axis_ ? own : own + extents_.size() - 1, outer.steps[axis]);
+            else
+                for (std::size_t i = 0; i < extents_.size(); ++i) add(extents_[i], axis_ + i, direction);
+        }
+        view = composed(split, inputs[0]);
         return true;
     }
 

@@ -20,7 +20,7 @@ public:
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
         needs.call(box, to);
-        for (std::size_t input = 0; input < inputs.size(); ++input) needs.read(input, all_of(inputs[input].shape()));
+        for (std::size_t input = 0; input < inputs.size(); ++input) needs.read(input, region(inputs[input].shape()));
     }
 
     /// Only a shape that depends on values can differ from the stage's.
