@@ -125,6 +125,16 @@ TEST_CASE("no small call into a destination allocates, not even a thread's first
     }
 }
 
+TEST_CASE("nor does one whose inputs are element-wise expressions")
+{
+    const auto x = counting({4});
+    const auto out = writable_with<float>({8});
+    CHECK(bytes_allocated_by([&] { weft::concatenate_into(out, {x + x, -x}, 0); }) == 0);
+    CHECK(text_of(out) == "[8] 2 4 6 8 -1 -2 -3 -4");
+    CHECK(bytes_allocated_by([&] { weft::compress_into(out, x, x > 2.0F); }) == 0);
+    CHECK(text_of(out) == "[8] 3 4 6 8 -1 -2 -3 -4");
+}
+
 TEST_CASE("a view of six axes allocates only for xtensor's form of its shape")
 {
     const auto x = counting({2, 3, 2, 2, 1, 4});

@@ -1,6 +1,7 @@
 // Turning a tree of xt::xfunction nodes into one row function for kernel::map.
 #pragma once
 
+#include "weft/expr/destination.hpp"
 #include "weft/expr/tree.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -91,8 +92,8 @@ public:
         boxes_ = {kernel::carve<strided>(memory, count), at(count)};
         for (std::size_t i = 0; i < program.leaves.size(); ++i)
         {
-            const input read(check, program.leaves[i].tensor);
-            program.leaves[i].evaluated = read.evaluated();
+            input read(check, program.leaves[i].tensor);
+            program.leaves[i].evaluated = read.release();
             broadcast_box(boxes_[i + 1] = read.box(), shape);
         }
     }

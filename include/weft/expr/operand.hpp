@@ -1,9 +1,8 @@
-// From xtensor expressions to the boxes that kernels take, and to fresh arrays for their results.
+// From xtensor expressions to the boxes that kernels take.
 #pragma once
 
 #include <bit>
 #include <memory>
-#include <optional>
 
 #include "weft/expr/view.hpp"
 #include "weft/infer/broadcast.hpp"
@@ -165,6 +164,29 @@ template <class Array>
     return memory;
 }
 
+// Defined in evaluator.hpp.
+template <class Out, class X>
+void evaluate(checker& check, const strided& target, const X& x);
+
+/// What holds the elements of an input that had to be evaluated or copied.
+struct held_elements
+{
+    std::shared_ptr<const void> array;
+    kernel::scratch memory;
+};
+
+/// Sets `box` to row-major scratch of this shape, and returns that.
+[[gnu::noinline]] inline kernel::scratch scratch_box(checker& check, strided& box, const dims& shape, index width)
+{
+    check.shape(shape, width);
+    const index count = element_count(shape);
+    kernel::scratch memory(count * width);
+    describe_view(box, memory.data(), width, {shape, row_major_strides(shape)});
+    for (kernel::dimension& axis : box.axes)
+        if (count == 0 || axis.extent == 1) axis.stride = 0;
+    return memory;
+}
+
 class input;
 
 /// Any tensor, borrowed, with its type hidden. Operations take these so that each is compiled once for all types.
@@ -221,13 +243,13 @@ public:
     const strided& box() const noexcept { return box_; }
     dims shape() const { return shape_of(box_); }
 
-    /// What holds the elements of a lazy expression, or null.
-    const std::shared_ptr<const void>& evaluated() const noexcept { return evaluated_; }
+    /// For a caller whose copy of the box outlives this.
+    held_elements&& release() noexcept { return std::move(held_); }
 
     /// The box, moved to a copy first if writing to `target` could change it.
     [[gnu::noinline]] const strided& apart_from(const strided& target)
     {
-        if (kernel::may_overlap(target, box_)) copy_ = detached(box_);
+        if (kernel::may_overlap(target, box_)) held_.memory = detached(box_);
         return box_;
     }
 
@@ -253,6 +275,11 @@ private:
             broadcast_box(box_, shape);
         }
         else if constexpr (scalar<X>) box_ = strided(std::addressof(x()), width_of<element_of<X>>);
+        else if constexpr (function_node<X> && !piped<X> && alignof(element_of<X>) <= kernel::cache_line)
+        {
+            held_.memory = scratch_box(check, box_, detail::shape_of(check, x), width_of<element_of<X>>);
+            if (box_.count() > 0) detail::evaluate<element_of<X>>(check, box_, x);
+        }
         else
         {
             auto values = std::make_shared<xt::xarray<element_of<X>>>(
@@ -260,138 +287,11 @@ private:
             if constexpr (function_node<X> || is_pipeline<X>) detail::assign_in_shape(*values, x);
             else if (values->size() > 0) xt::assign_data(*values, x, false);
             detail::describe_in(box_, *values);
-            evaluated_ = std::move(values);
+            held_.array = std::move(values);
         }
     }
 
     strided box_;
-    std::shared_ptr<const void> evaluated_;
-    kernel::scratch copy_;
+    held_elements held_;
 };
-
-/// Calls `write(buffer)`, and copies that to `target`. With `updates`, the buffer starts as a copy of the target.
-[[gnu::noinline]] inline void write_buffered(const strided& target, function_ref<void(const strided&)> write,
-                                             bool updates)
-{
-    const kernel::scratch memory(target.bytes());
-    const strided buffer = target.packed(memory.data(), target.width);
-    if (updates) kernel::copy(buffer, target);
-    write(buffer);
-    kernel::copy(target, buffer);
-}
-
-/// Calls `write(box)` for a `target` that is not empty, as if the `inputs` had been read first. Where they overlap it,
-/// the smaller side goes through a buffer.
-[[gnu::noinline]] inline void write_apart(const strided& target, std::initializer_list<input*> inputs,
-                                          function_ref<void(const strided&)> write, bool updates = false)
-{
-    const kernel::address_range written = kernel::addresses_of(target);
-    if (written.end == 0) return;
-    index shared = 0;
-    for (const input* source : inputs)
-    {
-        if (!kernel::meet(written, kernel::addresses_of(source->box()))) continue;
-        const index bytes = kernel::distinct_bytes(source->box());
-        if (bytes > target.bytes() - shared) return write_buffered(target, write, updates);
-        shared += bytes;
-    }
-    if (shared > 0)
-        for (input* source : inputs) source->apart_from(target);
-    write(target);
-}
-
-/// Compiles only for a tensor whose elements can be written in place.
-template <class Out>
-constexpr void require_writable() noexcept
-{
-    static_assert(addressable<Out>, "weft: a destination must be a container, an adaptor or a strided view");
-    static_assert(!std::is_const_v<typename viewed<Out>::type> || !addressable<Out>,
-                  "weft: the destination is read-only: it is const, or a broadcast or sliding-window view");
-}
-
-template <class First, class... Others>
-constexpr void require_same_elements() noexcept
-{
-    static_assert((std::same_as<element_of<First>, element_of<Others>> && ...),
-                  "weft: these tensors must have the same element type; convert one with xt::cast");
-}
-
-[[gnu::noinline]] inline void check_tangled(checker& check, const strided& box)
-{
-    if (kernel::has_collisions(box))
-        check.fail(invalid_argument, "the destination overlaps itself: some of its {} elements share an address",
-                   {box.count()});
-}
-
-/// Refuses a destination two of whose elements share an address.
-inline void check_destination(checker& check, const strided& box)
-{
-    if (kernel::tangled_axes(box) != 0 && box.count() > 0) check_tangled(check, box);
-}
-
-/// Refuses a destination that overlaps itself or has another shape.
-[[gnu::noinline]] inline void check_destination(checker& check, const strided& box, const dims& shape)
-{
-    check_destination(check, box);
-    if (!has_shape(box, shape)) check.same_shape("the destination", shape_of(box), shape);
-}
-
-/// A tensor as an operation writes it, with the `shape` that it must have, if any.
-template <class Out, class... Shape>
-strided output(checker& check, Out& out, const Shape&... shape)
-{
-    require_writable<Out&>();
-    strided box;
-    if constexpr (addressable<Out>)
-    {
-        check.rank(out.dimension());
-        detail::describe_in(box, out);
-        check_destination(check, box, shape...);
-    }
-    return box;
-}
-
-/// Where an operation's result goes, once its shape is known. With this, one function serves `NAME` and `NAME_into`.
-using destination = function_ref<strided(checker&, const dims& shape)>;
-
-/// The destination that an `_into` call was given as an `Out&&`.
-template <class Out>
-auto into(std::remove_reference_t<Out>& out)
-{
-    return [&out](checker& check, const dims& shape) {
-        detail::require_lasting<Out>(check.op(), out);
-        return detail::output(check, out, shape);
-    };
-}
-
-template <class T>
-[[gnu::noinline]] strided allocate_in(std::optional<xt::xarray<T>>& slot, checker& check, const dims& shape)
-{
-    // Through a conversion, the array is made in place and not moved there.
-    struct maker
-    {
-        checker& check;
-        const dims& shape;
-        operator xt::xarray<T>() const { return detail::allocate<T>(check, shape); }
-    };
-    strided box;
-    detail::describe_in(box, slot.emplace(maker{check, shape}));
-    return box;
-}
-
-/// A destination that is allocated on demand, in `slot`.
-template <class T>
-auto fresh(std::optional<xt::xarray<T>>& slot)
-{
-    return [&slot](checker& check, const dims& shape) { return detail::allocate_in(slot, check, shape); };
-}
-
-/// Calls `operation(destination, arguments...)` with a fresh array, and returns that.
-template <class T, class Operation, class... Arguments>
-xt::xarray<T> returned(Operation operation, Arguments&&... arguments)
-{
-    std::optional<xt::xarray<T>> slot;
-    operation(detail::fresh(slot), std::forward<Arguments>(arguments)...);
-    return detail::moved_from(*slot);
-}
 }  // namespace weft::detail::inline WEFT_ISA

@@ -13,7 +13,7 @@ namespace weft::detail::inline WEFT_ISA
 struct leaf
 {
     argument tensor;
-    std::shared_ptr<const void> evaluated;
+    held_elements evaluated;
 };
 
 /// What a node with no arguments has.

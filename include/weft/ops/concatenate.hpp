@@ -69,17 +69,17 @@ public:
 
     [[gnu::noinline]] void add(checker& check, const argument& part)
     {
-        const input read(check, part);
+        input read(check, part);
         shapes_.add(check, read.shape());
         stored& kept = parts_.add();
-        kept.made = read.evaluated();
+        kept.held = read.release();
         kept.addresses = kernel::addresses_of(read.box());
         kept.origin = read.box().origin;
         kept.first_axis = axes_.size();
         for (const kernel::dimension& axis : read.box().axes) axes_.add() = axis;
     }
 
-    void keep(std::shared_ptr<const void> memory) { parts_[parts_.size() - 1].made = std::move(memory); }
+    void keep(std::shared_ptr<const void> memory) { parts_[parts_.size() - 1].held.array = std::move(memory); }
 
     joint whole(checker& check) const { return shapes_.whole(check); }
 
@@ -102,8 +102,7 @@ private:
         std::byte* origin;
         std::size_t first_axis;
         kernel::address_range addresses;
-        std::shared_ptr<const void> made;
-        kernel::scratch copy;
+        held_elements held;
     };
 
     strided box_of(const stored& part, const strided& target) const noexcept
@@ -117,7 +116,7 @@ private:
     [[gnu::noinline]] void detach(stored& part, const strided& target)
     {
         strided box = box_of(part, target);
-        part.copy = detached(box);
+        part.held.memory = detached(box);
         part.origin = box.origin;
         for (std::size_t axis = 0; axis < box.rank(); ++axis) axes_[part.first_axis + axis] = box.axes[axis];
     }
