@@ -150,7 +150,7 @@ template <math_function F, class Result, class T>
         const batch<T> rest = less_product(size, times, divisor);
         const auto is_right = (times < T{0.25} / limits::epsilon()) & (divisor <= (limits::max)());
         if constexpr (F == fmod) return {odd(xsimd::select(rest < 0, rest + divisor, rest)), is_right};
-        else return {odd(rest), is_right & (xsimd::abs(rest + rest) <= divisor)};
+        else return {odd(rest), is_right & (xsimd::abs(rest + rest) < divisor)};
     }
     else if constexpr (F == fmax) return {xsimd::select((x < y) | xsimd::isnan(x), y, x)};
     else if constexpr (F == fmin) return {xsimd::select((y < x) | xsimd::isnan(x), y, x)};
