@@ -36,6 +36,7 @@ void measure_copies(const Settings& s)
     copying(s, "interleave: 4 planes of bytes", copy_strategy::interleave, Box({50000, 4}, 1, {1, 50000}));
     copying(s, "deinterleave: 4 channels of bytes", copy_strategy::deinterleave, Box({4, 50000}, 1, {1, 4}));
     copying(s, "every_second: real parts", copy_strategy::every_second, Box({30000}, 4, {2}));
+    copying(s, "every_second: pairs to planes", copy_strategy::every_second, Box({2, 2000}, 4, {1, 2}));
     copying(s, "pattern: BGR to RGB", copy_strategy::pattern, pixels.part(1, 2, 3, -1));
     copying(s, "transpose: 200x300 floats", copy_strategy::transpose, Box({300, 200}, 4, {1, 300}));
     copying(s, "thin_transpose: 13 planes of bytes", copy_strategy::thin_transpose, Box({20000, 13}, 1, {1, 20000}));
