@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <string_view>
@@ -58,12 +59,14 @@ class table
 public:
     explicit table(std::string_view wanted) : wanted_(wanted)
     {
-        std::puts("| nanoseconds | loop | call |\n|---|---|---|");
+        std::puts("| nanoseconds | loop | call | plan |\n|---|---|---|---|");
     }
 
-    /// `loop` takes pointers to the output and the input, and `call` takes views of them.
-    template <class Out, class In, class Loop, class Call>
-    void row(const char* name, const weft::dims& to, const weft::dims& from, const Loop& loop, const Call& call)
+    /// `loop` takes pointers to the output and the input, and `call` takes views of them. `job` is the same as a plan
+    /// takes it; one that does only a part of the output is given that part by `written`.
+    template <class Out, class In, class Loop, class Call, class Job, class Part = std::identity>
+    void row(const char* name, const weft::dims& to, const weft::dims& from, const Loop& loop, const Call& call,
+             const Job& job, const Part& written = {})
     {
         if (std::string_view(name).find(wanted_) == std::string_view::npos) return;
         constexpr std::size_t room = 4096;
@@ -87,13 +90,17 @@ public:
             std::printf(" %.0f |", time);
         };
         measure(calls_, [&] { call(output, input); });
+        const weft::view<Out> part = written(output);
+        const auto plan = weft::prepare(job, part, input);
+        measure(plans_, [&] { plan(part.origin(), input.origin()); });
         std::puts("");
     }
 
     /// Prints the means, and returns whether every result was the loop's.
     bool finish() const
     {
-        for (const column& way : {calls_}) std::printf("\n%s / loop %.2f", way.name, std::exp(way.log_sum / way.rows));
+        for (const column& way : {calls_, plans_})
+            std::printf("\n%s / loop %.2f", way.name, std::exp(way.log_sum / way.rows));
         std::puts(is_right_ ? "" : "\nA result is wrong.");
         return is_right_;
     }
@@ -101,6 +108,7 @@ public:
 private:
     std::string_view wanted_;
     column calls_{"call"};
+    column plans_{"plan"};
     bool is_right_ = true;
 };
 
@@ -124,7 +132,8 @@ void moving_jobs(table& jobs)
         [&](std::uint8_t* y, const std::uint8_t* x) {
             each(three, six * six, [&](i64 c, i64 i) { y[c * six * six + i] = x[i * three + c]; });
         },
-        [](const auto& y, const auto& x) { weft::assign(y, weft::transpose(x, {2, 0, 1})); });
+        [](const auto& y, const auto& x) { weft::assign(y, weft::transpose(x, {2, 0, 1})); },
+        [](auto x) { return weft::transpose(x, {2, 0, 1}); });
 
     jobs.row<std::int16_t, std::int16_t>(
         "swap two axes of 2x3x4x2x6 int16", {2, 4, 3, 2, 6}, {2, 3, 4, 2, 6},
@@ -136,7 +145,8 @@ void moving_jobs(table& jobs)
                 });
             });
         },
-        [](const auto& y, const auto& x) { weft::assign(y, weft::swapaxes(x, 1, 2)); });
+        [](const auto& y, const auto& x) { weft::assign(y, weft::swapaxes(x, 1, 2)); },
+        [](auto x) { return weft::swapaxes(x, 1, 2); });
 
     jobs.row<double, double>(
         "reflect 48 doubles by 6", {60}, {48},
@@ -145,12 +155,14 @@ void moving_jobs(table& jobs)
         },
         [](const auto& y, const auto& x) {
             weft::pad_into(y, x, {.low = {6}, .high = {6}, .mode = weft::pad_mode::reflect});
-        });
+        },
+        [](auto x) { return weft::pad(x, {.low = {6}, .high = {6}, .mode = weft::pad_mode::reflect}); });
 
     jobs.row<float, float>(
         "stack three of 48, interleaved", {48, 3}, {48},
         [&](float* y, const float* x) { each(length, three, [&](i64 i, i64 k) { y[i * three + k] = x[i]; }); },
-        [](const auto& y, const auto& x) { weft::stack_into(y, {x, x, x}, 1); });
+        [](const auto& y, const auto& x) { weft::stack_into(y, {x, x, x}, 1); },
+        [](auto x) { return weft::stack({x, x, x}, 1); });
 
     jobs.row<float, float>(
         "one token into a 1x6x8x48 cache", {1, 6, 8, 48}, {1, 6, 1, 48},
@@ -158,7 +170,8 @@ void moving_jobs(table& jobs)
             for (i64 head = 0; head < six; ++head)
                 std::copy_n(x + head * length, length, y + (head * two * four + three) * length);
         },
-        [&](const auto& y, const auto& x) { weft::dynamic_update_slice_inplace(y, x, {0, 0, three, 0}); });
+        [&](const auto& y, const auto& x) { weft::dynamic_update_slice_inplace(y, x, {0, 0, three, 0}); },
+        [](auto x) { return x; }, [](const auto& y) { return weft::slice_axis(y, 2, 3, 4); });
 
     static const xt::xarray<std::int32_t> receivers{7, 2, 7, 0, 11, 4};
     jobs.row<std::int32_t, std::int32_t>(
@@ -167,7 +180,8 @@ void moving_jobs(table& jobs)
             const i64 width = four * six;
             each(six, width, [&](i64 i, i64 j) { y[receivers.data()[i] * width + j] += x[i * width + j]; });
         },
-        [](const auto& y, const auto& x) { weft::put_inplace(y, receivers, x, 0, weft::combine::add); });
+        [](const auto& y, const auto& x) { weft::put_inplace(y, receivers, x, 0, weft::combine::add); },
+        [](auto x) { return weft::put(xt::zeros<std::int32_t>({12, 24}), receivers, x, 0, weft::combine::add); });
 }
 
 void computing_jobs(table& jobs)
@@ -184,7 +198,7 @@ void computing_jobs(table& jobs)
         [&](double* y, const double* x) {
             each(four, length, [&](i64 i, i64 j) { y[i * length + j] = x[i * length + j] * 0.5 + bias.data()[j]; });
         },
-        [](const auto& y, const auto& x) { weft::assign(y, x * 0.5 + bias); });
+        [](const auto& y, const auto& x) { weft::assign(y, x * 0.5 + bias); }, [](auto x) { return x * 0.5 + bias; });
 
     jobs.row<double, double>(
         "average pairs of 1x3x48 doubles", {1, 3, 24}, {1, 3, 48},
@@ -196,21 +210,22 @@ void computing_jobs(table& jobs)
                 y[i] = total / static_cast<double>(two);
             }
         },
-        [](const auto& y, const auto& x) { weft::average_pool_into(y, x, {.kernel_shape = {2}, .strides = {2}}); });
+        [](const auto& y, const auto& x) { weft::average_pool_into(y, x, {.kernel_shape = {2}, .strides = {2}}); },
+        [](auto x) { return weft::average_pool(x, {.kernel_shape = {2}, .strides = {2}}); });
 
     jobs.row<float, float>(
         "sum the rows of 6x48", {6}, {6, 48},
         [&](float* y, const float* x) {
             for (i64 i = 0; i < six; ++i) y[i] = std::accumulate(x + i * length, x + (i + 1) * length, 0.0F);
         },
-        [](const auto& y, const auto& x) { weft::sum_into(y, x, 1); });
+        [](const auto& y, const auto& x) { weft::sum_into(y, x, 1); }, [](auto x) { return weft::sum(x, 1); });
 
     jobs.row<i64, std::uint8_t>(
         "argmax of 2x3x48 bytes", {2, 3}, {2, 3, 48},
         [&](i64* y, const std::uint8_t* x) {
             for (i64 i = 0; i < two * three; ++i, x += length) y[i] = std::max_element(x, x + length) - x;
         },
-        [](const auto& y, const auto& x) { weft::argmax_into(y, x, 2); });
+        [](const auto& y, const auto& x) { weft::argmax_into(y, x, 2); }, [](auto x) { return weft::argmax(x, 2); });
 }
 }  // namespace
 

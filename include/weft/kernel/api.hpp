@@ -10,6 +10,7 @@
 #include "weft/infer/resize_axis.hpp"
 #include "weft/infer/window.hpp"
 #include "weft/kernel/box/overlap.hpp"
+#include "weft/kernel/copy/arguments.hpp"
 #include "weft/kernel/index/arguments.hpp"
 #include "weft/kernel/map/row_function.hpp"
 #include "weft/kernel/math/functions.hpp"
@@ -45,6 +46,9 @@ struct api
 
     /// Points `source` at a copy of itself in `memory`, which has room for its distinct elements.
     void (*detach)(strided& source, byte* memory);
+
+    /// For moves of `bytes` each, which is a power of two of up to a cache line.
+    list_mover (*mover_of)(index bytes);
 
     // map/
 

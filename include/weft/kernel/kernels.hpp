@@ -13,6 +13,7 @@
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #endif
 #include "weft/kernel/assemble/assemble.hpp"
+#include "weft/kernel/copy/listed.hpp"
 #include "weft/kernel/copy/overlapping.hpp"
 #include "weft/kernel/index/index.hpp"
 #include "weft/kernel/map/map.hpp"

@@ -18,7 +18,7 @@ using map_rule = function_ref<index_map(checker&, const dims& x, const dims& ind
     const dims shape = source.shape();
     const index_map map = rule(check, shape, indices.shape());
     check.shape(map.shape, source.box().width);
-    const bool all_plain = check_indices(check, map, shape, indices, given, policy);
+    const bool all_plain = check_indices(check, map, shape, indices.box(), given, policy);
     write_apart(out(check, map.shape), {&source, &indices}, [&](const strided& to) {
         if (source.box().count() == 0) return kernel::zero(to);
         kernel::gather(to, source.box(), indices.box(), map, {given.read, policy.outside, policy.wraps, all_plain});

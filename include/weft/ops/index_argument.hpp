@@ -92,7 +92,7 @@ struct index_policy
 };
 
 /// Refuses any index that the policy does not allow, and returns whether all can be used as they are.
-[[gnu::noinline]] inline bool check_indices(checker& check, const index_map& map, const dims& x, const input& indices,
+[[gnu::noinline]] inline bool check_indices(checker& check, const index_map& map, const dims& x, const strided& indices,
                                             const index_argument& kind, index_policy policy)
 {
     check_bounds(check, policy.outside);
@@ -110,10 +110,9 @@ struct index_policy
         const auto survey = [&](const strided& entries) {
             return kernel::survey(entries, kind.read, low, strict ? last : INT64_MAX, last);
         };
-        const kernel::index_survey found =
-            map.vector_axis == index_map::none
-                ? survey(indices.box())
-                : survey(indices.box().part(at(map.vector_axis), static_cast<index>(k), 1));
+        const kernel::index_survey found = map.vector_axis == index_map::none
+                                               ? survey(indices)
+                                               : survey(indices.part(at(map.vector_axis), static_cast<index>(k), 1));
         if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
         if (found.has_offender) refuse_index(check, found.offender, x, map.start_axes[k], low, last);
         all_plain = all_plain && found.all_plain;

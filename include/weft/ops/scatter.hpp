@@ -42,7 +42,7 @@ using scatter_rule = function_ref<index_map(checker&, const dims& x, const dims&
     const index_map map = rule(check, shape, indices.shape(), of_updates);
     check.fills("updates", of_updates, map.shape);
     check.shape(map.shape, updates.box().width);
-    const bool all_plain = check_indices(check, map, shape, indices, given, policy);
+    const bool all_plain = check_indices(check, map, shape, indices.box(), given, policy);
     const strided target = x.box(check, shape);
     if (element_count(map.shape) == 0) return;
     const auto update = [&](const strided& to) {

@@ -24,6 +24,8 @@ struct spot
     index slot = absolute_slot;
     index offset = 0;
     index width = 0;
+
+    std::byte* in(std::byte* const* memories) const noexcept { return kernel::displaced(memories[slot], offset); }
 };
 
 /// A box in one of those memories. An axis of extent 1 has a stride of 0.

@@ -64,6 +64,8 @@ template <class T>
 inline constexpr typed_entry<&api::cumsum, T> cumsum;
 template <class T>
 inline constexpr typed_entry<&api::nonzero, T> nonzero;
+template <index = 1>
+inline constexpr entry<&api::mover_of> mover_of;
 template <class = void>
 inline constexpr entry<&api::resize_nearest> resize_nearest;
 template <class T>

@@ -14,6 +14,7 @@ inline void add_moving_kernels(api& table) noexcept
     table.copy_overlapping = copy_overlapping;
     table.has_collisions = has_collisions;
     table.detach = detach;
+    table.mover_of = mover_of<>;
     table.map = map;
     table.concatenate = concatenate;
     table.replicate = replicate;

@@ -1,9 +1,7 @@
-// A tiny copy as a table of offsets, which takes less time than finding the loops of it would.
+// Turning a tiny copy into a list of moves.
 #pragma once
 
-#include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "weft/pipeline/stage.hpp"
 
@@ -16,22 +14,6 @@ struct fixed_move
     index from;
     index bytes;
 };
-
-using mover = void (*)(const std::vector<fixed_move>& moves, std::byte* to, const std::byte* from);
-
-template <std::size_t Bytes>
-void move_each(const std::vector<fixed_move>& moves, std::byte* to, const std::byte* from) noexcept
-{
-#pragma GCC unroll 4
-    for (const fixed_move& next : moves) std::memcpy(to + next.to, kernel::displaced(from, next.from), Bytes);
-}
-
-inline mover mover_for(index bytes) noexcept
-{
-    constexpr mover by_size[] = {move_each<1>,  move_each<2>,  move_each<4>, move_each<8>,
-                                 move_each<16>, move_each<32>, move_each<64>};
-    return by_size[std::countr_zero(at(bytes))];
-}
 
 /// Lists the moves of a copy. Returns false if they are too many to pay.
 inline bool tabulate(std::vector<fixed_move>& moves, const place& to, const place& from)

@@ -35,12 +35,12 @@ public:
     /// `runner` has room for `most_operands`, and `scratch` has `scratch_bytes`.
     void run(std::byte* const* memories, step_runner& runner, std::byte* scratch) const
     {
-        for (const instruction& next : instructions_)
-        {
-            if (next.move != nullptr) next.move(next.moves, memories[next.to], memories[next.from]);
-            else if (next.function != nullptr) run_row(next, memories);
-            else run_step(list_.steps[next.number], memories, runner, scratch);
-        }
+        if (!calls_kernels_) return run_instructions(memories, runner);
+
+        // A run keeps to its own thread and its own memory.
+        const loan_scope alone{loan{}};
+        const kernel::lent_memory own(scratch, scratch_bytes);
+        run_instructions(memories, runner);
     }
 
     std::vector<byte_range> reads;  ///< of the leaves
@@ -53,10 +53,10 @@ private:
     /// A table of moves between two slots, an element-wise step as one row, or any other step.
     struct instruction
     {
-        mover move = nullptr;
-        index to = 0;
-        index from = 0;
-        std::vector<fixed_move> moves;
+        kernel::list_mover move = nullptr;
+        spot to;  ///< what the moves count from
+        spot from;
+        std::vector<kernel::listed_move> moves;
         const kernel::row_function* function = nullptr;
         index length = 0;        ///< of its row
         std::size_t number = 0;  ///< of the step
@@ -85,6 +85,7 @@ private:
     void add_step(const step_list& list, const step& next)
     {
         begin_step(list, next);
+        calls_kernels_ = true;
         for (const step_list::kept_place& operand : next.operands.in(list.operands))
             list_.add_operand(list_.keep(list.restored(operand)));
     }
@@ -96,14 +97,19 @@ private:
         if (!is_free) first_open_ = instructions_.size();
         for (const fixed_move& next : moves)
         {
-            const mover move = mover_for(next.bytes);
             const auto suits = [&](const instruction& open) {
-                return open.move == move && open.to == to && open.from == from;
+                return open.to.width == next.bytes && open.to.slot == to && open.from.slot == from
+                       && larger(magnitude(next.to - open.to.offset), magnitude(next.from - open.from.offset))
+                              <= INT32_MAX;
             };
-            std::size_t table = first_open_;
-            while (table < instructions_.size() && !suits(instructions_[table])) ++table;
-            if (table == instructions_.size()) instructions_.push_back({move, to, from, {}});
-            instructions_[table].moves.push_back(next);
+            std::size_t number = first_open_;
+            while (number < instructions_.size() && !suits(instructions_[number])) ++number;
+            if (number == instructions_.size())
+                instructions_.push_back(
+                    {kernel::mover_of<>(next.bytes), {to, next.to, next.bytes}, {from, next.from, next.bytes}, {}});
+            instruction& table = instructions_[number];
+            table.moves.push_back({static_cast<std::int32_t>(next.to - table.to.offset),
+                                   static_cast<std::int32_t>(next.from - table.from.offset)});
         }
         if (!is_free) first_open_ = instructions_.size();
     }
@@ -149,21 +155,23 @@ private:
         kernel::operand_rows rows[kernel::tuning::tabled_operands];
         kernel::operand_rows* row = rows;
         for (const spot& operand : list_.steps[next.number].operands.in(list_.operands))
-            *row++ = {kernel::displaced(memories[operand.slot], operand.offset), 0, operand.width};
+            *row++ = {operand.in(memories), 0, operand.width};
         next.function->run(rows, 1, next.length);
     }
 
-    /// A run keeps to its own thread and its own memory.
-    [[gnu::noinline]] void run_step(const step& next, std::byte* const* memories, step_runner& runner,
-                                    std::byte* scratch) const
+    void run_instructions(std::byte* const* memories, step_runner& runner) const
     {
-        const loan_scope alone{loan{}};
-        const kernel::lent_memory own(scratch, scratch_bytes);
-        runner.run(list_, next, memories);
+        for (const instruction& next : instructions_)
+        {
+            if (next.move != nullptr) next.move(next.moves, next.to.in(memories), next.from.in(memories));
+            else if (next.function != nullptr) run_row(next, memories);
+            else runner.run(list_, list_.steps[next.number], memories);
+        }
     }
 
     std::vector<instruction> instructions_;
     step_list list_;
+    bool calls_kernels_ = false;
     std::size_t first_open_ = 0;  ///< the first table that later moves may join
     index staging_ = 0;           ///< where in the stored memory the rows of tiny element-wise steps are
 };

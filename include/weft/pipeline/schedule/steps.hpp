@@ -90,7 +90,7 @@ public:
         if (boxes_.size() < operands) boxes_.resize(operands);
     }
 
-    void run(const step_list& list, const step& next, std::byte* const* memories)
+    [[gnu::noinline]] void run(const step_list& list, const step& next, std::byte* const* memories)
     {
         make_room(next.operands.count);
         const std::span boxes(boxes_.data(), next.operands.count);

@@ -23,8 +23,7 @@ public:
     void check(const strided& indices) const override
     {
         checker running{name};
-        const index_argument given = kind_.at(indices);
-        check_indices(running, whole_, inputs[0].shape(), input(running, given), given, {outside_, true});
+        check_indices(running, whole_, inputs[0].shape(), indices, kind_.at(indices), {outside_, true});
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
