@@ -1,10 +1,11 @@
-// Tutorial 1: a picture through a view, normalisation, a max pool, patches, and back again.
+// Tutorial 1: a picture through a pipeline; then through a view, normalisation, a max pool, patches, and back again.
 //
 //     weft_demo [PICTURE [FOLDER]]
 //
-// Reads a PNG or JPEG file, or draws a test card. Each stage runs with weft and without; the two results are compared,
-// the times printed, and the stage is written to FOLDER as a picture.
+// Reads a PNG or JPEG file, or draws a test card. Each stage runs in two ways; the two results are compared, the times
+// printed, and the stage is written to FOLDER as a picture.
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <exception>
 #include <filesystem>
@@ -38,6 +39,40 @@ xt::xtensor<float, 3> deviation() { return {{{58.395F}}, {{57.12F}}, {{57.375F}}
 void require(bool holds, const std::string& complaint)
 {
     if (!holds) throw std::logic_error(complaint);
+}
+
+// What a detector wants: the picture scaled to fit a square, blue first, normalised, in planes, and between bars.
+// Given an array, each call stores its result. Given weft::lazy of it, the same calls make one pipeline.
+template <class Pixels>
+void letterbox(Planes& out, const Pixels& rgb)
+{
+    const auto edge = static_cast<std::int64_t>(out.shape(2));
+    const double zoom = static_cast<double>(edge) / static_cast<double>(std::max(rgb.shape(0), rgb.shape(1)));
+    const auto scaled = [=](std::size_t n) {
+        return std::max<std::int64_t>(std::llround(zoom * static_cast<double>(n)), 1);
+    };
+    const std::int64_t height = scaled(rgb.shape(0));
+    const std::int64_t width = scaled(rgb.shape(1));
+    const std::int64_t top = (edge - height) / 2;
+    const std::int64_t left = (edge - width) / 2;
+
+    const auto small = weft::resize(rgb, {.sizes = {height, width}, .axes = {0, 1}, .mode = weft::resize_mode::linear});
+    const auto bgr = weft::transpose(weft::reverse(small, {2}), {2, 0, 1});
+    const auto centre = weft::flip(mean(), 0);
+    const auto scale = weft::flip(weft::eval(1.0F / deviation()), 0);
+    weft::pad_into(weft::select(out, 0, 0), (xt::cast<float>(bgr) - centre) * scale,
+                   {.low = {0, top, left}, .high = {0, edge - height - top, edge - width - left}});
+}
+
+Planes network_input(const Picture& picture)
+{
+    Planes ours({1, 3, 640, 640});
+    Planes theirs(ours.shape());
+    race(
+        "pipeline", [&] { letterbox(ours, weft::lazy(picture)); },  //
+        "eager calls", [&] { letterbox(theirs, picture); });
+    require(ours == theirs, "the letterboxed pictures differ");
+    return ours;
 }
 
 // A view is a pointer, a shape and strides. Making one touches no pixel; assigning it moves them all in one pass.
@@ -163,6 +198,7 @@ void run(const Picture& picture, const std::filesystem::path& folder)
     std::filesystem::create_directories(folder);
     std::cout << width << 'x' << height << " pixels, instruction set " << weft::instruction_set() << "\n\n";
     write_picture(folder / "0_input", picture);
+    write_picture(folder / "0_letterboxed", to_picture(weft::flip(network_input(picture), 1)));
     write_picture(folder / "1_mirrored", mirror(picture));
 
     const Planes planes = normalise(picture);

@@ -1,10 +1,12 @@
 // Tutorial 4: the data movement between a transformer's matrix products.
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 #include <weft/weft.hpp>
 #include <xtensor/generators/xbuilder.hpp>
 
+#include "04_decoder.hpp"
 #include "support/check.hpp"
 #include "support/numbered.hpp"
 
@@ -94,6 +96,24 @@ void the_cache_grows_in_place()
     }
     check(is_full && cache(1, 1023, 0) == 0, "a position past the end is refused, and nothing is written");
 }
+
+// The same small job for every token is what weft::prepare is for. 04_decoder.hpp prepares it.
+void one_plan_decodes_every_token()
+{
+    const Floats table{{1, 1, 1, 1}, {2, -2, 2, -2}, {0, 0, 0, 6}};  // vocabulary, feature
+    Floats cache = xt::zeros<float>({2, 3, 2});                      // head, position, feature
+    const Decoder decoder(weft::as_view(table), weft::as_view(cache));
+
+    std::int64_t position = 0;
+    for (const std::int64_t token : {1, 0, 2})
+    {
+        const float angle = static_cast<float>(position) * std::numbers::pi_v<float> / 2;
+        const float angles[] = {angle, angle};
+        decoder.step(token, position++, angles);
+    }
+    const Floats keys{{{1, -1}, {-1, 1}, {0, 0}}, {{1, -1}, {-1, 1}, {0, -2}}};
+    check(xt::allclose(cache, keys, 0, 1e-5), "each token is normalised, and turns a quarter more than the last");
+}
 }  // namespace
 
 int main()
@@ -102,4 +122,5 @@ int main()
     windows_shift_and_return();
     tokens_become_vectors();
     the_cache_grows_in_place();
+    one_plan_decodes_every_token();
 }

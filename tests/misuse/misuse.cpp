@@ -86,6 +86,14 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::put(x, {0}, 1, 0);
 #elif defined(WEFT_UNUSED_VIEW)
     weft::reshape(x, {-1});
+#elif defined(WEFT_ELEMENT_OF_A_PIPELINE)
+    x(0) = weft::lazy(x)(0);
+#elif defined(WEFT_PLAN_OF_OTHER_TYPES)
+    weft::prepare([](auto a) { return a; }, x, x)(x, whole);
+#elif defined(WEFT_PLAN_WITHOUT_ITS_INPUT)
+    weft::prepare([](auto a) { return a; }, x, x)(x);
+#elif defined(WEFT_PLAN_OF_AN_EXPRESSION)
+    auto plan = weft::prepare([](auto a) { return a; }, x, x + x);
 #elif defined(WEFT_VIEW_OF_A_LOCAL)
     [] {
         floats local{1, 2};

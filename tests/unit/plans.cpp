@@ -2,6 +2,7 @@
 #include <thread>
 #include <vector>
 
+#include "../examples/04_decoder.hpp"
 #include "support/allocations.hpp"
 #include "unit/checks.hpp"
 
@@ -62,6 +63,18 @@ TEST_CASE("a plan refuses another layout, a null pointer and a bad index, and wr
     CHECK(text_of(out) == "[2, 2] 0 0 0 0");
     CHECK(WEFT_REFUSAL(weft::prepare(lookup, writable_with<float>({3}), table, tokens, bias))
               .starts_with("rank_mismatch, weft::prepare:"));
+}
+
+TEST_CASE("the transformer tutorial's decoding step allocates nothing")
+{
+    const auto cache = writable_with<float>({8, 16, 64});
+    const Decoder decoder(counting({100, 512}), cache);
+    const float angles[64] = {};
+    const allocation_watch watch;
+    for (i64 position = 0; position < 16; ++position) decoder.step(99 - position, position, angles);
+    const std::size_t allocations = watch.count();
+    CHECK(allocations == 0);
+    CHECK(cache(7, 15, 63) == doctest::Approx(1.0059).epsilon(1e-4));
 }
 
 TEST_CASE("preparing reads no values, so it cannot divide by them")
