@@ -57,12 +57,27 @@ private:
                 at += width - vector_bytes;
                 carried = next();
             }
-            for (index done = 0; done < pass.bytes; done += vector_bytes)
-            {
-                values value = windows<Kernel, Stride>(next, carried);
+            const auto write = [&](index done, values value, index room) {
                 if constexpr (Op::divides)
                     if (divisors != nullptr) value /= load<values>(divisors + divisor + done);
-                store_within(target + done, Op::leave(value), pass.bytes - done);
+                store_within(target + done, Op::leave(value), room);
+            };
+            for (index done = 0; done < pass.bytes; done += vector_bytes)
+            {
+                if constexpr (Kernel == 3 && Stride < 3)
+                    if (rows.count == 3 && at >= 0)
+                    {
+                        // Between the ends of three rows, nothing needs a test.
+                        const index vectors = smaller((rows.bytes - at) / Stride, pass.bytes - done - 1) / vector_bytes;
+                        index inside = at;
+                        const auto next_inside = [&] {
+                            return rows.three_at<Op>(std::exchange(inside, inside + vector_bytes));
+                        };
+                        for (index i = 0; i < vectors; ++i, done += vector_bytes)
+                            write(done, windows<Kernel, Stride>(next_inside, carried), vector_bytes);
+                        at = inside;
+                    }
+                write(done, windows<Kernel, Stride>(next, carried), pass.bytes - done);
             }
         });
     }

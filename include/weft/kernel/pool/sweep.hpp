@@ -28,6 +28,14 @@ struct tap_rows
         return joined<Op>(at, [&](const byte* place) { return part.read(place, readable, Op::leave(Op::identity())); });
     }
 
+    /// The same for exactly three rows, and a vector that lies within them.
+    template <class Op>
+    [[gnu::always_inline]] typename Op::values three_at(index at) const noexcept
+    {
+        const auto read = [&](index offset) { return Op::enter(load<typename Op::values>(first + (at + offset))); };
+        return Op::join(read(offsets[2]), Op::join(read(offsets[1]), read(0)));
+    }
+
 private:
     template <class Op, class Read>
     [[gnu::always_inline]] typename Op::values joined(index at, const Read& read) const noexcept
