@@ -16,6 +16,9 @@ inline constexpr std::size_t max_pipeline_depth = 10'000;
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// Much of this folder is `template <class = on_demand>`, only so that a file without pipelines need not compile it.
+struct on_demand;
+
 class stage;
 
 /// A view of a stage. View operations only change the map, so they cost nothing when the pipeline runs.
@@ -135,7 +138,8 @@ public:
 };
 
 /// Takes over a new stage, and gives the view of all of it.
-inline edge added(checker& check, stage* made)
+template <class = on_demand>
+edge added(checker& check, stage* made)
 {
     edge whole{std::shared_ptr<const stage>(made, stage::destroy), identity_map(made->shape)};
     check.shape(made->shape, made->width);
@@ -147,8 +151,9 @@ inline edge added(checker& check, stage* made)
 }
 
 /// `strides` are in elements.
-inline edge leaf_edge(const char* kind, const void* origin, index width, const dims& shape, const dims& strides,
-                      std::shared_ptr<const void> owner, index slot = absolute_slot)
+template <class = on_demand>
+edge leaf_edge(const char* kind, const void* origin, index width, const dims& shape, const dims& strides,
+               std::shared_ptr<const void> owner, index slot = absolute_slot)
 {
     stage* const made = new leaf_stage(kind, shape, width, origin, std::move(owner), slot);
     return {std::shared_ptr<const stage>(made, stage::destroy), {shape, dims::filled(shape.size(), 0), strides, {0}}};
@@ -162,7 +167,8 @@ edge constant_edge(const T& value, const dims& shape = {})
 }
 
 /// The view that a layout rule makes of `x`.
-[[gnu::noinline]] inline edge viewed_by(const edge& x, function_ref<layout(const layout&)> rule)
+template <class = on_demand>
+[[gnu::noinline]] edge viewed_by(const edge& x, function_ref<layout(const layout&)> rule)
 {
     edge view{x.from, {}};
     remap(view.map, x.map, [&](layout& line) { return line = rule(line), true; });
@@ -170,7 +176,8 @@ edge constant_edge(const T& value, const dims& shape = {})
 }
 
 /// The view `outer` of the view `x`.
-inline edge composed(const axis_map& outer, const edge& x)
+template <class = on_demand>
+edge composed(const axis_map& outer, const edge& x)
 {
     return viewed_by(x, [&](const layout& inner) {
         layout both;
@@ -183,19 +190,22 @@ inline edge composed(const axis_map& outer, const edge& x)
 }
 
 /// `count` elements of an axis, `step` apart from `first` on.
-inline edge narrowed(const edge& x, std::size_t axis, index first, index count, index step = 1)
+template <class = on_demand>
+edge narrowed(const edge& x, std::size_t axis, index first, index count, index step = 1)
 {
     return viewed_by(x, [&](layout part) { return part.narrow(axis, first, count, step), part; });
 }
 
-inline edge widened_to(checker& check, const edge& x, const dims& shape)
+template <class = on_demand>
+edge widened_to(checker& check, const edge& x, const dims& shape)
 {
     if (x.shape() == shape) return x;
     return viewed_by(x, [&](const layout& narrow) { return broadcast_to(check, narrow, shape); });
 }
 
 /// The result of any operation whose `shape` has no elements.
-inline edge empty_edge(checker& check, const dims& shape, index width)
+template <class = on_demand>
+edge empty_edge(checker& check, const dims& shape, index width)
 {
     check.shape(shape, width);
     return leaf_edge("nothing", nullptr, width, shape, dims::filled(shape.size(), 0), nullptr);

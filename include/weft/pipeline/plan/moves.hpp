@@ -16,7 +16,8 @@ struct fixed_move
 };
 
 /// Lists the moves of a copy. Returns false if they are too many to pay.
-inline bool tabulate(std::vector<fixed_move>& moves, const place& to, const place& from)
+template <class = on_demand>
+bool tabulate(std::vector<fixed_move>& moves, const place& to, const place& from)
 {
     const index count = to.count();
     if (count > kernel::tuning::tabled_elements) return false;

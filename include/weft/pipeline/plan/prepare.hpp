@@ -35,7 +35,7 @@ concept tensor_in_memory_of = tensor<X> && addressable<X> && std::same_as<elemen
 
 /// Where an argument of a run begins.
 template <class T, class X>
-std::byte* argument_origin(const prepared_job& job, std::size_t position, X& x)
+std::byte* argument_origin(const prepared_job<>& job, std::size_t position, X& x)
 {
     const void* first = nullptr;
     if constexpr (std::is_convertible_v<X&, T*>)
@@ -69,8 +69,8 @@ public:
     prepared_plan() = default;
 
     /// For weft's own use. Programs call `weft::prepare`.
-    explicit prepared_plan(std::shared_ptr<const detail::prepared_job> job)
-        : job_(std::move(job)), own_(job_ != nullptr ? job_->new_workspace() : detail::prepared_job::workspace{})
+    explicit prepared_plan(std::shared_ptr<const detail::prepared_job<>> job)
+        : job_(std::move(job)), own_(job_ != nullptr ? job_->new_workspace() : detail::prepared_job<>::workspace{})
     {
     }
 
@@ -109,8 +109,8 @@ public:
     }
 
 private:
-    std::shared_ptr<const detail::prepared_job> job_;
-    mutable detail::prepared_job::workspace own_;
+    std::shared_ptr<const detail::prepared_job<>> job_;
+    mutable detail::prepared_job<>::workspace own_;
 };
 }  // namespace weft::inline WEFT_ISA
 
@@ -150,7 +150,7 @@ prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits
         std::tuple<pipeline<element_of<Inputs>>...> arguments{stand_in(inputs)...};
         const edge result = filling(check, detail::edge_as<element_of<Out>>(check, std::apply(job, arguments)), shape);
         return prepared_plan<element_of<Out>, element_of<Inputs>...>(
-            std::make_shared<const prepared_job>(check, result, std::move(layouts), mark.is_open.get(), limits));
+            std::make_shared<const prepared_job<>>(check, result, std::move(layouts), mark.is_open.get(), limits));
     }
     else return {};
 }

@@ -9,6 +9,7 @@ namespace weft::detail::inline WEFT_ISA
 {
 /// The last stage of every run, which hands the destination to the pipeline. Axes that the pipeline has merged at its
 /// end are split again, as the destination's always can be: tiles can then take all the copies of what `tile` repeats.
+template <class = on_demand>
 class result_stage final : public stage
 {
 public:
@@ -42,6 +43,7 @@ struct plan_inputs
     bool reads_examples = false;  ///< it reads the tensors that the plan is being prepared with
 };
 
+template <class = on_demand>
 class stage_graph
 {
 public:
@@ -192,7 +194,7 @@ private:
         found.home = {leaf.slot, 0, leaf.width};
     }
 
-    result_stage result_;
+    result_stage<> result_;
     std::vector<std::size_t> links_;  ///< the numbers of each stage's inputs
     std::vector<const edge*> views_;  ///< and its views of them
     std::vector<std::unique_ptr<edge>> settled_;

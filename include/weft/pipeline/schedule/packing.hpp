@@ -8,6 +8,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+template <class = on_demand>
 class buffer_packing
 {
 public:

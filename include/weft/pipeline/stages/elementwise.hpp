@@ -6,6 +6,7 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// All that does not depend on the tree.
+template <class = on_demand>
 class mapping_stage : public stage
 {
 public:
@@ -47,11 +48,11 @@ private:
 };
 
 template <class Out, class Tree>
-class tree_stage final : public mapping_stage
+class tree_stage final : public mapping_stage<>
 {
 public:
     tree_stage(const Tree& tree, std::vector<edge> operands)
-        : mapping_stage(width_of<Out>, std::move(operands)), rows_{tree}, function_(rows_.function())
+        : mapping_stage<>(width_of<Out>, std::move(operands)), rows_{tree}, function_(rows_.function())
     {
         rows_.root.move_functors([this](const auto& functor) { return this->kept(functor); });
         effort = 1 + kernel::tuning::math_effort * Tree::stages;
@@ -81,7 +82,8 @@ void list_operands(checker& check, std::vector<edge>& operands, const X& x)
 
 /// Broadcasts the operands together, and returns their shape. Where that merges an operand's axes, all are then given
 /// those axes, so that the kernel can read it in place.
-[[gnu::noinline]] inline dims line_up(checker& check, std::vector<edge>& operands)
+template <class = on_demand>
+[[gnu::noinline]] dims line_up(checker& check, std::vector<edge>& operands)
 {
     dims shape;
     for (const edge& operand : operands) broadcast_together(check, shape, operand.shape());

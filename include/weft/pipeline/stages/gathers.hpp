@@ -9,6 +9,7 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// Any index may turn up in any box, so each needs all of the axis that is taken from.
+template <class = on_demand>
 class taking_stage final : public stage
 {
 public:
@@ -53,6 +54,7 @@ private:
 };
 
 /// A box needs all that any start could bring into it.
+template <class = on_demand>
 class sliding_stage final : public stage
 {
 public:
@@ -136,7 +138,7 @@ template <tensor X, class Indices = detail::listed_indices>
     const detail::index_map map = take_map(check, source.shape(), where.list.shape(), axis);
     check_bounds(check, outside);
     return detail::pipeline_from<detail::element_of<X>>(
-        added(check, new detail::taking_stage(source, where, map, outside)));
+        added(check, new detail::taking_stage<>(source, where, map, outside)));
 }
 
 template <tensor Out, detail::piped X, class Indices = detail::listed_indices>
@@ -157,7 +159,7 @@ template <tensor X, tensor Starts>
     holds_starts(check, where.list.shape(), source.rank());
     sliced_window(check, {source.shape(), zeros}, zeros, sizes, outside);
     return detail::pipeline_from<detail::element_of<X>>(
-        added(check, new detail::sliding_stage(source, where, sizes, outside)));
+        added(check, new detail::sliding_stage<>(source, where, sizes, outside)));
 }
 
 template <tensor X, class Indices = detail::listed_indices>

@@ -7,6 +7,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+template <class = on_demand>
 class joining_stage final : public stage
 {
 public:
@@ -52,15 +53,17 @@ private:
 };
 
 /// Parts whose shapes are known to agree.
-inline edge joined_edges(checker& check, std::vector<edge> parts, std::size_t axis)
+template <class = on_demand>
+edge joined_edges(checker& check, std::vector<edge> parts, std::size_t axis)
 {
     const auto is_empty = [=](const edge& part) { return part.shape()[axis] == 0; };
     if (std::all_of(parts.begin(), parts.end(), is_empty)) return parts[0];
     std::erase_if(parts, is_empty);
-    return parts.size() == 1 ? parts[0] : added(check, new joining_stage(check.op(), std::move(parts), axis));
+    return parts.size() == 1 ? parts[0] : added(check, new joining_stage<>(check.op(), std::move(parts), axis));
 }
 
-[[gnu::noinline]] inline edge checked_join(checker& check, std::vector<edge> parts, index axis, bool new_axis)
+template <class = on_demand>
+[[gnu::noinline]] edge checked_join(checker& check, std::vector<edge> parts, index axis, bool new_axis)
 {
     std::vector<dims> shapes;
     shapes.reserve(parts.size());
@@ -101,7 +104,8 @@ struct piped_parts
 template <class Parts>
 concept piped_range = tensor_range<Parts> && piped<part_of<Parts>>;
 
-[[gnu::noinline]] inline edge rolled_edge(checker& check, edge x, const dims& shifts, const dims& axes)
+template <class = on_demand>
+[[gnu::noinline]] edge rolled_edge(checker& check, edge x, const dims& shifts, const dims& axes)
 {
     const dims offsets = roll_offsets(check, x.shape(), shifts, axes);
     for (std::size_t axis = x.rank(); axis-- > 0;)
@@ -150,7 +154,7 @@ WEFT_FOR_EACH_NUMBER(WEFT_PIPED_JOINS_OF)
 template <detail::piped X>
 [[nodiscard]] auto roll(const X& x, const detail::one_or_more& shifts, const detail::one_or_more& axes)
 {
-    return detail::staged<detail::element_of<X>>("roll", x, detail::rolled_edge, shifts.list, axes.list);
+    return detail::staged<detail::element_of<X>>("roll", x, detail::rolled_edge<>, shifts.list, axes.list);
 }
 
 WEFT_PIPED_INTO(roll, (const detail::one_or_more& shifts, const detail::one_or_more& axes), (shifts, axes))

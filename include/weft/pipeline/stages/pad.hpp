@@ -8,6 +8,7 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// Its inputs are the tensor and the value, broadcast to its shape.
+template <class = on_demand>
 class padding_stage final : public stage
 {
 public:
@@ -69,13 +70,15 @@ private:
     padding whole_;
 };
 
-inline edge mirrored(const edge& x, std::size_t axis)
+template <class = on_demand>
+edge mirrored(const edge& x, std::size_t axis)
 {
     return narrowed(x, axis, x.shape()[axis] - 1, x.shape()[axis], -1);
 }
 
 /// The `width` elements that a mode other than the constant one puts after `x`.
-inline edge extension(checker& check, const edge& x, std::size_t axis, index width, pad_mode mode)
+template <class = on_demand>
+edge extension(checker& check, const edge& x, std::size_t axis, index width, pad_mode mode)
 {
     const index extent = x.shape()[axis];
     const index skipped = mode == pad_mode::reflect ? 1 : 0;
@@ -94,12 +97,13 @@ inline edge extension(checker& check, const edge& x, std::size_t axis, index wid
 }
 
 /// `value` is a single element.
-[[gnu::noinline]] inline edge padded_edge(checker& check, edge x, const pad_options& options, const edge& value)
+template <class = on_demand>
+[[gnu::noinline]] edge padded_edge(checker& check, edge x, const pad_options& options, const edge& value)
 {
     const padding whole = padded(check, x.shape(), options);
     if (element_count(whole.shape) == 0) return empty_edge(check, whole.shape, x.width());
     if (options.mode == pad_mode::constant)
-        return added(check, new padding_stage(check.op(), x, widened_to(check, value, whole.shape), whole));
+        return added(check, new padding_stage<>(check.op(), x, widened_to(check, value, whole.shape), whole));
     check.shape(whole.shape, x.width());
     for (std::size_t axis = 0; axis < x.rank(); ++axis)
         if (const padded_axis& kept = whole.axes[axis]; kept.count < x.shape()[axis])
@@ -121,7 +125,8 @@ namespace weft::inline WEFT_ISA
 template <detail::piped X>
 [[nodiscard]] auto pad(const X& x, const pad_options& options, detail::element_of<X> value = {})
 {
-    return detail::staged<detail::element_of<X>>("pad", x, detail::padded_edge, options, detail::constant_edge(value));
+    return detail::staged<detail::element_of<X>>("pad", x, detail::padded_edge<>, options,
+                                                 detail::constant_edge(value));
 }
 
 WEFT_PIPED_INTO(pad, (const pad_options& options, detail::element_of<X> value = {}), (options, value))

@@ -97,7 +97,8 @@ pipeline<std::conditional_t<real<T>, index, T>> piped_pool_indices(checker& chec
     return detail::piped_pool(check, x, options, index{-1}, pool);
 }
 
-[[gnu::noinline]] inline edge unfolded_edge(checker& check, edge x, const patch_options& options, const edge& zero)
+template <class = on_demand>
+[[gnu::noinline]] edge unfolded_edge(checker& check, edge x, const patch_options& options, const edge& zero)
 {
     const patching patches = patches_of(check, x.shape(), options);
     if (element_count(patches.columns) == 0) return empty_edge(check, patches.columns, x.width());
@@ -166,7 +167,8 @@ template <detail::piped X>
 [[nodiscard]] auto im2col(const X& x, const patch_options& options)
 {
     using T = detail::element_of<X>;
-    return detail::staged<T>("im2col", x, detail::unfolded_edge, options, detail::constant_edge(detail::all_zero<T>()));
+    return detail::staged<T>("im2col", x, detail::unfolded_edge<>, options,
+                             detail::constant_edge(detail::all_zero<T>()));
 }
 
 WEFT_PIPED_INTO(max_pool, (const pool_options& options), (options))

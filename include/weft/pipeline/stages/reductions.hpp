@@ -23,6 +23,7 @@ reducer reducer_of(ties tie = ties::first)
 }
 
 /// It keeps the reduced axes, with an extent of 1.
+template <class = on_demand>
 class reducing_stage final : public stage
 {
 public:
@@ -49,10 +50,11 @@ private:
     reducer how_;
 };
 
-inline edge reduced_edge(checker& check, const edge& x, axis_set axes, const reducer& how,
-                         const char* stored_because = nullptr)
+template <class = on_demand>
+edge reduced_edge(checker& check, const edge& x, axis_set axes, const reducer& how,
+                  const char* stored_because = nullptr)
 {
-    stage* const made = new reducing_stage(check.op(), x, axes, how);
+    stage* const made = new reducing_stage<>(check.op(), x, axes, how);
     made->stored_because = stored_because;
     return added(check, made);
 }
@@ -65,7 +67,8 @@ struct reduced_blocks
 };
 
 /// A tile must hold every term of a few neighbouring results. Tensors in memory need no tiles.
-inline reduced_blocks blocks_for(const edge& x, axis_set axes)
+template <class = on_demand>
+reduced_blocks blocks_for(const edge& x, axis_set axes)
 {
     namespace tuning = kernel::tuning;
     index terms = 1;
@@ -92,8 +95,9 @@ inline reduced_blocks blocks_for(const edge& x, axis_set axes)
 }
 
 /// One result for each block, along the blocks' axis.
-[[gnu::noinline]] inline edge block_results(checker& check, const edge& x, axis_set axes, reduced_blocks blocks,
-                                            const reducer& how)
+template <class = on_demand>
+[[gnu::noinline]] edge block_results(checker& check, const edge& x, axis_set axes, reduced_blocks blocks,
+                                     const reducer& how)
 {
     const std::size_t axis = blocks.axis;
     const index count = x.shape()[axis] / blocks.size;

@@ -9,7 +9,8 @@ namespace weft::detail::inline WEFT_ISA
 {
 /// `x` in a `shape` each extent of which is a whole number of times its own. The copies follow each other, or with
 /// `adjacent` each element is next to its own.
-[[gnu::noinline]] inline edge replicated(checker& check, const edge& x, const dims& shape, bool adjacent)
+template <class = on_demand>
+[[gnu::noinline]] edge replicated(checker& check, const edge& x, const dims& shape, bool adjacent)
 {
     if (element_count(shape) == 0) return empty_edge(check, shape, x.width());
     check.shape(shape, x.width());
@@ -30,12 +31,14 @@ namespace weft::detail::inline WEFT_ISA
     return reshaped_edge(check, viewed_by(x, with_copies), shape);
 }
 
-inline edge tiled_edge(checker& check, const edge& x, const dims& reps)
+template <class = on_demand>
+edge tiled_edge(checker& check, const edge& x, const dims& reps)
 {
     return replicated(check, x, tiled(check, x.shape(), reps), false);
 }
 
 /// `repeat` with a count for each slice.
+template <class = on_demand>
 class repeating_stage final : public stage
 {
 public:
@@ -79,15 +82,17 @@ private:
     dims starts_;  ///< of each slice's repeats, and the end
 };
 
-inline edge repeated_edge(checker& check, const edge& x, const dims& counts, index axis)
+template <class = on_demand>
+edge repeated_edge(checker& check, const edge& x, const dims& counts, index axis)
 {
     const joint whole = repeated(check, x.shape(), counts, axis);
     if (counts.size() == 1) return replicated(check, x, whole.shape, true);
-    return added(check, new repeating_stage(x, whole, counts));
+    return added(check, new repeating_stage<>(x, whole, counts));
 }
 
 /// With `widens`, this is depth_to_space.
-[[gnu::noinline]] inline edge traded_depth(checker& check, const edge& x, index side, depth_mode mode, bool widens)
+template <class = on_demand>
+[[gnu::noinline]] edge traded_depth(checker& check, const edge& x, index side, depth_mode mode, bool widens)
 {
     const dims shape = (widens ? widened : deepened)(check, x.shape(), side, mode);
     if (element_count(shape) == 0) return empty_edge(check, shape, x.width());
@@ -110,13 +115,13 @@ namespace weft::inline WEFT_ISA
 template <detail::piped X>
 [[nodiscard]] auto tile(const X& x, const dims& reps)
 {
-    return detail::staged<detail::element_of<X>>("tile", x, detail::tiled_edge, reps);
+    return detail::staged<detail::element_of<X>>("tile", x, detail::tiled_edge<>, reps);
 }
 
 template <detail::piped X>
 [[nodiscard]] auto repeat(const X& x, const dims& counts, detail::integer axis)
 {
-    return detail::staged<detail::element_of<X>>("repeat", x, detail::repeated_edge, counts, axis);
+    return detail::staged<detail::element_of<X>>("repeat", x, detail::repeated_edge<>, counts, axis);
 }
 
 template <detail::piped X, std::integral Count>
@@ -134,13 +139,13 @@ void repeat_into(Out&& out, const X& x, Count count, detail::integer axis)
 template <detail::piped X>
 [[nodiscard]] auto depth_to_space(const X& x, detail::integer blocksize, depth_mode mode = depth_mode::dcr)
 {
-    return detail::staged<detail::element_of<X>>("depth_to_space", x, detail::traded_depth, blocksize, mode, true);
+    return detail::staged<detail::element_of<X>>("depth_to_space", x, detail::traded_depth<>, blocksize, mode, true);
 }
 
 template <detail::piped X>
 [[nodiscard]] auto space_to_depth(const X& x, detail::integer blocksize, depth_mode mode = depth_mode::dcr)
 {
-    return detail::staged<detail::element_of<X>>("space_to_depth", x, detail::traded_depth, blocksize, mode, false);
+    return detail::staged<detail::element_of<X>>("space_to_depth", x, detail::traded_depth<>, blocksize, mode, false);
 }
 
 WEFT_PIPED_INTO(tile, (const dims& reps), (reps))

@@ -6,6 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+template <class = on_demand>
 class resampling_stage final : public stage
 {
 public:
@@ -41,8 +42,9 @@ private:
 };
 
 /// The outputs that lie outside the input are a padding of the others with `outside`.
-[[gnu::noinline]] inline edge resampled_edge(checker& check, const edge& x, const dims& shape,
-                                             resize_geometry& geometry, resampler how, const edge& outside)
+template <class = on_demand>
+[[gnu::noinline]] edge resampled_edge(checker& check, const edge& x, const dims& shape, resize_geometry& geometry,
+                                      resampler how, const edge& outside)
 {
     if (element_count(shape) == 0) return empty_edge(check, shape, x.width());
     check.shape(shape, x.width());
@@ -56,7 +58,7 @@ private:
         borders.low.push_back(inside.first);
         borders.high.push_back(axis.outputs - inside.end());
     }
-    const edge core = added(check, new resampling_stage(check.op(), x, inner, geometry, how));
+    const edge core = added(check, new resampling_stage<>(check.op(), x, inner, geometry, how));
     return inner == shape ? core : padded_edge(check, core, borders, outside);
 }
 
@@ -69,7 +71,8 @@ edge resized_edge(checker& check, const edge& x, const resize_options& options)
     return resampled_edge(check, x, shape, geometry, how, constant_edge(outside_value<T>(check, options)));
 }
 
-inline edge adapted_edge(checker& check, const edge& x, const dims& sizes, resize_filter filter, resampler how)
+template <class = on_demand>
+edge adapted_edge(checker& check, const edge& x, const dims& sizes, resize_filter filter, resampler how)
 {
     resize_geometry geometry;
     const dims shape = adapted(check, geometry, x.shape(), sizes, filter);
@@ -92,7 +95,7 @@ template <detail::piped X>
     using T = detail::element_of<X>;
     detail::resampler pool = nullptr;
     if constexpr (detail::require_fractions<T>()) pool = kernel::adaptive_average_pool<T>;
-    return detail::staged<T>("adaptive_average_pool", x, detail::adapted_edge, sizes, detail::resize_filter::mean,
+    return detail::staged<T>("adaptive_average_pool", x, detail::adapted_edge<>, sizes, detail::resize_filter::mean,
                              pool);
 }
 
@@ -102,7 +105,8 @@ template <detail::piped X>
     using T = detail::element_of<X>;
     detail::resampler pool = nullptr;
     if constexpr (detail::require_order<T>()) pool = kernel::adaptive_max_pool<kernel::plain<T>>;
-    return detail::staged<T>("adaptive_max_pool", x, detail::adapted_edge, sizes, detail::resize_filter::maximum, pool);
+    return detail::staged<T>("adaptive_max_pool", x, detail::adapted_edge<>, sizes, detail::resize_filter::maximum,
+                             pool);
 }
 
 WEFT_PIPED_INTO(resize, (const resize_options& options), (options))

@@ -7,7 +7,8 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// Gives `x` another shape, if a map can express that.
-[[gnu::noinline]] inline bool regroup_in_place(edge& x, const dims& shape)
+template <class = on_demand>
+[[gnu::noinline]] bool regroup_in_place(edge& x, const dims& shape)
 {
     if (x.shape() == shape) return true;
     axis_map map;
@@ -22,6 +23,7 @@ namespace weft::detail::inline WEFT_ISA
 }
 
 /// Several axes of its input as one. A box of it is a few boxes of the input, which fill it where it is.
+template <class = on_demand>
 class merging_stage final : public stage
 {
 public:
@@ -92,7 +94,8 @@ private:
 
 /// `x` in row-major order in a checked `shape` of as many elements. Each group of axes that the shape cuts elsewhere
 /// than `x` does is merged, and then split anew.
-[[gnu::noinline]] inline edge reshaped_edge(checker& check, edge x, const dims& shape)
+template <class = on_demand>
+[[gnu::noinline]] edge reshaped_edge(checker& check, edge x, const dims& shape)
 {
     do
         if (regroup_in_place(x, shape)) return x;
@@ -107,7 +110,8 @@ private:
         dims merged = x.shape();
         merged[axis] = inner / element_count(x.shape(), end);
         merged.erase(merged.begin() + axis + 1, merged.begin() + end);
-        if (!regroup_in_place(x, merged)) x = added(check, new merging_stage(check.op(), x, merged, axis, end - axis));
+        if (!regroup_in_place(x, merged))
+            x = added(check, new merging_stage<>(check.op(), x, merged, axis, end - axis));
         end = axis;
     }
     regroup_in_place(x, shape);
@@ -137,7 +141,8 @@ pipeline<element_of<X>> piped_view(const char* op, const X& x, Rule rule, const 
 }
 
 /// `source` as `assign` writes it to a tensor of `shape`.
-inline edge filling(checker& check, const edge& source, const dims& shape)
+template <class = on_demand>
+edge filling(checker& check, const edge& source, const dims& shape)
 {
     check.fills("the source", source.shape(), shape);
     if (source.rank() <= shape.size()) return widened_to(check, source, shape);
