@@ -136,8 +136,7 @@ void write_pipeline(const char* op, std::remove_reference_t<Out>& out, const pip
 
 /// The result of a chain of operations, not yet computed. It never changes, and is cheap to copy.
 ///
-///     weft::pipeline<float> blurred(weft::pipeline<float> x) { return weft::average_pool(x, {.kernel_shape = {3, 3}});
-///     }
+///     weft::pipeline<float> centred(weft::pipeline<float> x) { return x - weft::mean(x, -1, weft::keep_dims); }
 template <class T>
 class pipeline : public xt::xexpression<pipeline<T>>
 {
