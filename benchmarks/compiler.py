@@ -44,5 +44,5 @@ def compile_times(flags: Sequence[str]) -> dict[str, dict[str, float]]:
         " ".join(["-O2", *extra]): {
             name: seconds_to_compile(HERE / "compile_time" / file, extra) for name, file in files.items()
         }
-        for extra in dict.fromkeys([(), tuple(flags)])
+        for extra in dict.fromkeys([(), tuple(flags), ("-DWEFT_COMPILED",)])
     }

@@ -40,7 +40,7 @@ void run_passes(stage_graph<>& graph, const strided& target, const tile_limits& 
     const std::array<std::byte*, first_input_slot> memories{nullptr, target.origin, stored.data()};
     for (const pass& current : whole.passes)
     {
-        const auto bytes = static_cast<index>(std::min(current.cost / kernel::tuning::memory_cost, 1e18));
+        const auto bytes = static_cast<index>((std::min)(current.cost / kernel::tuning::memory_cost, 1e18));
         const index workers = workers_for(bytes, current.tiles);
         share(workers, current.tiles, [&](index /*worker*/, index first, index end) {
             std::optional<tile_planner<>> own;

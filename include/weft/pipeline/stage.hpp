@@ -143,7 +143,7 @@ edge added(checker& check, stage* made)
 {
     edge whole{std::shared_ptr<const stage>(made, stage::destroy), identity_map(made->shape)};
     check.shape(made->shape, made->width);
-    for (const edge& input : made->inputs) made->depth = std::max(made->depth, input.from->depth + 1);
+    for (const edge& input : made->inputs) made->depth = (std::max)(made->depth, input.from->depth + 1);
     if (made->depth > max_pipeline_depth)
         check.fail(too_large, "the pipeline would be more than {} stages deep; store a part of it with weft::eval",
                    {max_pipeline_depth});

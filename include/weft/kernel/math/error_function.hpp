@@ -29,11 +29,11 @@ template <class Values, std::size_t Count>
 template <class Values>
 [[gnu::always_inline]] inline Values erf_of_size(const Values& size) noexcept
 {
-    const Values near = xsimd::fma(size, polynomial(near_erf_terms, size * size), size);
+    const Values nearer = xsimd::fma(size, polynomial(near_erf_terms, size * size), size);
     const auto is_far = size > 1;
     if (xsimd::none(is_far)) return near;
     const Values x = xsimd::select(size < 6, size, Values(6));
     const Values rest = polynomial(far_erf_terms, (x - 3) / (x + 3)) * plain_exp<double, 1>({-x * x})[0];
-    return xsimd::select(is_far, 1 - rest, near);
+    return xsimd::select(is_far, 1 - rest, nearer);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

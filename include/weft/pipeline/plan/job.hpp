@@ -51,7 +51,7 @@ public:
         made.scratch = made.buffers + most(&program<>::buffer_bytes);
         made.spare = made.stored + used;
         std::memset(made.stored, 0, at(used));
-        made.runner.make_room(std::max(direct_.most_operands, buffered_.most_operands));
+        made.runner.make_room((std::max)(direct_.most_operands, buffered_.most_operands));
         return made;
     }
 

@@ -77,7 +77,7 @@ private:
 
     void begin_step(const step_list<>& list, const step& next)
     {
-        most_operands = std::max(most_operands, next.operands.count);
+        most_operands = (std::max)(most_operands, next.operands.count);
         instructions_.emplace_back().number = list_.steps.size();
         first_open_ = instructions_.size();
         list_.add_step(next.does, next.owner, list_.keep(list.restored(next.box)));

@@ -24,8 +24,8 @@ public:
     /// A buffer is alive from the first time that it is used to the last.
     void use(std::size_t number, std::size_t time) noexcept
     {
-        buffers_[number].first = std::min(buffers_[number].first, time);
-        buffers_[number].last = std::max(buffers_[number].last, time);
+        buffers_[number].first = (std::min)(buffers_[number].first, time);
+        buffers_[number].last = (std::max)(buffers_[number].last, time);
     }
 
     /// Gives each buffer the lowest offset that is free while it lives. Returns the size of the block, which saturates.

@@ -93,7 +93,7 @@ private:
 
         for (std::size_t distance = kernel::tuning::first_horizon;;)
         {
-            planner_.horizon = number - std::min(number, distance);
+            planner_.horizon = number - (std::min)(number, distance);
             planner_.has_met_horizon = false;
             if (!find_tiles(result)) continue;
             if (!planner_.has_met_horizon) break;
@@ -282,7 +282,7 @@ private:
             const stage_graph<>::node& next = graph_.nodes[number];
             const std::size_t reading = next.is_in_memory ? number : last_pass[number];
             for (const std::size_t input : graph_.inputs_of(number))
-                last_pass[input] = std::max(last_pass[input], reading);
+                last_pass[input] = (std::max)(last_pass[input], reading);
             if (next.stored_because == nullptr) continue;
             const std::size_t buffer = memory.add(bytes_of(number));
             memory.use(buffer, number);

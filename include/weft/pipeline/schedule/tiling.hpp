@@ -150,7 +150,7 @@ private:
                        keeps_back ? back : front};
         const double saved = 1 - static_cast<double>(result.heavier.footprint) / static_cast<double>(now.footprint);
         if (saved >= kernel::tuning::least_tile_saving)
-            result.price = static_cast<index>(std::min(1000 * result.growth / saved, 1e15));
+            result.price = static_cast<index>((std::min)(1000 * result.growth / saved, 1e15));
         return result;
     }
 
