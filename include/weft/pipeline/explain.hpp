@@ -15,15 +15,15 @@ std::string size_in_words(index bytes)
                             : std::to_string(ceil_div(bytes, 1 << 20)) + " MiB";
 }
 
-template <class = on_demand>
-std::string stage_label(const stage_graph<>& graph, std::size_t number)
+template <class Use = on_demand>
+std::string stage_label(const stage_graph<Use>& graph, std::size_t number)
 {
     return number == graph.last() ? "the result"
                                   : std::to_string(number).insert(0, "#") + " " + graph.nodes[number].what->name;
 }
 
-template <class = on_demand>
-std::string described_stage(const stage_graph<>& graph, std::size_t number)
+template <class Use = on_demand>
+std::string described_stage(const stage_graph<Use>& graph, std::size_t number)
 {
     const stage& what = *graph.nodes[number].what;
     std::string line = stage_label(graph, number) + " " + to_string(what.shape);
@@ -33,10 +33,10 @@ std::string described_stage(const stage_graph<>& graph, std::size_t number)
     return line;
 }
 
-template <class = on_demand>
-std::string described_pass(const stage_graph<>& graph, const pass& planned)
+template <class Use = on_demand>
+std::string described_pass(const stage_graph<Use>& graph, const pass& planned)
 {
-    const stage_graph<>::node& filled = graph.nodes[planned.stage];
+    const typename stage_graph<Use>::node& filled = graph.nodes[planned.stage];
     std::string line = stage_label(graph, planned.stage);
     if (planned.is_check) return line + ": its indices are checked";
     line += ": " + std::to_string(planned.tiles) + (planned.tiles == 1 ? " tile of " : " tiles of ")
@@ -47,12 +47,12 @@ std::string described_pass(const stage_graph<>& graph, const pass& planned)
            + ") because " + filled.stored_because;
 }
 
-template <class = on_demand>
+template <class Use = on_demand>
 [[gnu::noinline]] std::string explained(checker& check, const edge& result)
 {
-    stage_graph<> graph(check, result, {.reads_examples = true});
-    tile_planner<> planner(graph);
-    const schedule<> whole(graph, planner, place({destination_slot, 0, result.width()}, region(result.shape())), {});
+    stage_graph<Use> graph(check, result, {.reads_examples = true});
+    tile_planner<Use> planner(graph);
+    const schedule<Use> whole(graph, planner, place({destination_slot, 0, result.width()}, region(result.shape())), {});
     std::string text = "stages\n";
     for (std::size_t number = 0; number < graph.nodes.size(); ++number)
         text += "  " + described_stage(graph, number) + "\n";

@@ -8,11 +8,11 @@ namespace weft::detail::inline WEFT_ISA
 inline place destination_place(const strided& target) { return {{destination_slot, 0, target.width}, target.axes}; }
 
 /// One worker's tiles.
-template <class = on_demand>
-void run_tiles(const schedule<>& whole, const pass& current, tile_planner<>& planner, interval tiles,
+template <class Use = on_demand>
+void run_tiles(const schedule<Use>& whole, const pass& current, tile_planner<Use>& planner, interval tiles,
                std::array<std::byte*, first_input_slot> memories)
 {
-    step_runner<> runner;
+    step_runner<Use> runner;
     kernel::scratch buffers;
     index room = 0;
     for (index tile = tiles.first; tile < tiles.end(); ++tile)
@@ -31,11 +31,11 @@ void run_tiles(const schedule<>& whole, const pass& current, tile_planner<>& pla
 
 /// The number of threads has no say in the tiles, and so none in the results. A pass of one tile leaves the threads to
 /// its kernels.
-template <class = on_demand>
-void run_passes(stage_graph<>& graph, const strided& target, const tile_limits& limits)
+template <class Use = on_demand>
+void run_passes(stage_graph<Use>& graph, const strided& target, const tile_limits& limits)
 {
-    tile_planner<> planner(graph);
-    const schedule<> whole(graph, planner, destination_place(target), limits);
+    tile_planner<Use> planner(graph);
+    const schedule<Use> whole(graph, planner, destination_place(target), limits);
     const kernel::scratch stored = whole.stored_bytes > 0 ? kernel::scratch(whole.stored_bytes) : kernel::scratch();
     const std::array<std::byte*, first_input_slot> memories{nullptr, target.origin, stored.data()};
     for (const pass& current : whole.passes)
@@ -43,18 +43,18 @@ void run_passes(stage_graph<>& graph, const strided& target, const tile_limits& 
         const auto bytes = static_cast<index>((std::min)(current.cost / kernel::tuning::memory_cost, 1e18));
         const index workers = workers_for(bytes, current.tiles);
         share(workers, current.tiles, [&](index /*worker*/, index first, index end) {
-            std::optional<tile_planner<>> own;
+            std::optional<tile_planner<Use>> own;
             run_tiles(whole, current, workers == 1 ? planner : own.emplace(graph), {first, end - first}, memories);
         });
     }
 }
 
 /// Writes `result` to a checked `target` of its shape, as if every leaf had been read first.
-template <class = on_demand>
+template <class Use = on_demand>
 void run_pipeline(checker& check, const strided& target, const edge& result, const tile_limits& limits = {},
                   plan_inputs inputs = {})
 {
-    stage_graph<> graph(check, result, inputs);
+    stage_graph<Use> graph(check, result, inputs);
     bool overlaps = false;
     if (target.count() > 0)
     {

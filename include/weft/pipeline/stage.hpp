@@ -16,7 +16,8 @@ inline constexpr std::size_t max_pipeline_depth = 10'000;
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// Much of this folder is `template <class = on_demand>`, only so that a file without pipelines need not compile it.
+/// Much of this folder is a template with this one argument, only so that a file without pipelines need not compile it.
+/// Passing it on, as `Use`, spares that file the members' types too.
 struct on_demand;
 
 class stage;

@@ -6,7 +6,7 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// All of a plan that its copies share.
-template <class = on_demand>
+template <class Use = on_demand>
 class prepared_job
 {
 public:
@@ -18,9 +18,9 @@ public:
     {
         for (std::size_t axis = 0; axis < result.rank(); ++axis)
             target_.add_axis(layouts[0].shape[axis], layouts[0].strides[axis] * result.width());
-        direct_ = program<>(check, result, target_, owner, limits);
+        direct_ = program<Use>(check, result, target_, owner, limits);
         if (target_.count() == 0) direct_.reads.clear();
-        else if (!target_.is_packed()) buffered_ = program<>(check, result, packed_, owner, limits);
+        else if (!target_.is_packed()) buffered_ = program<Use>(check, result, packed_, owner, limits);
         written_ = bytes_of(target_);
     }
 
@@ -32,23 +32,23 @@ public:
         std::byte* buffers = nullptr;
         std::byte* scratch = nullptr;
         std::byte* spare = nullptr;  ///< for the result, if the destination overlaps an input
-        step_runner<> runner;
+        step_runner<Use> runner;
     };
 
     /// All but the spare part is touched now, so that a run does not wait for its pages.
     workspace new_workspace() const
     {
-        const auto most = [&](index program<>::* bytes) {
+        const auto most = [&](index program<Use>::* bytes) {
             return round_up(larger(direct_.*bytes, buffered_.*bytes), kernel::cache_line);
         };
         const index used =
-            most(&program<>::stored_bytes) + most(&program<>::buffer_bytes) + most(&program<>::scratch_bytes);
+            most(&program<Use>::stored_bytes) + most(&program<Use>::buffer_bytes) + most(&program<Use>::scratch_bytes);
         workspace made;
         made.memory.reset(new std::byte[at(used) + at(packed_.count() * packed_.width) + kernel::cache_line]);
         made.stored =
             made.memory.get() + (0 - reinterpret_cast<std::uintptr_t>(made.memory.get())) % kernel::cache_line;
-        made.buffers = made.stored + most(&program<>::stored_bytes);
-        made.scratch = made.buffers + most(&program<>::buffer_bytes);
+        made.buffers = made.stored + most(&program<Use>::stored_bytes);
+        made.scratch = made.buffers + most(&program<Use>::buffer_bytes);
         made.spare = made.stored + used;
         std::memset(made.stored, 0, at(used));
         made.runner.make_room((std::max)(direct_.most_operands, buffered_.most_operands));
@@ -111,7 +111,7 @@ private:
     place target_;
     place packed_;
     byte_range written_{};
-    program<> direct_;
-    program<> buffered_;  ///< for a packed destination, if the real one is not
+    program<Use> direct_;
+    program<Use> buffered_;  ///< for a packed destination, if the real one is not
 };
 }  // namespace weft::detail::inline WEFT_ISA

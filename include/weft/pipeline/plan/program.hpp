@@ -8,7 +8,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-template <class = on_demand>
+template <class Use = on_demand>
 class program
 {
 public:
@@ -16,9 +16,9 @@ public:
 
     program(checker& check, const edge& result, const place& to, const void* owner, const tile_limits& limits)
     {
-        stage_graph<> graph(check, result, {.owner = owner});
-        tile_planner<> planner(graph);
-        const schedule<> whole(graph, planner, to, limits);
+        stage_graph<Use> graph(check, result, {.owner = owner});
+        tile_planner<Use> planner(graph);
+        const schedule<Use> whole(graph, planner, to, limits);
         graph.for_each_leaf_range([&](const byte_range& range) { add_range(range); });
         staging_ = stored_bytes = whole.stored_bytes;
         for (const pass& current : whole.passes)
@@ -34,7 +34,7 @@ public:
     }
 
     /// `runner` has room for `most_operands`, and `scratch` has `scratch_bytes`.
-    void run(std::byte* const* memories, step_runner<>& runner, std::byte* scratch) const
+    void run(std::byte* const* memories, step_runner<Use>& runner, std::byte* scratch) const
     {
         if (!calls_kernels_) return run_instructions(memories, runner);
 
@@ -75,7 +75,7 @@ private:
         reads.push_back(range);
     }
 
-    void begin_step(const step_list<>& list, const step& next)
+    void begin_step(const step_list<Use>& list, const step& next)
     {
         most_operands = (std::max)(most_operands, next.operands.count);
         instructions_.emplace_back().number = list_.steps.size();
@@ -83,11 +83,11 @@ private:
         list_.add_step(next.does, next.owner, list_.keep(list.restored(next.box)));
     }
 
-    void add_step(const step_list<>& list, const step& next)
+    void add_step(const step_list<Use>& list, const step& next)
     {
         begin_step(list, next);
         calls_kernels_ = true;
-        for (const step_list<>::kept_place& operand : next.operands.in(list.operands))
+        for (const typename step_list<Use>::kept_place& operand : next.operands.in(list.operands))
             list_.add_operand(list_.keep(list.restored(operand)));
     }
 
@@ -116,7 +116,7 @@ private:
     }
 
     /// A tiny copy becomes a table. So do the operands of a tiny element-wise step that are not one row already.
-    bool add_tabled(const step_list<>& list, const step& next)
+    bool add_tabled(const step_list<Use>& list, const step& next)
     {
         const std::span operands = next.operands.in(list.operands);
         std::vector<fixed_move> moves[kernel::tuning::tabled_operands];
@@ -160,7 +160,7 @@ private:
         next.function->run(rows, 1, next.length);
     }
 
-    void run_instructions(std::byte* const* memories, step_runner<>& runner) const
+    void run_instructions(std::byte* const* memories, step_runner<Use>& runner) const
     {
         for (const instruction& next : instructions_)
         {
@@ -171,7 +171,7 @@ private:
     }
 
     std::vector<instruction> instructions_;
-    step_list<> list_;
+    step_list<Use> list_;
     bool calls_kernels_ = false;
     std::size_t first_open_ = 0;  ///< the first table that later moves may join
     index staging_ = 0;           ///< where in the stored memory the rows of tiny element-wise steps are

@@ -37,8 +37,8 @@ private:
 };
 
 /// Runs each step on zeros, since the user's tensors may hold nothing yet.
-template <class = on_demand>
-index scratch_wanted(checker& check, const step_list<>& list)
+template <class Use = on_demand>
+index scratch_wanted(checker& check, const step_list<Use>& list)
 {
     const loan_scope alone{loan{}};
     const kernel::lent_memory none(nullptr, 0);

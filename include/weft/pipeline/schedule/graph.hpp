@@ -43,7 +43,7 @@ struct plan_inputs
     bool reads_examples = false;  ///< it reads the tensors that the plan is being prepared with
 };
 
-template <class = on_demand>
+template <class Use = on_demand>
 class stage_graph
 {
 public:
@@ -194,7 +194,7 @@ private:
         found.home = {leaf.slot, 0, leaf.width};
     }
 
-    result_stage<> result_;
+    result_stage<Use> result_;
     std::vector<std::size_t> links_;  ///< the numbers of each stage's inputs
     std::vector<const edge*> views_;  ///< and its views of them
     std::vector<std::unique_ptr<edge>> settled_;

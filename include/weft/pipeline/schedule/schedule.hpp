@@ -7,19 +7,19 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-template <class = on_demand>
+template <class Use = on_demand>
 class schedule
 {
 public:
     /// `graph` gets the stages that are stored, and their places.
-    schedule(stage_graph<>& graph, tile_planner<>& planner, const place& target, const tile_limits& limits)
+    schedule(stage_graph<Use>& graph, tile_planner<Use>& planner, const place& target, const tile_limits& limits)
         : graph_(graph), planner_(planner), limits_(limits), tallies_(graph.nodes.size())
     {
         graph.place_result(target);
         store_what_must_be();
         for (std::size_t number = graph.nodes.size(); number-- > 0;)
         {
-            const stage_graph<>::node& next = graph.nodes[number];
+            const typename stage_graph<Use>::node& next = graph.nodes[number];
             if (next.is_in_memory && !next.what->inputs.empty()) passes.push_back(tiled(number));
             if (next.what->checks_indices) passes.push_back({.stage = number, .tile = {}, .is_check = true});
         }
@@ -29,7 +29,7 @@ public:
     }
 
     /// Has a planner work out the steps of one tile.
-    void plan(tile_planner<>& planner, const pass& current, index tile) const
+    void plan(tile_planner<Use>& planner, const pass& current, index tile) const
     {
         if (current.is_check) planner.plan_check(current.stage);
         else planner.plan(current.stage, current.box(graph_.nodes[current.stage].what->shape, tile));
@@ -87,7 +87,7 @@ private:
         const stage& what = stage_at(number);
         pass result{.stage = number, .tile = {}};
         result.cut(what.shape, what.shape);
-        const stage_graph<>::node& source = graph_.nodes[graph_.inputs_of(number)[0]];
+        const typename stage_graph<Use>::node& source = graph_.nodes[graph_.inputs_of(number)[0]];
         if (result.tiles == 0 || !what.has_box_rule || (!source.is_in_memory && !source.what->has_box_rule))
             return result;
 
@@ -110,7 +110,7 @@ private:
         region tile(what.shape);
         planner_.plan(current.stage, tile);
         for (tally& each : tallies_before(current.stage)) each.is_needed = false;
-        for (const tile_planner<>::effort& each : planner_.efforts) tallies_[each.stage].is_needed = true;
+        for (const typename tile_planner<Use>::effort& each : planner_.efforts) tallies_[each.stage].is_needed = true;
 
         if (limits_.extent != max_size)
         {
@@ -118,7 +118,7 @@ private:
             current.cut(what.shape, tile.shape());
             return true;
         }
-        tile_search<> search(planner_, current.stage, what, limits_);
+        tile_search<Use> search(planner_, current.stage, what, limits_);
         for (bool fits = search.shrink(tile);;)
         {
             current.cut(what.shape, tile.shape());
@@ -178,7 +178,7 @@ private:
             current.cost += planner_.estimate();
             if (planner_.buffer_bytes > current.buffer_bytes) heaviest = tile;
             current.buffer_bytes = larger(current.buffer_bytes, planner_.buffer_bytes);
-            for (const tile_planner<>::effort& each : std::span(planner_.efforts).subspan(1))
+            for (const typename tile_planner<Use>::effort& each : std::span(planner_.efforts).subspan(1))
             {
                 tally& sum = tallies_[each.stage];
                 if (sum.is_needed && sum.elements == 0) --unseen;
@@ -275,11 +275,11 @@ private:
     void place_stored_stages()
     {
         if (passes.size() == 1) return;
-        buffer_packing<> memory;
+        buffer_packing<Use> memory;
         std::vector<std::size_t> last_pass(graph_.nodes.size(), 0);
         for (std::size_t number = graph_.nodes.size(); number-- > 0;)
         {
-            const stage_graph<>::node& next = graph_.nodes[number];
+            const typename stage_graph<Use>::node& next = graph_.nodes[number];
             const std::size_t reading = next.is_in_memory ? number : last_pass[number];
             for (const std::size_t input : graph_.inputs_of(number))
                 last_pass[input] = (std::max)(last_pass[input], reading);
@@ -295,8 +295,8 @@ private:
                 graph_.nodes[number].home.offset = memory.offset(buffer++);
     }
 
-    stage_graph<>& graph_;
-    tile_planner<>& planner_;
+    stage_graph<Use>& graph_;
+    tile_planner<Use>& planner_;
     tile_limits limits_;
     std::vector<tally> tallies_;
 };

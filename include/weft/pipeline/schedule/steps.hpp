@@ -83,7 +83,7 @@ struct step_list
 };
 
 /// Runs steps. It allocates only for one with more operands than any before.
-template <class = on_demand>
+template <class Use = on_demand>
 class step_runner
 {
 public:
@@ -92,12 +92,12 @@ public:
         if (boxes_.size() < operands) boxes_.resize(operands);
     }
 
-    [[gnu::noinline]] void run(const step_list<>& list, const step& next, std::byte* const* memories)
+    [[gnu::noinline]] void run(const step_list<Use>& list, const step& next, std::byte* const* memories)
     {
         make_room(next.operands.count);
         const std::span boxes(boxes_.data(), next.operands.count);
         strided* box = boxes.data();
-        for (const step_list<>::kept_place& operand : next.operands.in(list.operands))
+        for (const typename step_list<Use>::kept_place& operand : next.operands.in(list.operands))
             locate(*box++, operand, operand.axes.in(list.dimensions), memories[operand.slot]);
         if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
         else if (next.does == step::kind::call) next.owner->run(list.restored(next.box), boxes);

@@ -20,7 +20,7 @@ inline bool hand_through(place& target, const edge& view, const region& box, con
     return runs.count == 1 || runs.bytes >= kernel::tuning::least_handed_run;
 }
 
-template <class = on_demand>
+template <class Use = on_demand>
 class tile_planner final : box_needs
 {
 public:
@@ -34,7 +34,7 @@ public:
         double cost;  ///< in bytes moved within the cache
     };
 
-    explicit tile_planner(const stage_graph<>& graph) : graph_(graph), last_request_(graph.nodes.size(), none)
+    explicit tile_planner(const stage_graph<Use>& graph) : graph_(graph), last_request_(graph.nodes.size(), none)
     {
         const std::size_t usual = 2 * graph.nodes.size();
         list.steps.reserve(usual);
@@ -76,7 +76,7 @@ public:
         return total;
     }
 
-    step_list<> list;             ///< the last step to run comes first
+    step_list<Use> list;          ///< the last step to run comes first
     std::vector<effort> efforts;  ///< in the same order
     index buffer_bytes = 0;
 
@@ -85,7 +85,7 @@ public:
     bool has_met_horizon = false;
 
 private:
-    using kept_place = step_list<>::kept_place;
+    using kept_place = typename step_list<Use>::kept_place;
     static constexpr std::size_t none = SIZE_MAX;
 
     /// A reader's need for a box of a stage: to read it through a `view`, or to have it written to a `target`.
@@ -292,13 +292,13 @@ private:
         return cost;
     }
 
-    const stage_graph<>& graph_;
+    const stage_graph<Use>& graph_;
     std::vector<double> shares_;  ///< of each operand
     std::vector<request> requests_;
     std::vector<std::size_t> last_request_;  ///< of each stage
     std::size_t unserved_ = 0;               ///< stages that have one
     std::vector<std::size_t> asked_;         ///< the current stage's requests, the largest first
     std::vector<job> jobs_;
-    buffer_packing<> buffers_;
+    buffer_packing<Use> buffers_;
 };
 }  // namespace weft::detail::inline WEFT_ISA

@@ -46,11 +46,11 @@ struct tile_limits
     index extent = max_size;                           ///< along any axis
 };
 
-template <class = on_demand>
+template <class Use = on_demand>
 class tile_search
 {
 public:
-    tile_search(tile_planner<>& planner, std::size_t number, const stage& what, const tile_limits& limits)
+    tile_search(tile_planner<Use>& planner, std::size_t number, const stage& what, const tile_limits& limits)
         : planner_(planner), number_(number), what_(what), limits_(limits)
     {
     }
@@ -106,7 +106,7 @@ private:
 
         // The target's share of the cache matters only as far as it can push buffers out.
         const index most =
-            planner_.buffer_bytes > limits_.buffers ? buffer_packing<>::most_bytes : 2 * planner_.buffer_bytes;
+            planner_.buffer_bytes > limits_.buffers ? buffer_packing<Use>::most_bytes : 2 * planner_.buffer_bytes;
         const index own = smaller(box.count() * what_.width, most);
         return {planner_.estimate(), planner_.buffer_bytes, planner_.buffer_bytes + own};
     }
@@ -154,7 +154,7 @@ private:
         return result;
     }
 
-    tile_planner<>& planner_;
+    tile_planner<Use>& planner_;
     std::size_t number_;
     const stage& what_;
     const tile_limits& limits_;
