@@ -52,6 +52,10 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     auto y = weft::sum<float>(waves);
 #elif defined(WEFT_AMAX_OF_COMPLEX)
     auto y = weft::amax(waves);
+#elif defined(WEFT_BOOL_AS_AXES)
+    auto y = weft::sum(x, true);
+#elif defined(WEFT_SUM_OF_LONG_DOUBLES)
+    auto y = weft::sum(xt::cast<long double>(x));
 #elif defined(WEFT_NARROW_ARGMAX)
     weft::argmax_into(whole, x, 0);
 #elif defined(WEFT_CONDITION_NOT_BOOL)

@@ -21,6 +21,13 @@ struct axes_or_all : one_or_more
     constexpr axes_or_all() = default;
     constexpr axes_or_all(reduced_axes given) : is_all(true), form(given) {}
 
+    /// NumPy's `keepdims=True` would otherwise be axis 1.
+    template <std::same_as<bool> Flag>
+    constexpr axes_or_all(Flag /*keeps_dims*/)
+    {
+        static_assert(!std::same_as<Flag, bool>, "weft: a bool is not an axis; to keep the axes, pass weft::keep_dims");
+    }
+
     bool is_all = false;
     reduced_axes form = reduced_axes::drop;
 };

@@ -19,7 +19,7 @@ inline bool overlaps_only_in_step(const strided& target, const kernel::source& i
 template <class T>
 void run_cumsum(destination out, source_argument<T> x, index given_axis, cumsum_options options)
 {
-    static_assert(real<T> || complex<T>, "weft: cumsum needs bool, integer, floating-point or complex elements");
+    static_assert(real<T> || complex<T>, "weft: cumsum needs bool, or numbers other than long double");
     checker check{"cumsum"};
     x.open(check, [&](const kernel::source& input) {
         const std::size_t axis = check.axis(given_axis, input.boxes[0].rank());

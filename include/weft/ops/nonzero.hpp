@@ -11,7 +11,7 @@ namespace weft::detail::inline WEFT_ISA
 template <class T>
 void run_nonzero(destination out, source_argument<T> x)
 {
-    static_assert(real<T> || complex<T>, "weft: nonzero needs bool, integer, floating-point or complex elements");
+    static_assert(real<T> || complex<T>, "weft: nonzero needs bool, or numbers other than long double");
     checker check{"nonzero"};
     x.open(check, [&](const kernel::source& input) {
         const dims shape = shape_of(input.boxes[0]);

@@ -19,7 +19,7 @@ template <class T>
 void run_col2im(destination out, argument x, const dims& image_shape, const patch_options& options)
 {
     constexpr bool sums = (real<T> && !std::same_as<T, bool>) || complex<T>;
-    static_assert(sums, "weft: col2im adds its elements, so they must be numbers other than bool");
+    static_assert(sums, "weft: col2im adds its elements, so they must be numbers other than bool and long double");
     checker check{"col2im"};
     input columns(check, x);
     const patching patches = folded(check, columns.shape(), image_shape, options);

@@ -20,14 +20,16 @@ namespace weft::detail::inline WEFT_ISA
 template <class T>
 constexpr bool require_order() noexcept
 {
-    static_assert(real<T>, "weft: max pooling needs real elements; complex numbers have no order");
+    static_assert(real<T>,
+                  "weft: max pooling needs real elements other than long double; complex numbers have no order");
     return real<T>;
 }
 
 template <class T>
 constexpr bool require_fractions() noexcept
 {
-    static_assert(floating<T>, "weft: average pooling needs real floating-point elements; convert them with xt::cast");
+    static_assert(floating<T>, "weft: average pooling needs real floating-point elements other than long double; "
+                               "convert them with xt::cast");
     return floating<T>;
 }
 

@@ -59,11 +59,11 @@ constexpr bool require_total() noexcept
     constexpr bool suits = floating<Result> || complex<Result>
                            || (std::integral<Result> && !std::same_as<Result, bool> && Kind != reduction::mean);
     constexpr bool keeps_parts = complex<Result> || !complex<T>;
-    static_assert(are_numbers, "weft: sum, prod and mean need elements that are numbers or bool");
+    static_assert(are_numbers, "weft: sum, prod and mean need bool, or numbers other than long double");
     static_assert(suits || !are_numbers || Kind == reduction::mean,
-                  "weft: the result of sum or prod must be a number; for bool, use any or all");
+                  "weft: the result of sum or prod must be a number other than long double; for bool, use any or all");
     static_assert(suits || !are_numbers || Kind != reduction::mean,
-                  "weft: the result of mean must have a floating-point or complex type");
+                  "weft: the result of mean must have a floating-point or complex type other than long double");
     static_assert(keeps_parts, "weft: a reduction of complex numbers must have a complex result");
     return are_numbers && suits && keeps_parts;
 }
@@ -103,7 +103,8 @@ void run_total_into(Out&& out, const char* op, const X& x, const axes_or_all& ax
 template <class T>
 constexpr bool require_comparable() noexcept
 {
-    static_assert(real<T>, "weft: amax, amin, argmax and argmin need real elements; complex numbers have no order");
+    static_assert(real<T>, "weft: amax, amin, argmax and argmin need real elements other than long double; "
+                           "complex numbers have no order");
     return real<T>;
 }
 
@@ -119,7 +120,7 @@ template <reduction Kind, class X>
 void run_truth(destination out, const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
 {
     using T = element_of<X>;
-    static_assert(real<T> || complex<T>, "weft: any and all need elements that are numbers or bool");
+    static_assert(real<T> || complex<T>, "weft: any and all need bool, or numbers other than long double");
     if constexpr (real<T>) detail::run_reduction<Kind, bool, bool>(out, op, x, axes, form);
     else if constexpr (complex<T>) detail::run_reduction<Kind, bool, bool>(out, op, xt::not_equal(x, T{}), axes, form);
 }

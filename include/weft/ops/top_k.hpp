@@ -21,7 +21,8 @@ template <class T>
 void run_top_k(destination values_out, destination indices_out, source_argument<T> x, index k, index axis,
                bool greatest)
 {
-    static_assert(real<T>, "weft: top_k and bottom_k need real elements; complex numbers have no order");
+    static_assert(real<T>,
+                  "weft: top_k and bottom_k need real elements other than long double; complex numbers have no order");
     checker check{greatest ? "top_k" : "bottom_k"};
     x.open(check, [&](const kernel::source& input) {
         const dims shape = ranked_shape(check, shape_of(input.boxes[0]), k, axis);
