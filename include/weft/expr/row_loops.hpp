@@ -18,9 +18,10 @@ struct row_loops
     static constexpr std::size_t count = Stages + 1 + Leaves;
 
     template <class Out, class Tree>
-    [[gnu::always_inline]] static void compute(const Tree tree, const kernel::operand_rows* given, index rows,
+    [[gnu::always_inline]] static void compute(const Tree& shared, const kernel::operand_rows* given, index rows,
                                                index length)
     {
+        const Tree tree = shared;  // no store can alias a copy, so its scalars stay in registers
         std::byte* start[count] = {};
         std::byte* at[count];
         index step[count];

@@ -130,8 +130,12 @@ struct call_node : argument_list<First, Stage, std::remove_cvref_t<Arguments>...
 
     const std::remove_reference_t<F>* functor;
 
-    explicit call_node(const function& x)
-        : arguments(std::make_from_tuple<arguments>(x.arguments())), functor(std::addressof(x.functor()))
+    explicit call_node(const function& x) : call_node(x, std::index_sequence_for<Arguments...>{}) {}
+
+    /// Makes the list in place. If one with a complex<float> were returned by value, g++ would print a note on the ABI.
+    template <std::size_t... I>
+    call_node(const function& x, std::index_sequence<I...> /*places*/)
+        : arguments(std::get<I>(x.arguments())...), functor(std::addressof(x.functor()))
     {
     }
 
