@@ -85,6 +85,13 @@ TEST_CASE("preparing reads no values, so it cannot divide by them")
     x.fill(4);
     plan(out, x);
     CHECK(out(4999) == 3);
+
+    int calls = 0;
+    const auto divide = [&calls](int old, int update) { return ++calls, old / update; };
+    const auto dividing = weft::prepare([&](auto a) { return weft::put(a, {7}, 2, 0, divide); }, out, x);
+    CHECK(calls == 0);
+    dividing(out, x);
+    CHECK((calls == 1 && out(7) == 2 && out(8) == 4));
 }
 
 TEST_CASE("a tensor that the job names is read by every run")

@@ -10,7 +10,8 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// A copy of `x` that `update(operand, indices, updates)` changes. `rule(x, indices, updates)` checks their shapes.
+/// A copy of `x` that `update(operand, indices, updates, is_rehearsal)` changes. `rule(x, indices, updates)` checks
+/// their shapes.
 template <class X, class Indices, class Updates, class Rule, class Update>
 pipeline<element_of<X>> piped_update(const char* op, X&& given, Indices&& indices, Updates&& updates, bounds outside,
                                      Rule rule, Update update)
@@ -28,16 +29,27 @@ pipeline<element_of<X>> piped_update(const char* op, X&& given, Indices&& indice
     const dims shape = rule(x.shape(), where.list.shape(), values.shape()).value();
     check_bounds(check, outside);
 
-    const auto call = [update, kind = where.kind](destination out, std::span<strided> inputs) mutable {
+    const auto call = [update, kind = where.kind](destination out, std::span<strided> inputs,
+                                                  bool is_rehearsal) mutable {
         const auto extents = [&](checker&) { return shape_of(inputs[0]); };
         const auto copy = [&](checker& running, const dims& found) {
             strided target = out(running, found);
             kernel::copy(target, inputs[0]);
             return target;
         };
-        update(operand{extents, copy}, kind.at(inputs[1]), argument(inputs[2]));
+        update(operand{extents, copy}, kind.at(inputs[1]), argument(inputs[2]), is_rehearsal);
     };
     return detail::piped_whole<element_of<X>>(check, shape, {x, where.list, values}, call);
+}
+
+/// A rehearsal combines nothing, since the user's function might divide by the zeros.
+template <class X, class Combine>
+auto piped_kernel_for(Combine& combine, bool is_rehearsal) noexcept
+{
+    return [is_rehearsal, combining = detail::kernel_for<X>(combine)](const kernel::window_list& list,
+                                                                      const kernel::window_rows& shape) {
+        if (!is_rehearsal) combining(list, shape);
+    };
 }
 
 template <class Combine>
@@ -60,9 +72,10 @@ namespace weft::inline WEFT_ISA
             [&](const dims& a, const dims& b, const dims& c) {                                                         \
                 return infer::name(a, b, c WEFT_AFTER_OPERAND passed);                                                 \
             },                                                                                                         \
-            [=](detail::operand to, const detail::index_argument& where, detail::argument values) mutable {            \
-                detail::run_##name(to, where, values WEFT_AFTER_OPERAND passed, detail::kernel_for<X>(combine),        \
-                                   outside);                                                                           \
+            [=](detail::operand to, const detail::index_argument& where, detail::argument values,                      \
+                bool is_rehearsal) mutable {                                                                           \
+                detail::run_##name(to, where, values WEFT_AFTER_OPERAND passed,                                        \
+                                   detail::piped_kernel_for<X>(combine, is_rehearsal), outside);                       \
             });                                                                                                        \
     }                                                                                                                  \
     template <tensor X, class Indices = detail::listed_indices, class Updates>                                         \
@@ -89,7 +102,7 @@ template <tensor X, tensor Update, class Starts = detail::listed_indices>
         [](const dims& shape, const dims& of_starts, const dims& window) {
             return infer::dynamic_update_slice(shape, window, of_starts);
         },
-        [=](detail::operand to, const detail::index_argument& where, detail::argument values) {
+        [=](detail::operand to, const detail::index_argument& where, detail::argument values, bool /*is_rehearsal*/) {
             detail::run_dynamic_update_slice(to, values, where, outside);
         });
 }

@@ -5,7 +5,8 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// `Call` is called as `call(destination, inputs)`.
+/// `Call` is called as `call(destination, inputs)`. One that takes a third argument is told whether this is a
+/// rehearsal.
 template <class Call>
 class whole_stage final : public stage
 {
@@ -32,7 +33,7 @@ public:
                              {found, shape});
             return boxes[0];
         };
-        call_(target, boxes.subspan(1));
+        call(target, boxes.subspan(1), false);
     }
 
     void rehearse(const region& /*box*/, std::span<strided> boxes) const override
@@ -40,10 +41,16 @@ public:
         const auto target = [&](checker& /*running*/, const dims& found) {
             return found == shape ? boxes[0] : boxes[0].part(0, 0, 0);
         };
-        call_(target, boxes.subspan(1));
+        call(target, boxes.subspan(1), true);
     }
 
 private:
+    void call(destination out, std::span<strided> operands, bool is_rehearsal) const
+    {
+        if constexpr (requires { call_(out, operands, is_rehearsal); }) call_(out, operands, is_rehearsal);
+        else call_(out, operands);
+    }
+
     mutable Call call_;  ///< it may hold a user's function whose call operator is not const
 };
 
