@@ -195,6 +195,39 @@ TEST_CASE("a result whose shape has changed with the values is refused")
              "built");
 }
 
+TEST_CASE("so is one that was empty, whatever is made of it")
+{
+    const auto x = writable_with<float>({3});
+    const auto none = weft::compress(weft::lazy(x), weft::lazy(x) > 0.0F);
+    const auto image = weft::expand_dims(none, {1, 2, 3});
+    const std::pair<weft::pipeline<float>, std::string> uses[] = {
+        {none, "[0]"},
+        {weft::sum(none * 2.0F), "[] 0"},
+        {weft::concatenate({none, counting({2})}, 0), "[2] 1 2"},
+        {weft::pad(weft::tile(none, {2}), {.low = {1}}, 7), "[1] 7"},
+        {weft::pad(image, {.low = {0, 1, 0, 0}}), "[0, 2, 1, 1]"},
+        {weft::depth_to_space(image, 1), "[0, 1, 1, 1]"},
+        {weft::im2col(image, {.block_shape = {1, 1}}), "[0, 1, 1]"},
+        {weft::resize(image, {.sizes = {2}, .axes = {3}}), "[0, 1, 1, 2]"},
+        {xt::cast<float>(weft::argmax(image, 1)), "[0, 1, 1]"},
+        {weft::top_k(weft::cumsum(image, 0), 1, 1).values, "[0, 1, 1, 1]"}};
+    for (const auto& use : uses) CHECK(text_of_run(use.first) == use.second);
+    x(1) = 5;
+    for (const auto& use : uses)
+        CHECK(WEFT_REFUSAL(weft::eval(use.first))
+                  .starts_with("shape_mismatch, weft::compress: the result now has shape [1], but had [0]"));
+}
+
+TEST_CASE("a bad index is refused even if the result is empty")
+{
+    const auto a = floats({3, 0});
+    const auto p = weft::lazy(a);
+    CHECK(WEFT_REFUSAL(weft::eval(weft::gather_nd(p, {7}))) == WEFT_REFUSAL(weft::gather_nd(a, {7})));
+    CHECK(WEFT_REFUSAL(weft::eval(weft::put(p, {7}, 1, 0))) == WEFT_REFUSAL(weft::put(a, {7}, 1, 0)));
+    CHECK(WEFT_REFUSAL(weft::eval(weft::sum(weft::take(p, {7}, 0)))) == WEFT_REFUSAL(weft::take(a, {7}, 0)));
+    CHECK(text_of_run(weft::put(p, {2}, 1, 0)) == "[3, 0]");
+}
+
 TEST_CASE("the destination may be a leaf")
 {
     const auto x = writable_counting({600, 600});

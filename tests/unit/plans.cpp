@@ -123,6 +123,12 @@ TEST_CASE("a shape that depends on values is that of the example")
     CHECK(text_of(out) == "[2] 7 8");
     CHECK(WEFT_REFUSAL(plan(out, counting({3})))
               .starts_with("shape_mismatch, weft::compress: the result now has shape [3]"));
+
+    const auto total = weft::prepare([](auto x) { return weft::sum(weft::nonzero(x)); }, out, floats({3}));
+    total(out, floats({3}));
+    CHECK(text_of(out) == "[2] 0 0");
+    CHECK(WEFT_REFUSAL(total(out, counting({3})))
+              .starts_with("shape_mismatch, weft::nonzero: the result now has shape [1, 3]"));
 }
 
 TEST_CASE("copies of a plan run at once, in place, and a new thread's first run allocates nothing")

@@ -98,6 +98,7 @@ public:
     index width;
     std::vector<edge> inputs;  ///< only a `leaf_stage` has none
     std::size_t depth = 0;
+    bool can_refuse = false;  ///< it or a stage before it may check values when the pipeline runs
 
     index inner_axis = -1;                 ///< if set, its kernel is slow unless the target is contiguous along that
     double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
@@ -144,7 +145,12 @@ edge added(checker& check, stage* made)
 {
     edge whole{std::shared_ptr<const stage>(made, stage::destroy), identity_map(made->shape)};
     check.shape(made->shape, made->width);
-    for (const edge& input : made->inputs) made->depth = (std::max)(made->depth, input.from->depth + 1);
+    made->can_refuse = made->checks_indices || !made->has_box_rule;
+    for (const edge& input : made->inputs)
+    {
+        made->depth = (std::max)(made->depth, input.from->depth + 1);
+        made->can_refuse = made->can_refuse || input.from->can_refuse;
+    }
     if (made->depth > max_pipeline_depth)
         check.fail(too_large, "the pipeline would be more than {} stages deep; store a part of it with weft::eval",
                    {max_pipeline_depth});
@@ -202,13 +208,5 @@ edge widened_to(checker& check, const edge& x, const dims& shape)
 {
     if (x.shape() == shape) return x;
     return viewed_by(x, [&](const layout& narrow) { return broadcast_to(check, narrow, shape); });
-}
-
-/// The result of any operation whose `shape` has no elements.
-template <class = on_demand>
-edge empty_edge(checker& check, const dims& shape, index width)
-{
-    check.shape(shape, width);
-    return leaf_edge("nothing", nullptr, width, shape, dims::filled(shape.size(), 0), nullptr);
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -4,6 +4,7 @@
 #include "weft/ops/concatenate.hpp"
 #include "weft/ops/roll.hpp"
 #include "weft/pipeline/stages/elementwise.hpp"
+#include "weft/pipeline/stages/unread.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -71,7 +72,10 @@ template <class = on_demand>
     const joint whole = joined(check, shapes, axis, new_axis);
     for (edge& part : parts)
         if (new_axis) part = viewed_by(part, [&](const layout& flat) { return expanded(check, flat, {whole.axis}); });
-    return joined_edges(check, std::move(parts), whole.axis);
+    std::vector<edge> unread;
+    for (const edge& part : parts)
+        if (part.shape()[whole.axis] == 0) unread.push_back(part);
+    return with_checks_of(check, std::move(unread), joined_edges(check, std::move(parts), whole.axis));
 }
 
 template <class T, class Parts>

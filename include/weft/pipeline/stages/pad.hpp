@@ -101,7 +101,7 @@ template <class = on_demand>
 [[gnu::noinline]] edge padded_edge(checker& check, edge x, const pad_options& options, const edge& value)
 {
     const padding whole = padded(check, x.shape(), options);
-    if (element_count(whole.shape) == 0) return empty_edge(check, whole.shape, x.width());
+    if (element_count(whole.shape) == 0) return empty_edge(check, x, whole.shape, x.width());
     if (options.mode == pad_mode::constant)
         return added(check, new padding_stage<>(check.op(), x, widened_to(check, value, whole.shape), whole));
     check.shape(whole.shape, x.width());

@@ -101,7 +101,7 @@ template <class = on_demand>
 [[gnu::noinline]] edge unfolded_edge(checker& check, edge x, const patch_options& options, const edge& zero)
 {
     const patching patches = patches_of(check, x.shape(), options);
-    if (element_count(patches.columns) == 0) return empty_edge(check, patches.columns, x.width());
+    if (element_count(patches.columns) == 0) return empty_edge(check, x, patches.columns, x.width());
     check.shape(patches.columns, x.width());
     pad_options borders{{0, 0}, {0, 0}};
     for (const window_axis& axis : patches.windows)

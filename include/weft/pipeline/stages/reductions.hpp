@@ -151,7 +151,7 @@ pipeline<Result> piped_reduction(const char* op, const X& given, const axes_or_a
     const reducing plan = reduced(check, x.shape(), axes, form);
     check.shape(plan.shape, width_of<Result>);
     if (element_count(x.shape()) == 0)
-        return pipeline_from<Result>(constant_edge(of_nothing<Kind, Result>(), plan.shape));
+        return pipeline_from<Result>(with_checks_of(check, {x}, constant_edge(of_nothing<Kind, Result>(), plan.shape)));
     return pipeline_from<Result>(
         reshaped_edge(check, reduced_in_blocks<Kind, Result, T>(check, x, plan.axes), plan.shape));
 }
@@ -212,7 +212,7 @@ edge searched_edge(checker& check, const edge& x, index axis, ties tie)
                 check, best_place<index>(check, reduced_edge(check, values, plan.axes, search), places, blocks),
                 plan.shape);
         }
-    return empty_edge(check, plan.shape, width_of<index>);
+    return empty_edge(check, x, plan.shape, width_of<index>);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

@@ -4,6 +4,7 @@
 #include "weft/ops/depth.hpp"
 #include "weft/ops/repeat.hpp"
 #include "weft/pipeline/stages/elementwise.hpp"
+#include "weft/pipeline/stages/unread.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -12,7 +13,7 @@ namespace weft::detail::inline WEFT_ISA
 template <class = on_demand>
 [[gnu::noinline]] edge replicated(checker& check, const edge& x, const dims& shape, bool adjacent)
 {
-    if (element_count(shape) == 0) return empty_edge(check, shape, x.width());
+    if (element_count(shape) == 0) return empty_edge(check, x, shape, x.width());
     check.shape(shape, x.width());
     const auto with_copies = [&](const layout& given) {
         const layout once = broadcast_to(check, given, with_leading_ones(given.shape, shape.size()));
@@ -95,7 +96,7 @@ template <class = on_demand>
 [[gnu::noinline]] edge traded_depth(checker& check, const edge& x, index side, depth_mode mode, bool widens)
 {
     const dims shape = (widens ? widened : deepened)(check, x.shape(), side, mode);
-    if (element_count(shape) == 0) return empty_edge(check, shape, x.width());
+    if (element_count(shape) == 0) return empty_edge(check, x, shape, x.width());
     const dims& deep = widens ? x.shape() : shape;
 
     // The wide side has the axes [N, C, H, row, W, column], and the deep side has them in this order.

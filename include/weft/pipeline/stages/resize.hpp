@@ -46,7 +46,7 @@ template <class = on_demand>
 [[gnu::noinline]] edge resampled_edge(checker& check, const edge& x, const dims& shape, resize_geometry& geometry,
                                       resampler how, const edge& outside)
 {
-    if (element_count(shape) == 0) return empty_edge(check, shape, x.width());
+    if (element_count(shape) == 0) return empty_edge(check, x, shape, x.width());
     check.shape(shape, x.width());
     dims inner;
     pad_options borders;

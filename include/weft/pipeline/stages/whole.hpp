@@ -7,12 +7,15 @@ namespace weft::detail::inline WEFT_ISA
 {
 /// `Call` is called as `call(destination, inputs)`. One that takes a third argument is told whether this is a
 /// rehearsal.
+///
+/// The call has checks to make even if its result is empty. The stage is then one element, which nothing reads.
 template <class Call>
 class whole_stage final : public stage
 {
 public:
     whole_stage(const char* op, const dims& extents, index element_width, std::vector<edge> operands, Call call)
-        : stage(op, extents, element_width, std::move(operands)), call_(std::move(call))
+        : stage(op, element_count(extents) > 0 ? extents : dims{}, element_width, std::move(operands)),
+          result_(extents), call_(std::move(call))
     {
         has_box_rule = false;
         inner_axis = innermost_axis(identity_map(shape));
@@ -28,10 +31,10 @@ public:
     void run(const region& /*box*/, std::span<strided> boxes) const override
     {
         const auto target = [&](checker& running, const dims& found) {
-            if (found != shape)
+            if (found != result_)
                 running.fail(shape_mismatch, "the result now has shape {}, but had {} when the pipeline was built",
-                             {found, shape});
-            return boxes[0];
+                             {found, result_});
+            return element_count(found) > 0 ? boxes[0] : empty_at(boxes[0], found);
         };
         call(target, boxes.subspan(1), false);
     }
@@ -39,25 +42,35 @@ public:
     void rehearse(const region& /*box*/, std::span<strided> boxes) const override
     {
         const auto target = [&](checker& /*running*/, const dims& found) {
-            return found == shape ? boxes[0] : boxes[0].part(0, 0, 0);
+            return element_count(found) > 0 ? boxes[0] : empty_at(boxes[0], found);
         };
         call(target, boxes.subspan(1), true);
     }
 
 private:
+    static strided empty_at(const strided& box, const dims& extents) noexcept
+    {
+        strided empty(box.origin, box.width);
+        for (const index extent : extents) empty.axes.push_back({extent, 0});
+        return empty;
+    }
+
     void call(destination out, std::span<strided> operands, bool is_rehearsal) const
     {
         if constexpr (requires { call_(out, operands, is_rehearsal); }) call_(out, operands, is_rehearsal);
         else call_(out, operands);
     }
 
+    dims result_;        ///< its shape
     mutable Call call_;  ///< it may hold a user's function whose call operator is not const
 };
 
 template <class T, class Call>
 pipeline<T> piped_whole(checker& check, const dims& shape, std::vector<edge> inputs, Call call)
 {
-    return pipeline_from<T>(
-        added(check, new whole_stage<Call>(check.op(), shape, width_of<T>, std::move(inputs), std::move(call))));
+    check.shape(shape, width_of<T>);
+    const edge made =
+        added(check, new whole_stage<Call>(check.op(), shape, width_of<T>, std::move(inputs), std::move(call)));
+    return pipeline_from<T>(widened_to(check, made, shape));
 }
 }  // namespace weft::detail::inline WEFT_ISA
