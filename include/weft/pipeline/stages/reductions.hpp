@@ -19,6 +19,7 @@ struct reducer
 template <reduction Kind, class Result, class T>
 reducer reducer_of(ties tie = ties::first)
 {
+    // NOLINTNEXTLINE(google-readability-casting): there is no cast; it takes the template argument for one
     return {kernel::reduce<kernel::plain<T>, Kind>, width_of<Result>, tie};
 }
 
