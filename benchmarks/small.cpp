@@ -90,6 +90,7 @@ public:
             std::printf(" %.0f |", time);
         };
         measure(calls_, [&] { call(output, input); });
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): most jobs give a new view
         const weft::view<Out> part = written(output);
         const auto plan = weft::prepare(job, part, input);
         measure(plans_, [&] { plan(part.origin(), input.origin()); });

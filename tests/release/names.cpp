@@ -87,6 +87,7 @@ using values = std::vector<float>;
 template <weft::tensor X>
 bool is(const X& x, const dims& shape, const values& elements)
 {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the conversion is the test
     const weft::view<const float> seen = x;
     return seen.extents() == shape && values(seen.begin(), seen.end()) == elements;
 }
@@ -152,6 +153,7 @@ TEST_CASE("0.1.0: dims")
     dims list(std::vector<int>{1, 2});
     list.push_back(3);
     list[1] = 5;
+    // NOLINTNEXTLINE(misc-misplaced-const): the name is the test
     const dims::iterator first = list.begin();
     const dims::const_iterator last = list.cend();
     CHECK((list.size() == 3 && list.front() == 1 && list.back() == 3 && list.data()[1] == 5));

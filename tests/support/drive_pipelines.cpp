@@ -23,7 +23,8 @@ weft::detail::tile_limits random_limits(trial& t)
 struct chain_call
 {
     explicit chain_call(trial& t)
-        : x(t.input("x", element_of<double>, t.shape(t.rank(1, 4), element_of<double>), content::flags)), input(numbered(t, x)),
+        : x(t.input("x", element_of<double>, t.shape(t.rank(1, 4), element_of<double>), content::flags)),
+          input(numbered(t, x)),
           links(t, input, to_size(t.between(2, 8)), t.one_in(8) ? 0 : 1, 4 * static_cast<i64>(input.size()) + 256),
           limits(random_limits(t))
     {
@@ -57,7 +58,8 @@ void pipeline_chain(trial& t)
     const weft::pipeline<double> result = call.links.lazily(weft::lazy(call.input));
     t.check_write(call.expected, out, [&] {
         weft::detail::checker check{"assign"};
-        run_pipeline(check, weft::detail::output(check, target), weft::detail::pipeline_access::edge_in(result), call.limits);
+        run_pipeline(check, weft::detail::output(check, target), weft::detail::pipeline_access::edge_in(result),
+                     call.limits);
     });
 }
 
@@ -74,6 +76,7 @@ void prepared_chain(trial& t)
     const weft::view<double> target = writable<double>(out);
     std::size_t allocated = 0;
     t.check_write(call.expected, out, [&] { allocated = bytes_allocated_by([&] { plan(target, call.input); }); });
-    t.check_that(allocated == 0 || call.links.highest_rank > 8, "the run allocated " + std::to_string(allocated) + " bytes");
+    t.check_that(allocated == 0 || call.links.highest_rank > 8,
+                 "the run allocated " + std::to_string(allocated) + " bytes");
 }
 }  // namespace support::drive

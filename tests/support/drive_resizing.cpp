@@ -45,8 +45,10 @@ weft::resize_options random_resize(trial& t, const dims& shape, weft::resize_mod
     dims sizes;
     for (const i64 extent : picked(shape, axes)) sizes.push_back(resized_extent(t, extent, room));
     for (std::size_t i = 0; by_scales && i < axes.size(); ++i)
-        options.scales.push_back(static_cast<double>(64 * sizes[i] / std::max<i64>(shape[to_size(axes[i])], 1) + 1)
-                                 / 64);
+    {
+        const i64 sixty_fourths = 64 * sizes[i] / std::max<i64>(shape[to_size(axes[i])], 1) + 1;
+        options.scales.push_back(static_cast<double>(sixty_fourths) / 64);
+    }
     options.sizes = t.argument("sizes", by_scales ? dims{} : sizes);
     options.keep_aspect_ratio_policy =
         t.option("policy", {stretch, stretch, stretch, not_larger,

@@ -72,6 +72,7 @@ worst_case worst_error(std::uint64_t step)
     std::vector<T> y;
     const auto check = [&] {
         std::vector<T> got(x.size());
+        // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
         weft::kernel::apply_math<T, F>(reinterpret_cast<std::byte*>(got.data()),
                                        reinterpret_cast<const std::byte*>(x.data()),
                                        reinterpret_cast<const std::byte*>(y.data()), std::ssize(x));

@@ -29,6 +29,7 @@ bool ranks_below(const element& type, const std::byte* a, const std::byte* b)
 
 const element& cumsum_type(const element& type)
 {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every element is a global
     if (!type.is_integer) return type;
     return type.is_signed || &type == &element_of<bool> ? element_of<i64> : element_of<std::uint64_t>;
 }

@@ -48,6 +48,7 @@ void run_reduction(destination out, const char* op, source_argument<T> x, const 
         const reducing plan = reduced(check, shape_of(input.boxes[0]), axes, form);
         const Result if_empty = of_nothing<Kind, Result>();
         write_reduced(out(check, plan.shape), input, plan, &if_empty,
+                      // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
                       [&](const strided& to) { kernel::reduce<kernel::plain<T>, Kind>(to, input, ties::first); });
     });
 }
@@ -133,6 +134,7 @@ void run_search(destination out, source_argument<T> x, index axis, ties tie)
         x.open(check, [&](const kernel::source& input) {
             const reducing plan = searched(check, shape_of(input.boxes[0]), axis, tie);
             write_reduced(out(check, plan.shape), input, plan, nullptr,
+                          // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
                           [&](const strided& to) { kernel::reduce<kernel::plain<T>, Kind>(to, input, tie); });
         });
 }

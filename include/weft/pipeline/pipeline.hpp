@@ -15,9 +15,8 @@ namespace weft::detail
 /// An expression holds by value whatever a pipeline would keep, so that a function can return one that names its own
 /// parameters and locals.
 template <class X, class Plain = std::decay_t<X>>
-using closure_in_pipeline =
-    std::conditional_t<!tensor<X>, xt::xscalar<Plain>,
-                       std::conditional_t<weft_view<X>, Plain, xt::const_xclosure_t<X>>>;
+using closure_in_pipeline = std::conditional_t<!tensor<X>, xt::xscalar<Plain>,
+                                               std::conditional_t<weft_view<X>, Plain, xt::const_xclosure_t<X>>>;
 }  // namespace weft::detail
 
 template <class F, class... X>
@@ -88,7 +87,8 @@ edge edge_of(checker& check, X&& x)
     static_assert(std::is_trivially_copyable_v<element_of<X>>, "weft: elements must be trivially copyable");
     if constexpr (is_pipeline<plain>) return pipeline_access::edge_in(x);
     else if constexpr (function_node<X> && node<plain, 1>::leaves > 0) return detail::computed<element_of<X>>(check, x);
-    else if constexpr (piped<X>) return widened_to(check, detail::edge_of(check, x.expression()), detail::list_of(x.shape()));
+    else if constexpr (piped<X>)
+        return widened_to(check, detail::edge_of(check, x.expression()), detail::list_of(x.shape()));
     else
     {
         const auto& elements = [&]() -> decltype(auto) {

@@ -57,6 +57,7 @@ inline constexpr typed_entry<&api::max_pool_with_indices, T> max_pool_with_indic
 template <class T>
 inline constexpr typed_entry<&api::col2im, T> col2im;
 template <class T, math_function F>
+// NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
 inline constexpr typed_entry<&api::apply_math, T, static_cast<std::size_t>(F)> apply_math;
 template <class T>
 inline constexpr typed_entry<&api::top_k, T> top_k;
@@ -77,5 +78,6 @@ inline constexpr typed_entry<&api::adaptive_max_pool, T> adaptive_max_pool;
 template <class T, class Combine>
 inline constexpr typed_entry<&api::combine_builtin, T, combiner_slot<Combine>> combine_builtin;
 template <class T, reduction Kind>
+// NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
 inline constexpr typed_entry<&api::reduce, T, static_cast<std::size_t>(Kind)> reduce;
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -31,7 +31,7 @@ template <class Values>
 {
     const Values nearer = xsimd::fma(size, polynomial(near_erf_terms, size * size), size);
     const auto is_far = size > 1;
-    if (xsimd::none(is_far)) return near;
+    if (xsimd::none(is_far)) return nearer;
     const Values x = xsimd::select(size < 6, size, Values(6));
     const Values rest = polynomial(far_erf_terms, (x - 3) / (x + 3)) * plain_exp<double, 1>({-x * x})[0];
     return xsimd::select(is_far, 1 - rest, nearer);

@@ -17,7 +17,7 @@ struct reduce_block
     address_range readable{0, UINTPTR_MAX};  ///< where a vector that overhangs a row may be loaded whole
 
     std::uint64_t flipped_bits = 0;  ///< as in `reduce_kernels`
-    index input_bytes = 0;  ///< of all the memory that the block is a part of; 0 for a buffer
+    index input_bytes = 0;           ///< of all the memory that the block is a part of; 0 for a buffer
     index first_place = 0;           ///< of the block along the reduced axis
     index capacity = 0;              ///< how many results the target has room for
 };

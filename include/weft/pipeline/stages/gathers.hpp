@@ -115,7 +115,7 @@ pipeline<element_of<X>> piped_gather(checker check, X&& given, Indices&& indices
 {
     const edge x = detail::edge_of(check, std::forward<X>(given));
     const piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
-    const index_map map = rule(check, x.shape(), where.list.shape());
+    index_map map = rule(check, x.shape(), where.list.shape());
     check_bounds(check, policy.outside);
     const auto call = [check, map, policy, kind = where.kind](destination out, std::span<strided> inputs) {
         gather_by(
