@@ -154,6 +154,13 @@ void measure_windows(const Settings& s)
     const Box columns(patches.columns, 4);
     worth(s, "patch/one_copy: 16x16 patches", kernel::unfold_strategy::one_copy,
           [&](auto steer) { return kernel::im2col_by(steer, columns, image, patches.windows); });
+
+    const Box planes({1, 64, 28, 28}, 4);
+    const auto overlapping = weft::detail::patches_of(check, shape_of(planes),
+                                                      {.block_shape = {4, 4}, .strides = {2, 2}, .pads = {1, 1, 1, 1}});
+    const Box terms(overlapping.columns, 4);
+    worth(s, "patch/stencils: 4x4 stride 2 into 28x28", kernel::fold_strategy::stencils,
+          [&](auto steer) { return kernel::col2im_by<float>(steer, planes, terms, overlapping.windows); });
 }
 }  // namespace
 

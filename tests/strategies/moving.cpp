@@ -111,6 +111,23 @@ std::optional<kernel::unfold_strategy> try_im2col(trial& t, kernel::steering<ker
     t.check_equal(out.read(), reference::im2col(x.read(), options));
     return ran;
 }
+
+std::optional<kernel::fold_strategy> try_col2im(trial& t, kernel::steering<kernel::fold_strategy> steer)
+{
+    const bool is_float = t.among({true, false});
+    const element& type = is_float ? element_of<float> : element_of<std::uint8_t>;
+    const dims image = random_image(t, type, 4);
+    const weft::patch_options options = random_patches(t, image, 30);
+    const weft::result<dims> shape = weft::infer::im2col(image, options);
+    if (!shape || count_of(*shape) == 0 || count_of(*shape) > 100000 || count_of(image) == 0) return {};
+    const placed columns = lone_input(t, type, *shape, is_float ? content::whole : content::bits);
+    const placed out = lone_output(t, type, image);
+    weft::detail::checker check{"col2im"};
+    const auto fold = is_float ? kernel::col2im_by<float> : kernel::col2im_by<std::uint8_t>;
+    const auto ran = fold(steer, box_of(out), box_of(columns), weft::detail::patches_of(check, image, options).windows);
+    t.check_equal(out.read(), reference::col2im(columns.read(), part(image, 2, image.size()), options), match::values);
+    return ran;
+}
 }  // namespace
 
 TEST_CASE("every way to copy keeps every bit")
@@ -146,5 +163,11 @@ TEST_CASE("every way to compress matches the definition")
 TEST_CASE("every way to unfold patches matches the definition")
 {
     force_each({kernel::unfold_strategy::tap_by_tap, kernel::unfold_strategy::one_copy}, try_im2col);
+}
+
+TEST_CASE("every way to fold patches back matches the definition")
+{
+    force_each({kernel::fold_strategy::summed_tiles}, try_col2im);
+    if (kernel::has_masked_moves) force_each({kernel::fold_strategy::stencils}, try_col2im, 1000);
 }
 }  // namespace support

@@ -149,6 +149,15 @@ inline constexpr index labelled_tile = resident_strip;
 /// The sums of a tile of col2im, through which the columns only stream.
 inline constexpr index summed_tile = resident_tile * 9 / 8;
 
+/// col2im's stencils repay their tables from this many planes on, and a table should serve the second figure of tiles.
+inline constexpr index stencil_planes = 6;
+inline constexpr index stencil_uses = 16;
+
+/// The most taps and phases that they take, and the most bytes in one plane's tables, which every tile reads.
+inline constexpr index stencil_taps = 128;
+inline constexpr index stencil_phases = 16;
+inline constexpr index stencil_tables = second_level_cache / 2;
+
 /// The most that one buffer of one worker may take. Windows too large for that are visited in place.
 inline constexpr index largest_buffer = second_level_cache;
 

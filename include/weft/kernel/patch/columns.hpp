@@ -25,4 +25,24 @@ struct tap_columns
         first.axes.insert(0, columns.axes[0]);
     }
 };
+
+/// Calls `copy(to, from)` to fill `image` from rows kept as [phase, place in the phase]: first for the rounds in which
+/// every phase has an element, and then for the phases that have one more, if any do.
+[[gnu::noinline]] inline void for_each_round_of_phases(const strided& image, const strided& buffer,
+                                                       function_ref<void(const strided&, const strided&)> copy)
+{
+    const std::size_t last = image.rank() - 1;
+    const auto [length, stride] = image.axes[last];
+    const index phases = buffer.axes[last].extent;
+    for (const interval rounds : {interval{0, length / phases}, interval{length / phases, 1}})
+    {
+        const index present = rounds.first == 0 ? phases : length % phases;
+        if (present == 0) return;
+        strided to = image.part(last, rounds.first * phases, present);
+        to.axes.push_back({rounds.count, rounds.count > 1 ? phases * stride : 0});
+        strided from = buffer.part(last, 0, present);
+        from.narrow(last + 1, rounds.first, rounds.count);
+        copy(to, from);
+    }
+}
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -78,30 +78,12 @@ public:
             op_.from_working(staged(), sums_, buffer.count());
             buffer = buffer.packed(staged(), image.width);
         }
-        write_out(image, buffer);
+        for_each_round_of_phases(image, buffer, [](const strided& to, const strided& from) { copy_here(to, from); });
     }
 
 private:
     byte* staged() const noexcept { return sums_ + pitch_; }
     byte* widened() const noexcept { return sums_ + 2 * pitch_; }
-
-    /// Fills `image` from rows kept as [phase, place in the phase]: first the rounds in which every phase has an
-    /// element, and then the phases that have one more, if any do.
-    [[gnu::noinline]] static void write_out(const strided& image, const strided& buffer) noexcept
-    {
-        const std::size_t last = image.rank() - 1;
-        const auto [length, stride] = image.axes[last];
-        const index phases = buffer.axes[last].extent;
-        for (const interval rounds : {interval{0, length / phases}, interval{length / phases, 1}})
-        {
-            const index present = rounds.first == 0 ? phases : length % phases;
-            strided to = image.part(last, rounds.first * phases, present);
-            to.axes.push_back({rounds.count, rounds.count > 1 ? phases * stride : 0});
-            strided from = buffer.part(last, 0, present);
-            from.narrow(last + 1, rounds.first, present > 0 ? rounds.count : 0);
-            copy_here(to, from);
-        }
-    }
 
     /// Adds the taps that reach the tile and whose leading coordinates are `tap`, in row-major order.
     void add_taps(const plane_tile& tile, const strided& buffer, extent_list& tap) noexcept
@@ -179,17 +161,10 @@ private:
     index pitch_;
 };
 
-[[gnu::noinline]] inline void sum_columns(const strided& image, const strided& columns, const window_geometry& windows,
-                                          const summation& op)
+/// N and C have been through `join_planes`.
+[[gnu::noinline]] inline void sum_in_tiles(const strided& image, const tap_columns& columns,
+                                           const window_geometry& windows, const summation& op)
 {
-    if (columns.count() == 0) return zero(image);
-    const scratch off_the_stack(room_for<tap_columns>());
-    byte* place = off_the_stack.data();
-    auto& parts = emplace<tap_columns>(place, columns, image.axes[1].extent, windows);
-    strided boxes[] = {image, parts.first};
-    join_planes(boxes);
-    parts.first = boxes[1];
-
     // A tap reaches one element of the tile in every stride, so the tile grows with the strides to keep taps long.
     double target = tuning::summed_tile;
     for (const window_axis& axis : windows) target *= static_cast<double>(ceil_div(axis.stride, 2));
@@ -205,15 +180,15 @@ private:
                + static_cast<double>(extent) / (axis + 1 == windows.size() ? tuning::summed_row_bias : 1);
     };
     const tile_shape shape =
-        fit_tile(boxes[0], 1, target < tuning::largest_buffer ? target : tuning::largest_buffer, plane_bytes, slack);
+        fit_tile(image, 1, target < tuning::largest_buffer ? target : tuning::largest_buffer, plane_bytes, slack);
     const index pitch = buffer_pitch(shape.bytes);
     const auto work = [&](tile_cursor& tiles, byte* memory) {
-        col2im_tile summer(parts, windows, op, memory, pitch);
-        while (tiles.next()) summer.run(tiles.tile(), tiles.tile().of(boxes[0]));
+        col2im_tile summer(columns, windows, op, memory, pitch);
+        while (tiles.next()) summer.run(tiles.tile(), tiles.tile().of(image));
     };
-    const bool stages =
-        op.to_working != nullptr || (columns.axes[2].extent > 1 && columns.axes[2].stride != columns.width);
-    share_tiles(boxes[0], shape, larger(columns.bytes(), image.bytes()), (stages ? col2im_tile::buffers : 1) * pitch,
-                work);
+    const dimension row = columns.first.axes.back();
+    const bool stages = op.to_working != nullptr || (row.extent > 1 && row.stride != image.width);
+    share_tiles(image, shape, larger(columns.first.bytes() * columns.taps.count(), image.bytes()),
+                (stages ? col2im_tile::buffers : 1) * pitch, work);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -29,6 +29,20 @@ template <class Batch>
     else _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
 }
 
+/// Byte `i` comes from memory if bit `i` is set, and otherwise from `rest`. Only AVX-512 has this and the next.
+template <class Batch>
+[[gnu::always_inline]] inline Batch load_where(const void* from, index bits, const Batch& rest) noexcept
+{
+    return std::bit_cast<typename Batch::register_type>(
+        _mm512_mask_loadu_epi8(std::bit_cast<__m512i>(rest.data), static_cast<std::uint64_t>(bits), from));
+}
+
+template <class Batch>
+[[gnu::always_inline]] inline void store_where(void* to, const Batch& value, index bits) noexcept
+{
+    _mm512_mask_storeu_epi8(to, static_cast<std::uint64_t>(bits), std::bit_cast<__m512i>(value.data));
+}
+
 /// The bytes that a vector has in common with a row, which it begins `at` bytes into. There may be none.
 class vector_part
 {
@@ -43,8 +57,7 @@ public:
     template <class Batch>
     [[gnu::always_inline]] Batch read(const byte* from, address_range /*readable*/, const Batch& rest) const noexcept
     {
-        return std::bit_cast<typename Batch::register_type>(
-            _mm512_mask_loadu_epi8(std::bit_cast<__m512i>(rest.data), bits_, from));
+        return load_where(from, static_cast<index>(bits_), rest);
     }
 
 private:
