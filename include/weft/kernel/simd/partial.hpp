@@ -66,6 +66,11 @@ private:
 #else
 inline constexpr bool has_masked_moves = false;
 
+// At -O3, g++ 12 reports an overflow on a path that no size takes.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 /// Moves fewer than 32 bytes.
 inline void move_few(byte* to, const byte* from, index bytes) noexcept
 {
@@ -79,6 +84,7 @@ inline void move_few(byte* to, const byte* from, index bytes) noexcept
     else if (bytes >= 2) both_ends(std::integral_constant<std::uint8_t, 2>{});
     else if (bytes == 1) *to = *from;
 }
+#pragma GCC diagnostic pop
 
 template <class Batch>
 Batch load_first(const void* from, index bytes) noexcept
