@@ -20,6 +20,16 @@ target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_compile_features(weft INTERFACE cxx_std_20)
 target_link_libraries(weft INTERFACE xtensor xsimd)
 
+# Whether -march can name x86's instruction sets.
+set(weft_processor "${CMAKE_SYSTEM_PROCESSOR}")
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+    set(weft_processor "${CMAKE_OSX_ARCHITECTURES}")
+endif()
+set(weft_is_x86 FALSE)
+if(weft_processor MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
+    set(weft_is_x86 TRUE)
+endif()
+
 if(WEFT_COMPILED)
     include(cmake/compiled.cmake)
 endif()

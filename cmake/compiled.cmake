@@ -1,5 +1,9 @@
 # weft::compiled: the kernels once for each instruction set, and the code that picks among them.
 
+if(CMAKE_OSX_ARCHITECTURES MATCHES ";")
+    message(FATAL_ERROR "weft: build WEFT_COMPILED for one architecture at a time, and join the libraries with lipo")
+endif()
+
 add_library(weft_compiled STATIC)
 add_library(weft::compiled ALIAS weft_compiled)
 target_link_libraries(weft_compiled PUBLIC weft)
@@ -10,7 +14,16 @@ set_target_properties(weft_compiled PROPERTIES
 
 # In every build type. Unoptimised, each file would emit its own copy of the standard library's small functions, and the
 # linker might keep the AVX-512 one.
-target_compile_options(weft_compiled PRIVATE -O2)
+if(MSVC)
+    target_compile_options(weft_compiled PRIVATE /bigobj) # its debug builds do not allow /O2, and it builds one set only
+else()
+    target_compile_options(weft_compiled PRIVATE -O2)
+endif()
+
+# On Windows g++ keeps wide vectors on a stack that it has not aligned for them.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(weft_compiled PRIVATE -Wa,-mbig-obj,-muse-unaligned-vector-move)
+endif()
 
 # weft_add_library_source(NAME CODE flags...)
 function(weft_add_library_source name code)
@@ -31,7 +44,7 @@ endfunction()
 set(weft_moving_kernels "add_moving_kernels(table);")
 set(weft_all_kernels "${weft_moving_kernels} add_typed_kernels(table);")
 set(weft_baseline "")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+if(weft_is_x86)
     set(weft_baseline -march=x86-64)
     weft_add_kernels(avx512 "${weft_all_kernels}" -march=x86-64-v4)
     weft_add_kernels(avx2 "${weft_all_kernels}" -march=x86-64-v3)

@@ -28,18 +28,19 @@ void copying(const Settings& settings, const std::string& name, copy_strategy st
 
 void measure_copies(const Settings& s)
 {
-    const Box rows({1000, 100}, 1);
+    const Box rows({300, 300}, 1);
     const Box pixels({50000, 3}, 1);
     copying(s, "fill: a bias over 28x28 planes", copy_strategy::fill, Box({256, 784}, 4, {1, 0}));
     copying(s, "replicate: one 12-byte pixel", copy_strategy::replicate, Box({30000, 3}, 4, {0, 1}));
-    copying(s, "reverse: rows of 100 bytes", copy_strategy::reverse, rows.part(1, 99, 100, -1));
-    copying(s, "interleave: 4 planes of bytes", copy_strategy::interleave, Box({50000, 4}, 1, {1, 50000}));
-    copying(s, "deinterleave: 4 channels of bytes", copy_strategy::deinterleave, Box({4, 50000}, 1, {1, 4}));
+    copying(s, "reverse: rows of 300 bytes", copy_strategy::reverse, rows.part(1, 299, 300, -1));
+    copying(s, "interleave: 7 planes of bytes", copy_strategy::interleave, Box({30000, 7}, 1, {1, 30000}));
+    copying(s, "deinterleave: 7 channels of bytes", copy_strategy::deinterleave, Box({7, 30000}, 1, {1, 7}));
     copying(s, "every_second: real parts", copy_strategy::every_second, Box({30000}, 4, {2}));
     copying(s, "every_second: pairs to planes", copy_strategy::every_second, Box({2, 2000}, 4, {1, 2}));
     copying(s, "pattern: BGR to RGB", copy_strategy::pattern, pixels.part(1, 2, 3, -1));
     copying(s, "transpose: 200x300 floats", copy_strategy::transpose, Box({300, 200}, 4, {1, 300}));
-    copying(s, "thin_transpose: 13 planes of bytes", copy_strategy::thin_transpose, Box({20000, 13}, 1, {1, 20000}));
+    const Box short_rows({8000, 19}, 1);
+    copying(s, "row_shuffle: mirrored rows of 19 bytes", copy_strategy::row_shuffle, short_rows.part(1, 18, 19, -1));
 }
 
 void joining(const Settings& settings, const std::string& name, kernel::join_strategy strategy, const weft::dims& part,
@@ -91,17 +92,40 @@ void mapping(const Settings& settings, const std::string& name, kernel::map_stra
     });
 }
 
-void measure_indexing(const Settings& settings)
+void reading(const Settings& settings, const std::string& name, kernel::index_strategy strategy, const Box& indices)
 {
-    const Box x({20000, 3}, 4);
-    const Box indices({20000, 3}, 8);
-    const Box to({20000, 3}, 4);
+    const Box x(shape_of(indices), 4);
+    const Box to(shape_of(indices), 4);
     weft::detail::checker check{"take_along_axis"};
     const kernel::indexing job(weft::detail::along_axis_map(check, shape_of(x), shape_of(indices), 1, true), to, x,
                                indices, {kernel::read_indices<std::int64_t>, weft::bounds::error, true, true}, true);
     const kernel::scratch memory(kernel::indexing_pass::bytes_for(to.count()));
-    worth(settings, "index/longest_axis: along rows of 3", kernel::index_strategy::longest_axis,
+    worth(settings, "index/" + name, strategy,
           [&](auto steer) { return kernel::index_here(job, &kernel::gather_windows, memory.data(), steer); });
+}
+
+/// Takes three of four columns.
+void listing(const Settings& settings, const std::string& name, kernel::list_strategy strategy, std::int64_t width)
+{
+    const Box x({20000, 4}, width);
+    const Box to({20000, 3}, width);
+    const std::int64_t places[] = {2, 0, 1};
+    kernel::window_plan plan;
+    plan.plan(x.part(1, 0, 1), to.part(1, 0, 1), width, false);
+    worth(settings, "index/" + name, strategy, [&](auto steer) {
+        return kernel::run_list(plan, {x.origin, to.origin, places, width, width, 3, 3}, &kernel::gather_windows, true,
+                                steer);
+    });
+}
+
+void measure_indexing(const Settings& settings)
+{
+    reading(settings, "joined_axes: along the middle of 100x128x8", kernel::index_strategy::joined_axes,
+            Box({100, 128, 8}, 8));
+    reading(settings, "longest_axis: by 3 of 4 columns", kernel::index_strategy::longest_axis,
+            Box({20000, 3}, 8, {4, 1}));
+    listing(settings, "shuffled: 3 channels of bytes", kernel::list_strategy::shuffled, 1);
+    listing(settings, "repeated: 3 columns of 16 bytes", kernel::list_strategy::repeated, 16);
 
     constexpr std::int64_t length = 100000;
     const Box values({length}, 4);
@@ -121,11 +145,12 @@ void pooling(const Settings& settings, const std::string& name, pool_strategy st
     const weft::dims& n = pool.shape;
     const bool channels_last = x.axes[1].stride == x.width;
     const Box out(n, x.width, channels_last ? weft::dims{0, 1, n[1] * n[3], n[1]} : weft::dims{});
-    const Box indices(n, 8);
+    const Box indices(n, 8, channels_last ? weft::dims{0, 1, n[1] * n[3], n[1]} : weft::dims{});
     const weft::dims steps = weft::detail::index_strides(shape_of(x), 0);
     worth(settings, "pool/" + name, strategy, [&](auto steer) {
         if (x.width == 1) return kernel::max_pool_by<std::uint8_t>(steer, out, x, pool.windows);
-        if (strategy != pool_strategy::labelled_tiles) return kernel::max_pool_by<float>(steer, out, x, pool.windows);
+        if (strategy != pool_strategy::labelled_rows && strategy != pool_strategy::labelled_planes)
+            return kernel::max_pool_by<float>(steer, out, x, pool.windows);
         return kernel::max_pool_with_indices_by<float>(steer, out, indices, x, pool.windows, steps);
     });
 }
@@ -140,12 +165,13 @@ void measure_windows(const Settings& s)
     pooling(s, "across_planes: 3x3 on 64 channels last", pool_strategy::across_planes,
             Box({1, 64, 56, 56}, 4, {0, 1, 56 * 64, 64}), square(3, 2));
     pooling(s, "squares: 5x5 on 20x20", pool_strategy::squares, Box({1, 256, 20, 20}, 4), square(5, 1));
-    pooling(s, "square_series: 9x9 on 20x20", pool_strategy::square_series, Box({1, 256, 20, 20}, 4), square(9, 1));
+    pooling(s, "turned_rows: 31x31 on 360x640", pool_strategy::turned_rows, Box({1, 1, 360, 640}, 4), square(31, 1));
     pooling(s, "sliding: 4x4 with stride 4 on bytes", pool_strategy::sliding, Box({1, 8, 256, 256}, 1), square(4, 4));
     pooling(s, "sliding: 3x3 with stride 2 on 400x400", pool_strategy::sliding, Box({1, 1, 400, 400}, 4), square(3, 2));
     pooling(s, "whole_rows: all of 28x28", pool_strategy::whole_rows, Box({1, 256, 28, 28}, 4), square(28, 28));
-    pooling(s, "labelled_tiles: 2x2 with indices", pool_strategy::labelled_tiles, Box({1, 16, 56, 56}, 4),
-            square(2, 2));
+    pooling(s, "labelled_rows: 2x2 with indices", pool_strategy::labelled_rows, Box({1, 1, 224, 224}, 4), square(2, 2));
+    pooling(s, "labelled_planes: 2x2 with indices, channels last", pool_strategy::labelled_planes,
+            Box({1, 64, 56, 56}, 4, {0, 1, 56 * 64, 64}), square(2, 2));
 
     const Box image({1, 3, 224, 224}, 4);
     weft::detail::checker check{"im2col"};
@@ -154,12 +180,14 @@ void measure_windows(const Settings& s)
     const Box columns(patches.columns, 4);
     worth(s, "patch/one_copy: 16x16 patches", kernel::unfold_strategy::one_copy,
           [&](auto steer) { return kernel::im2col_by(steer, columns, image, patches.windows); });
+    worth(s, "patch/one_copy: 16x16 patches back", kernel::fold_strategy::one_copy,
+          [&](auto steer) { return kernel::col2im_by<float>(steer, image, columns, patches.windows); });
 
-    const Box planes({1, 64, 28, 28}, 4);
+    const Box planes({1, 512, 8, 8}, 4);
     const auto overlapping = weft::detail::patches_of(check, shape_of(planes),
                                                       {.block_shape = {4, 4}, .strides = {2, 2}, .pads = {1, 1, 1, 1}});
     const Box terms(overlapping.columns, 4);
-    worth(s, "patch/stencils: 4x4 stride 2 into 28x28", kernel::fold_strategy::stencils,
+    worth(s, "patch/stencils: 4x4 stride 2 into 8x8", kernel::fold_strategy::stencils,
           [&](auto steer) { return kernel::col2im_by<float>(steer, planes, terms, overlapping.windows); });
 }
 }  // namespace

@@ -1,6 +1,15 @@
 // All of weft but the optional headers in interop/.
 #pragma once
 
+// xtensor and xsimd do not compile with these macros of windows.h, so they are set aside until the end.
+#if defined(min) && defined(max)
+#define WEFT_HIDES_MIN_MAX
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+#endif
+
 #include "weft/core/dtype.hpp"
 #include "weft/core/executor.hpp"
 #include "weft/core/version.hpp"
@@ -34,3 +43,8 @@
 #include "weft/pipeline/stages/resize.hpp"
 #include "weft/pipeline/stages/scans.hpp"
 #include "weft/pipeline/stages/scatters.hpp"
+
+#if defined(WEFT_HIDES_MIN_MAX)
+#pragma pop_macro("min")
+#pragma pop_macro("max")
+#endif

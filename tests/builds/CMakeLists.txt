@@ -22,7 +22,9 @@ if(NOT weft_is_x86)
 endif()
 
 # An old processor, emulated, shows whether any wider instruction is run.
-find_program(WEFT_QEMU qemu-x86_64)
+if(LINUX)
+    find_program(WEFT_QEMU qemu-x86_64)
+endif()
 if(NOT WEFT_QEMU)
     message(STATUS "weft: the tests on emulated processors are left out, as qemu-x86_64 was not found")
 endif()
@@ -60,7 +62,10 @@ if(WEFT_COMPILED)
     add_test(NAME weft_isa_refuses_other_names COMMAND weft_any_processor)
     set_tests_properties(weft_isa_refuses_other_names PROPERTIES ENVIRONMENT WEFT_ISA=mmx
                          PASS_REGULAR_EXPRESSION "WEFT_ISA is \"mmx\", but must be one of sse2, avx2, avx512")
+endif()
 
+# Only ELF marks the functions that a linker may take from any file.
+if(WEFT_COMPILED AND LINUX)
     add_test(NAME weft_compiled_shares_no_code
              COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:weft_compiled>"
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/own_symbols.cmake)

@@ -6,8 +6,10 @@ if(NOT OBJECTS)
     message(FATAL_ERROR "The library has no object for a wider instruction set.")
 endif()
 foreach(object IN LISTS OBJECTS)
-    execute_process(COMMAND ${NM} --defined-only ${object} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX MATCHALL " [TW] [^\n]+" functions "${symbols}")
+    # Only this format tells functions from clang's thread-local variables.
+    execute_process(COMMAND ${NM} --defined-only --extern-only --format=sysv ${object}
+                    OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "[^\n]+ FUNC[|]" functions "${symbols}")
     if(NOT functions)
         message(FATAL_ERROR "${object} defines no function.")
     endif()

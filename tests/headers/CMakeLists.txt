@@ -39,6 +39,7 @@ endforeach()
 
 # Every header compiles after windows.h's macros.
 list(REMOVE_DUPLICATES foreign_includes)
+list(FILTER foreign_includes EXCLUDE REGEX "<sys/")
 list(JOIN foreign_includes "\n" foreign_includes)
 list(REMOVE_ITEM headers ${calls})
 list(TRANSFORM headers REPLACE ".+" "#include <\\0>")
@@ -51,3 +52,18 @@ target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/header_only.cpp 
 
 add_test(NAME weft_header_rules COMMAND ${CMAKE_COMMAND} -DROOT=${include_dir}/weft -P ${CMAKE_CURRENT_LIST_DIR}/rules.cmake)
 add_test(NAME weft_header_rules_notice_breaches COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/rules_test.cmake)
+
+# With WEFT_PORTABLE no extension is left, and without it the same check finds one. Unoptimised, g++ has intrinsics as macros.
+if(NOT MSVC)
+    target_sources(weft_headers PRIVATE microsoft_macros.cpp)
+
+    set(preprocess ${CMAKE_CXX_COMPILER} -std=c++20 -O2 -E -x c++ ${include_dir}/weft/weft.hpp
+                   "-I$<JOIN:$<TARGET_PROPERTY:weft_headers,INCLUDE_DIRECTORIES>,;-I>")
+    function(weft_add_preprocessed name)
+        add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${preprocess};${ARGN}" -DOUTPUT=${name}.ii
+                                      -P ${CMAKE_CURRENT_LIST_DIR}/preprocessed.cmake)
+    endfunction()
+    weft_add_preprocessed(weft_portable_has_no_extension -DWEFT_PORTABLE)
+    weft_add_preprocessed(weft_portable_check_finds_extensions -UWEFT_PORTABLE)
+    set_tests_properties(weft_portable_check_finds_extensions PROPERTIES PASS_REGULAR_EXPRESSION "has the extension")
+endif()

@@ -56,9 +56,24 @@ function(check_names header)
     endif()
     string(REGEX MATCHALL "# *(define|undef) +[A-Za-z0-9_]+" directives "${code}")
     list(FILTER directives EXCLUDE REGEX " WEFT_")
+    if(header STREQUAL weft.hpp) # which restores them
+        list(REMOVE_ITEM directives "#undef min" "#undef max")
+    endif()
     foreach(directive IN LISTS directives)
         breach(${header} "has ${directive}, without the WEFT_ prefix")
     endforeach()
+endfunction()
+
+# Only these may ask what the compiler or the processor is, or use what is not standard.
+set(extended core/compiler.hpp core/builtins.hpp core/isa.hpp)
+include(${CMAKE_CURRENT_LIST_DIR}/extensions.cmake)
+
+function(check_extensions header)
+    file(READ ${ROOT}/${header} code)
+    string(REGEX REPLACE "//[^\n]*|#pragma (once|omp|push_macro|pop_macro)" "" code "${code}")
+    if(NOT header IN_LIST extended AND code MATCHES "${extensions}|${platform_macros}")
+        breach(${header} "has the extension ${CMAKE_MATCH_0}")
+    endif()
 endfunction()
 
 file(GLOB_RECURSE headers RELATIVE ${ROOT} ${ROOT}/*.hpp)
@@ -68,6 +83,7 @@ endif()
 foreach(header IN LISTS headers)
     check_includes(${header})
     check_names(${header})
+    check_extensions(${header})
 endforeach()
 
 get_property(breached GLOBAL PROPERTY breached)

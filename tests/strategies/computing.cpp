@@ -51,15 +51,15 @@ enum class pool_kind : std::uint8_t
     average
 };
 
-template <pool_kind Kind>
+template <pool_kind Kind, class T = float>
 std::optional<kernel::pool_strategy> try_pool(trial& t, kernel::steering<kernel::pool_strategy> steer)
 {
-    const element& type = element_of<float>;
+    const element& type = element_of<T>;
     const dims image = random_image(t, type);
     weft::pool_options options = random_pool(t, image);
     if (const std::size_t axes = image.size() - 2; t.one_in(2))
     {
-        const i64 side = t.among({2, 3, 3, 5, 7, 9});
+        const i64 side = t.among({2, 3, 3, 5, 7, 13});
         options = {.kernel_shape = dims::filled(axes, side),
                    .strides = dims::filled(axes, t.between(1, 2)),
                    .pads = t.list(2 * axes, 0, side / 2)};
@@ -73,17 +73,17 @@ std::optional<kernel::pool_strategy> try_pool(trial& t, kernel::steering<kernel:
     kernel::pool_strategy ran{};
     if constexpr (Kind == pool_kind::average)
     {
-        ran = kernel::average_pool_by<float>(steer, box_of(out), box_of(x), windows, options.count_include_pad);
+        ran = kernel::average_pool_by<T>(steer, box_of(out), box_of(x), windows, options.count_include_pad);
         t.check_equal(out.read(), reference::average_pool(x.read(), options), match::rounding);
         return ran;
     }
     const auto [values, places] = reference::max_pool(x.read(), options);
-    if constexpr (Kind == pool_kind::maximum) ran = kernel::max_pool_by<float>(steer, box_of(out), box_of(x), windows);
+    if constexpr (Kind == pool_kind::maximum) ran = kernel::max_pool_by<T>(steer, box_of(out), box_of(x), windows);
     else
     {
         const placed indices = lone_output(t, element_of<i64>, *shape);
-        ran = kernel::max_pool_with_indices_by<float>(steer, box_of(out), box_of(indices), box_of(x), windows,
-                                                      weft::detail::index_strides(image, options.storage_order));
+        ran = kernel::max_pool_with_indices_by<T>(steer, box_of(out), box_of(indices), box_of(x), windows,
+                                                  weft::detail::index_strides(image, options.storage_order));
         t.check_equal(indices.read(), places);
     }
     t.check_equal(out.read(), values, match::values);
@@ -100,10 +100,12 @@ TEST_CASE("every shape of tile computes an element-wise function alike")
 TEST_CASE("every way to pool matches the definition")
 {
     using enum kernel::pool_strategy;
-    force_each({window_by_window, across_planes, squares, square_series, sliding, whole_rows, padded_rows, one_sweep},
-               try_pool<pool_kind::maximum>);
-    force_each({window_by_window, across_planes, squares, sliding, whole_rows, padded_rows, one_sweep},
-               try_pool<pool_kind::average>);
-    force_each({window_by_window, labelled_tiles}, try_pool<pool_kind::indices>);
+    const std::vector all{window_by_window, across_planes, squares,     sliding,
+                          whole_rows,       turned_rows,   padded_rows, one_sweep};
+    force_each(all, try_pool<pool_kind::maximum>, 200);
+    force_each(all, try_pool<pool_kind::average>, 200);
+    force_each({across_planes, turned_rows}, try_pool<pool_kind::maximum, weft::float16>);
+    force_each({window_by_window, labelled_rows, labelled_planes}, try_pool<pool_kind::indices>, 200);
+    force_each({labelled_planes}, try_pool<pool_kind::indices, weft::float16>);
 }
 }  // namespace support

@@ -1,4 +1,6 @@
 // The strategies of the families that only move data: copy/, assemble/, index/ and patch/.
+#include <algorithm>
+
 #include <weft/infer/patches.hpp>
 #include <weft/infer/take.hpp>
 #include <weft/kernel/kernels.hpp>
@@ -18,7 +20,8 @@ const element& any_width(trial& t)
 std::optional<kernel::copy_strategy> try_copy(trial& t, kernel::steering<kernel::copy_strategy> steer)
 {
     const element& type = any_width(t);
-    const dims shape = t.one_in(2) ? dims{t.between(1, 200), t.between(2, 15)} : t.shape(t.rank(1, 4), type);
+    dims shape = t.one_in(2) ? dims{t.between(1, 200), t.between(2, 16)} : t.shape(t.rank(1, 6), type);
+    if (t.one_in(4)) std::ranges::reverse(shape);
     if (count_of(shape) == 0) return {};
     const placed x = lone_input(t, type, shape);
     const placed out = lone_output(t, type, shape);
@@ -81,6 +84,25 @@ std::optional<kernel::index_strategy> try_gather(trial& t, kernel::steering<kern
     return ran;
 }
 
+std::optional<kernel::list_strategy> try_list(trial& t, kernel::steering<kernel::list_strategy> steer)
+{
+    const element& type = any_width(t);
+    const placed x = lone_input(t, type, {t.between(1, 2), t.between(1, 150), t.between(1, 40)});
+    const tensor indices = t.indices(element_of<i64>, {t.between(1, 40)}, {x.shape[2]}, 0, false, false).read();
+    const tensor want = reference::take(x.read(), indices, 2, weft::bounds::error);
+    const placed out = lone_output(t, type, want.shape);
+    const kernel::strided from = box_of(x);
+    const kernel::strided to = box_of(out);
+    kernel::window_plan plan;
+    plan.plan(from.part(2, 0, 1), to.part(2, 0, 1), to.axes[2].stride, false);
+    const kernel::window_list list{from.origin,         to.origin,         reinterpret_cast<const i64*>(indices.at(0)),
+                                   from.axes[2].stride, to.axes[2].stride, indices.count(),
+                                   indices.count()};
+    const auto ran = kernel::run_list(plan, list, &kernel::gather_windows, true, steer);
+    t.check_equal(out.read(), want);
+    return ran;
+}
+
 std::optional<kernel::compress_strategy> try_compress(trial& t, kernel::steering<kernel::compress_strategy> steer)
 {
     const element& type = any_width(t);
@@ -133,8 +155,9 @@ std::optional<kernel::fold_strategy> try_col2im(trial& t, kernel::steering<kerne
 TEST_CASE("every way to copy keeps every bit")
 {
     using enum kernel::copy_strategy;
-    force_each({elements, fill, pattern, transpose, thin_transpose, replicate}, try_copy);
-    if (!kernel::byte_shuffle::is_masked) force_each({reverse, interleave, deinterleave, every_second}, try_copy);
+    force_each({elements, fill, reverse, interleave, deinterleave, every_second, pattern, replicate}, try_copy);
+    force_each({transpose}, try_copy, 1000);
+    if (kernel::byte_shuffle::moves_bytes) force_each({row_shuffle}, try_copy, 300);
 }
 
 TEST_CASE("every way to concatenate matches the definition")
@@ -151,7 +174,14 @@ TEST_CASE("every way to pad matches the definition")
 
 TEST_CASE("every order of reading indices gathers the same")
 {
-    force_each({kernel::index_strategy::last_axis, kernel::index_strategy::longest_axis}, try_gather);
+    using enum kernel::index_strategy;
+    force_each({last_axis, joined_axes, longest_axis}, try_gather);
+}
+
+TEST_CASE("every way to use one list on many rows takes the same")
+{
+    force_each({kernel::list_strategy::row_by_row, kernel::list_strategy::repeated}, try_list);
+    if (kernel::byte_shuffle::moves_bytes) force_each({kernel::list_strategy::shuffled}, try_list, 300);
 }
 
 TEST_CASE("every way to compress matches the definition")
@@ -162,12 +192,12 @@ TEST_CASE("every way to compress matches the definition")
 
 TEST_CASE("every way to unfold patches matches the definition")
 {
-    force_each({kernel::unfold_strategy::tap_by_tap, kernel::unfold_strategy::one_copy}, try_im2col);
+    force_each({kernel::unfold_strategy::tap_by_tap, kernel::unfold_strategy::one_copy}, try_im2col, 300);
 }
 
 TEST_CASE("every way to fold patches back matches the definition")
 {
-    force_each({kernel::fold_strategy::summed_tiles}, try_col2im);
-    if (kernel::has_masked_moves) force_each({kernel::fold_strategy::stencils}, try_col2im, 1000);
+    force_each({kernel::fold_strategy::summed_tiles, kernel::fold_strategy::one_copy}, try_col2im);
+    if (kernel::has_masks_for<float>) force_each({kernel::fold_strategy::stencils}, try_col2im, 1000);
 }
 }  // namespace support

@@ -5,8 +5,12 @@
 #include <system_error>
 #include <utility>
 
+#if defined(_WIN32)
+#include <windows.h>
+#else
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 namespace support
 {
@@ -39,6 +43,36 @@ dims axis_order(choices& source, std::size_t rank)
     default: return order;
     }
 }
+
+// `guarded` maps `usable` bytes between two pages that may not be touched.
+#if defined(_WIN32)
+std::size_t page_size() { return 4096; }
+
+std::span<std::byte> guarded(std::size_t usable)
+{
+    const std::size_t size = usable + 2 * page_size();
+    auto* const start = static_cast<std::byte*>(VirtualAlloc(nullptr, size, MEM_RESERVE, PAGE_NOACCESS));
+    if (start == nullptr
+        || (usable > 0 && VirtualAlloc(start + page_size(), usable, MEM_COMMIT, PAGE_READWRITE) == nullptr))
+        throw std::system_error(static_cast<int>(GetLastError()), std::system_category(), "VirtualAlloc");
+    return {start, size};
+}
+
+void unmap(std::span<std::byte> mapping) { VirtualFree(mapping.data(), 0, MEM_RELEASE); }
+#else
+std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+std::span<std::byte> guarded(std::size_t usable)
+{
+    const std::size_t size = usable + 2 * page_size();
+    auto* const start = static_cast<std::byte*>(mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    if (start == MAP_FAILED || (usable > 0 && mprotect(start + page_size(), usable, PROT_READ | PROT_WRITE) != 0))
+        throw std::system_error(errno, std::generic_category(), "mmap");
+    return {start, size};
+}
+
+void unmap(std::span<std::byte> mapping) { munmap(mapping.data(), mapping.size()); }
+#endif
 }  // namespace
 
 memory::memory(std::size_t size, fence side)
@@ -50,13 +84,9 @@ memory::memory(std::size_t size, fence side)
     }
     else
     {
-        const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+        const std::size_t page = page_size();
         const std::size_t usable = (size + page - 1) / page * page;
-        void* const start = mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
-        mapping_ = {static_cast<std::byte*>(start), usable + 2 * page};
-        if (usable > 0 && mprotect(mapping_.data() + page, usable, PROT_READ | PROT_WRITE) != 0)
-            throw std::system_error(errno, std::generic_category(), "mprotect");
+        mapping_ = guarded(usable);
         bytes_ = mapping_.subspan(page + (side == fence::after ? usable - size : 0), size);
     }
     std::fill(bytes_.begin(), bytes_.end(), std::byte{0x5a});
@@ -64,7 +94,7 @@ memory::memory(std::size_t size, fence side)
 
 memory::~memory()
 {
-    if (!mapping_.empty()) munmap(mapping_.data(), mapping_.size());
+    if (!mapping_.empty()) unmap(mapping_);
 }
 
 bool memory::is_as_remembered() const

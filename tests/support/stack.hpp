@@ -6,14 +6,15 @@
 
 namespace support
 {
-/// Sanitizers and unoptimised builds have far larger frames, and the former forbid reading a dead one.
+/// Sanitizers and unoptimised builds have far larger frames, and the former forbid reading a dead one. With
+/// WEFT_PORTABLE the compiler may merge frames.
 #if defined(__has_feature)
 #define WEFT_HAS_FEATURE(name) __has_feature(name)
 #else
 #define WEFT_HAS_FEATURE(name) 0
 #endif
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !WEFT_HAS_FEATURE(address_sanitizer)                    \
-    && !WEFT_HAS_FEATURE(thread_sanitizer)
+#if defined(__OPTIMIZE__) && !defined(WEFT_PORTABLE) && !defined(__SANITIZE_ADDRESS__)                                 \
+    && !WEFT_HAS_FEATURE(address_sanitizer) && !WEFT_HAS_FEATURE(thread_sanitizer)
 inline constexpr bool can_measure_stack = true;
 #else
 inline constexpr bool can_measure_stack = false;

@@ -5,10 +5,11 @@ set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${suppor
 set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp ${support}/drive_resizing.cpp)
 set(reducing_drivers ${support}/drive_reductions.cpp ${support}/drive_scans.cpp)
 
-set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp)
+set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp
+           short_axes.cpp)
 set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp)
 set(reducing ${reducing_drivers} reductions.cpp scans.cpp)
-set(computing core.cpp assignment.cpp maths.cpp xtensor.cpp)
+set(computing core.cpp assignment.cpp maths.cpp portable.cpp xtensor.cpp)
 set(piping ${support}/drive_pipelines.cpp pipelines.cpp plans.cpp scheduling.cpp)
 set(looping ${support}/drive_expressions.cpp masks.cpp)
 foreach(group moving pooling reducing computing piping looping)
@@ -24,9 +25,11 @@ target_link_libraries(weft_tests PRIVATE weft_loop_tests)
 if(WEFT_COMPILED AND weft_is_x86)
     add_test(NAME weft_tests_sse2 COMMAND weft_tests)
     set_tests_properties(weft_tests_sse2 PROPERTIES ENVIRONMENT WEFT_ISA=sse2)
+    set_tests_properties(weft_tests weft_tests_sse2 PROPERTIES COST 20)  # the longest start first
+endif()
+if(WEFT_COMPILED AND weft_is_x86 AND LINUX)
     add_test(NAME weft_tests_avx2 COMMAND sh -c "grep -qw avx512bw /proc/cpuinfo || exit 77; \"$0\"" $<TARGET_FILE:weft_tests>)
-    set_tests_properties(weft_tests_avx2 PROPERTIES ENVIRONMENT WEFT_ISA=avx2 SKIP_RETURN_CODE 77)
-    set_tests_properties(weft_tests weft_tests_sse2 weft_tests_avx2 PROPERTIES COST 20)  # the longest start first
+    set_tests_properties(weft_tests_avx2 PROPERTIES ENVIRONMENT WEFT_ISA=avx2 SKIP_RETURN_CODE 77 COST 20)
 endif()
 
 weft_add_test(weft_column_major_reshape UNOPTIMISED column_major_reshape.cpp)

@@ -9,9 +9,13 @@ namespace
 void* allocate(std::size_t size, std::size_t alignment)
 {
     support::allocation_watch::report(size);
+#if defined(_WIN32)  // where only malloc's blocks can be freed, and no test asks for more alignment than theirs
+    void* const block = alignment <= alignof(std::max_align_t) ? std::malloc(size) : nullptr;
+#else
     void* block = nullptr;
-    if (posix_memalign(&block, alignment < sizeof(void*) ? sizeof(void*) : alignment, size) != 0)
-        throw std::bad_alloc();
+    if (posix_memalign(&block, alignment < sizeof(void*) ? sizeof(void*) : alignment, size) != 0) block = nullptr;
+#endif
+    if (block == nullptr) throw std::bad_alloc();
     return block;
 }
 

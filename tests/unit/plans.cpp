@@ -31,7 +31,7 @@ weft::prepared_plan<float, float, i64, float> lookup_plan()
 TEST_CASE("a plan runs on tensors or pointers, with indices among them")
 {
     const auto plan = lookup_plan();
-    xt::xarray<float> out = xt::zeros<float>({2, 2});
+    xt::xarray<float, xt::layout_type::row_major> out = xt::zeros<float>({2, 2});
     plan(out, counting({3, 2}), positions({2}, {2, 0}), floats({2}, {10, 20}));
     CHECK(text_of(out) == "[2, 2] 15 26 11 22");
     const i64 tokens[] = {1, -1};
@@ -75,6 +75,24 @@ TEST_CASE("the transformer tutorial's decoding step allocates nothing")
     const std::size_t allocations = watch.count();
     CHECK(allocations == 0);
     CHECK(cache(7, 15, 63) == doctest::Approx(1.0059).epsilon(1e-4));
+}
+
+TEST_CASE("a plan allocates nothing for the buffers of a transposition or a flat compress")
+{
+    for (const i64 side : {i64{256}, long_side + 1})
+    {
+        const auto x = counting({side, side});
+        const auto out = writable_with<float>({side, side});
+        const auto plan = weft::prepare([](auto a) { return weft::transpose(a); }, out, x);
+        CHECK(bytes_allocated_by([&] { plan(out, x); }) == 0);
+        CHECK(out(0, 1) == static_cast<float>(side + 1));
+    }
+    const auto x = counting({100, 100});
+    const auto keep = holding<bool>({3}, {true, false, true});
+    const auto kept = writable_with<float>({2});
+    const auto plan = weft::prepare([&](auto a) { return weft::compress(weft::transpose(a), keep); }, kept, x);
+    CHECK(bytes_allocated_by([&] { plan(kept, x); }) == 0);
+    CHECK(text_of(kept) == "[2] 1 201");
 }
 
 TEST_CASE("preparing reads no values, so it cannot divide by them")
@@ -141,10 +159,10 @@ TEST_CASE("copies of a plan run at once, in place, and a new thread's first run 
         is_right = bytes_allocated_by([&] { own(x, x); }) == 0 && x == want;
     };
     bool are_right[2] = {};
-    {
-        const std::jthread first([&, own = plan] { run(own, are_right[0]); });
-        const std::jthread second([&, own = plan] { run(own, are_right[1]); });
-    }
+    std::thread first([&, own = plan] { run(own, are_right[0]); });
+    std::thread second([&, own = plan] { run(own, are_right[1]); });
+    first.join();
+    second.join();
     CHECK((are_right[0] && are_right[1]));
 }
 

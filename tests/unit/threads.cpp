@@ -21,8 +21,9 @@ struct thread_executor
     void parallel_for(std::size_t count, const F& f)
     {
         ++jobs;
-        std::vector<std::jthread> running;
+        std::vector<std::thread> running;
         for (std::size_t i = count; i-- > 0;) running.emplace_back([&f, i] { f(i); });
+        for (std::thread& one : running) one.join();
     }
 
     std::size_t threads;
@@ -186,7 +187,7 @@ TEST_CASE("a scope lends its executor to one thread until it ends, and scopes ne
             copy_a_megabyte();
         }
         copy_a_megabyte();
-        std::jthread(copy_a_megabyte).join();
+        std::thread(copy_a_megabyte).join();
     }
     copy_a_megabyte();
     CHECK(outer.jobs == 1);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "weft/core/builtins.hpp"
 #include "weft/core/dims.hpp"
 
 namespace weft
@@ -17,9 +18,6 @@ namespace detail::inline WEFT_ISA
 using index = std::int64_t;
 static_assert(sizeof(std::ptrdiff_t) == sizeof(index), "weft: the target must have 64-bit pointers");
 
-/// Room for the product of any two of them.
-__extension__ using wide_index = __int128;
-
 /// The most elements or bytes that a tensor may have.
 inline constexpr index max_size = PTRDIFF_MAX;
 
@@ -31,6 +29,9 @@ constexpr index smaller(index a, index b) noexcept { return b < a ? b : a; }
 constexpr index larger(index a, index b) noexcept { return a < b ? b : a; }
 constexpr index clamped(index value, index low, index high) noexcept { return smaller(larger(value, low), high); }
 constexpr index magnitude(index a) noexcept { return a < 0 ? -a : a; }
+
+/// std::fabs is not yet constexpr.
+constexpr double absolute(double a) noexcept { return a < -a ? -a : a; }
 
 // The divisor is positive.
 constexpr index floor_div(index a, index b) noexcept { return a / b - (a % b < 0 ? 1 : 0); }
@@ -66,14 +67,14 @@ struct checked
     friend constexpr checked operator+(checked a, checked b) noexcept
     {
         checked sum;
-        sum.overflowed = __builtin_add_overflow(a.value, b.value, &sum.value) || a.overflowed || b.overflowed;
+        sum.overflowed = sum_overflows(a.value, b.value, sum.value) || a.overflowed || b.overflowed;
         return sum;
     }
 
     friend constexpr checked operator*(checked a, checked b) noexcept
     {
         checked product;
-        product.overflowed = __builtin_mul_overflow(a.value, b.value, &product.value) || a.overflowed || b.overflowed;
+        product.overflowed = product_overflows(a.value, b.value, product.value) || a.overflowed || b.overflowed;
         return product;
     }
 };

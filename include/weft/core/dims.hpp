@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/core/isa.hpp"
 
 namespace weft
@@ -71,7 +71,7 @@ public:
     }
 
     template <detail::integer_iterator Iterator, class End>
-    WEFT_PER_ISA [[gnu::noinline]] constexpr dims(Iterator first, End last) : dims()
+    WEFT_PER_ISA WEFT_NOINLINE constexpr dims(Iterator first, End last) : dims()
     {
         for (; first != last; ++first) push_back(detail::integer(*first));
     }
@@ -213,7 +213,7 @@ public:
 private:
     static constexpr size_type local_capacity = 8;
 
-    WEFT_PER_ISA [[gnu::noinline, gnu::cold]] constexpr void move_to_heap(const value_type* values, size_type capacity)
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_COLD constexpr void move_to_heap(const value_type* values, size_type capacity)
     {
         auto* const grown = new value_type[capacity]{};
         copy_entries(grown, values);

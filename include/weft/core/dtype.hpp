@@ -1,4 +1,4 @@
-// Run-time tags for the element types, and the one step from a tag to a type.
+// The one step from a run-time tag to an element type, and back.
 #pragma once
 
 #include <complex>
@@ -7,34 +7,12 @@
 #include <string_view>
 #include <type_traits>
 
+#include "weft/core/dtype_tags.hpp"
 #include "weft/core/error.hpp"
 #include "weft/core/half.hpp"
 
 namespace weft
 {
-// g++ takes two of the enumerators to shadow the types that they stand for.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-enum class dtype : std::uint8_t
-{
-    boolean,
-    int8,
-    int16,
-    int32,
-    int64,
-    uint8,
-    uint16,
-    uint32,
-    uint64,
-    float16,
-    bfloat16,
-    float32,
-    float64,
-    complex64,
-    complex128
-};
-#pragma GCC diagnostic pop
-
 /// Calls `f(std::type_identity<T>{})` for the element type `T` that `type` stands for, and returns its result.
 ///
 ///     weft::dispatch(tag, [&]<class T>(std::type_identity<T>) { run(weft::wrap(static_cast<T*>(data), shape)); });

@@ -113,8 +113,8 @@ private:
 };
 
 /// "weft::op: " and then `format`, with one of `values` in place of each "{}".
-WEFT_PER_ISA [[gnu::cold, gnu::noinline]] inline std::string describe(std::string_view op, std::string_view format,
-                                                                      std::initializer_list<quoted> values)
+WEFT_PER_ISA WEFT_COLD WEFT_NOINLINE inline std::string describe(std::string_view op, std::string_view format,
+                                                                 std::initializer_list<quoted> values)
 {
     std::string message = "weft::";
     message.append(op).append(": ");
@@ -127,7 +127,7 @@ WEFT_PER_ISA [[gnu::cold, gnu::noinline]] inline std::string describe(std::strin
     return message.append(format);
 }
 
-WEFT_PER_ISA [[noreturn, gnu::cold]] inline void raise_error(const error& refused)
+WEFT_PER_ISA [[noreturn]] WEFT_COLD inline void raise_error(const error& refused)
 {
 #if defined(__cpp_exceptions)
     throw refused;
@@ -137,7 +137,7 @@ WEFT_PER_ISA [[noreturn, gnu::cold]] inline void raise_error(const error& refuse
 #endif
 }
 
-WEFT_PER_ISA [[noreturn, gnu::cold, gnu::noinline]] inline void
+WEFT_PER_ISA [[noreturn]] WEFT_COLD WEFT_NOINLINE inline void
 refuse(error_kind kind, std::string_view op, std::string_view format, std::initializer_list<quoted> values = {})
 {
     raise_error(error(kind, op, describe(op, format, values)));

@@ -80,7 +80,7 @@ template <class Executor>
 void run_on(void* runner, std::size_t count, task each)
 {
     const loan_scope no_nesting{loan{}};
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#if defined(__cpp_exceptions)
     std::atomic_flag has_failed;
     std::exception_ptr failure;
     const auto guarded = [&](std::size_t i) {

@@ -7,11 +7,7 @@
 #include "weft/core/arithmetic.hpp"
 
 // g++ cannot tell that the entries which are read have been written.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
+WEFT_IGNORE_UNINITIALIZED
 
 namespace weft::detail
 {
@@ -85,4 +81,4 @@ private:
 };
 }  // namespace weft::detail
 
-#pragma GCC diagnostic pop
+WEFT_STOP_IGNORING

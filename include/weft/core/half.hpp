@@ -7,6 +7,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "weft/core/dtype_tags.hpp"  // first, or g++ would take two of the tags to shadow these types
+
 namespace weft
 {
 namespace detail
@@ -77,9 +79,18 @@ constexpr float round_to_odd(Number value) noexcept
 {
     if constexpr (std::numeric_limits<Number>::digits <= std::numeric_limits<float>::digits)
         return static_cast<float>(value);
+    else if constexpr (std::is_integral_v<Number> && std::numeric_limits<Number>::digits > 53)
+    {
+        // A double holds all but the last 11 bits of a large one, and those only tell whether any is set.
+        constexpr Number last_bits = 0x7ff;
+        const auto rough = static_cast<double>(value);
+        const bool is_large = rough >= 0x1p53 || rough <= -0x1p53;
+        const Number kept = is_large && (value & last_bits) != 0 ? (value & ~last_bits) | (last_bits + 1) : value;
+        return round_to_odd(static_cast<double>(kept));
+    }
     else
     {
-        using wide = std::conditional_t<std::numeric_limits<Number>::digits <= 53, double, long double>;
+        using wide = std::common_type_t<Number, double>;
         const auto exact = static_cast<wide>(value);
         const auto nearest = static_cast<float>(value);
         const bool above = static_cast<wide>(nearest) > exact;

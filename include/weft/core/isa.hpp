@@ -7,43 +7,86 @@
 
 #include <string_view>
 
-#if defined(__AVX512VBMI__) && defined(__AVX512VL__) && defined(__AVX512DQ__)
+#include "weft/core/compiler.hpp"
+
+// What this file may use. Microsoft's compiler names only the widest set, and takes FMA and F16C to come with AVX2.
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define WEFT_X86
+#define WEFT_SSE2
+#endif
+#if defined(__SSSE3__) || defined(__AVX__)
+#define WEFT_SSSE3
+#endif
+#if defined(__SSE4_1__) || defined(__AVX__)
+#define WEFT_SSE4
+#endif
+#if defined(__AVX2__)
+#define WEFT_AVX2
+#endif
+#if defined(__AVX2__) && (defined(__FMA__) || (defined(_MSC_VER) && !defined(WEFT_CLANG)))
+#define WEFT_AVX2_FMA
+#endif
+#if defined(__AVX2__) && (defined(__F16C__) || (defined(_MSC_VER) && !defined(WEFT_CLANG)))
+#define WEFT_AVX2_F16C
+#endif
+#if defined(__AVX512BW__) && defined(__AVX512VL__) && defined(__AVX512DQ__)
+#define WEFT_AVX512
+#endif
+#if defined(WEFT_AVX512) && defined(__AVX512VBMI__)
+#define WEFT_VBMI
+#endif
+#if defined(__aarch64__)
+#define WEFT_NEON
+#elif defined(_M_ARM64) || defined(_M_ARM64EC)
+#error "weft: xsimd has no NEON for Microsoft's compiler; use clang-cl"
+#endif
+
+#if defined(WEFT_VBMI)
 #define WEFT_FILE_ISA avx512vbmi
-#elif defined(__AVX512BW__) && defined(__AVX512VL__) && defined(__AVX512DQ__)
+#elif defined(WEFT_AVX512)
 #define WEFT_FILE_ISA avx512
 #elif defined(__AVX512F__)
 #define WEFT_FILE_ISA avx512f
-#elif defined(__AVX2__)
+#elif defined(WEFT_AVX2)
 #define WEFT_FILE_ISA avx2
 #elif defined(__AVX__)
 #define WEFT_FILE_ISA avx
-#elif defined(__SSE4_1__)
+#elif defined(WEFT_SSE4)
 #define WEFT_FILE_ISA sse4
-#elif defined(__SSSE3__)
+#elif defined(WEFT_SSSE3)
 #define WEFT_FILE_ISA ssse3
-#elif defined(__SSE2__)
+#elif defined(WEFT_SSE2)
 #define WEFT_FILE_ISA sse2
-#elif defined(__aarch64__)
+#elif defined(WEFT_NEON)
 #define WEFT_FILE_ISA neon
 #else
 #define WEFT_FILE_ISA portable
 #endif
 
-#define WEFT_QUOTE_TOKEN(token) #token
-#define WEFT_QUOTE(macro) WEFT_QUOTE_TOKEN(macro)
 #define WEFT_JOIN_TOKENS(first, second) first##second
 #define WEFT_JOIN(first, second) WEFT_JOIN_TOKENS(first, second)
 
-// The compiled library, the files that link to it and header-only files all have different code under one name.
-#if defined(WEFT_INSIDE_LIBRARY)
-#define WEFT_ISA WEFT_JOIN(library_, WEFT_FILE_ISA)
-#elif defined(WEFT_COMPILED)
-#define WEFT_ISA WEFT_JOIN(linked_, WEFT_FILE_ISA)
+#if defined(WEFT_PORTABLE)
+#define WEFT_DIALECT_ISA WEFT_JOIN(plain_, WEFT_FILE_ISA)
 #else
-#define WEFT_ISA WEFT_FILE_ISA
+#define WEFT_DIALECT_ISA WEFT_FILE_ISA
 #endif
 
-#define WEFT_PER_ISA [[gnu::abi_tag(WEFT_QUOTE(WEFT_ISA))]]
+// The compiled library, the files that link to it and header-only files all have different code under one name.
+#if defined(WEFT_INSIDE_LIBRARY)
+#define WEFT_ISA WEFT_JOIN(library_, WEFT_DIALECT_ISA)
+#elif defined(WEFT_COMPILED)
+#define WEFT_ISA WEFT_JOIN(linked_, WEFT_DIALECT_ISA)
+#else
+#define WEFT_ISA WEFT_DIALECT_ISA
+#endif
+
+#define WEFT_PER_ISA WEFT_SYMBOL_TAG(WEFT_ISA)
+
+// Without that mark, a library could not keep several sets apart, and so has only the one that it was built for.
+#if defined(WEFT_X86) && !defined(WEFT_PORTABLE)
+#define WEFT_CHOOSES_ISA
+#endif
 
 namespace weft::kernel
 {

@@ -53,17 +53,17 @@ public:
     }
 
     /// Throws the matching `weft::error`.
-    WEFT_PER_ISA [[noreturn, gnu::cold, gnu::noinline]] void raise() const
+    WEFT_PER_ISA [[noreturn]] WEFT_COLD WEFT_NOINLINE void raise() const
     {
         detail::raise_error(error(kind_, op_, message()));
     }
 
 private:
-    WEFT_PER_ISA [[gnu::cold, gnu::noinline]] static const std::string* keep(const std::string& text)
+    WEFT_PER_ISA WEFT_COLD WEFT_NOINLINE static const std::string* keep(const std::string& text)
     {
         return new auto(text);
     }
-    WEFT_PER_ISA [[gnu::cold, gnu::noinline]] static void discard(const std::string* text) noexcept { delete text; }
+    WEFT_PER_ISA WEFT_COLD WEFT_NOINLINE static void discard(const std::string* text) noexcept { delete text; }
 
     error_kind kind_ = error_kind::invalid_argument;
     const char* op_ = "";

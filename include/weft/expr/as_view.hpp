@@ -1,7 +1,7 @@
 // Making views: of foreign memory, of xtensor's expressions, and of other views by a layout rule.
 #pragma once
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/expr/assign.hpp"
 
 namespace weft

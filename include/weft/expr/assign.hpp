@@ -8,7 +8,7 @@ namespace weft
 namespace detail::inline WEFT_ISA
 {
 /// Copies `boxes[1]` to `boxes[0]`, which it must broadcast to.
-[[gnu::noinline]] inline void assign_box(checker& check, strided (&boxes)[2])
+WEFT_NOINLINE inline void assign_box(checker& check, strided (&boxes)[2])
 {
     auto& [target, source] = boxes;
     bool same_shape = source.rank() == target.rank();

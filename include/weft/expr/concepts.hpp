@@ -66,19 +66,22 @@ concept broadcast_node = is_broadcast<std::remove_cvref_t<X>>;
 template <class X>
 concept scalar = !tensor<X> || xt::is_xscalar<std::remove_cvref_t<X>>::value;
 
+template <class S, xt::layout_type L, class C, class Tag>
+void takes_resizable(xt::xarray_container<S, L, C, Tag>&);
+template <class S, std::size_t N, xt::layout_type L, class Tag>
+void takes_resizable(xt::xtensor_container<S, N, L, Tag>&);
+template <class T, class S, xt::layout_type L, bool Shared, class Tag>
+void takes_fixed(const xt::xfixed_container<T, S, L, Shared, Tag>&);
+
 /// A container that owns its elements and can take any extents.
 template <class X>
-concept resizable = requires(X& x) {
-    []<class S, auto L, class C, class Tag>(xt::xarray_container<S, L, C, Tag>&) {}(x);
-} || requires(X& x) { []<class S, auto N, auto L, class Tag>(xt::xtensor_container<S, N, L, Tag>&) {}(x); };
+concept resizable = requires(X& x) { detail::takes_resizable(x); };
 
 /// An `X&&` that names a container which owns its elements, so that a view of it must not outlive it. An adaptor or
 /// another view may be outlived, and a temporary is kept.
 template <class X>
 concept named_container =
-    std::is_lvalue_reference_v<X> && (resizable<std::remove_cvref_t<X>> || requires(X x) {
-        []<class T, class S, auto L, bool Shared, class Tag>(const xt::xfixed_container<T, S, L, Shared, Tag>&) {}(x);
-    });
+    std::is_lvalue_reference_v<X> && (resizable<std::remove_cvref_t<X>> || requires(X x) { detail::takes_fixed(x); });
 
 /// An xtensor container, adaptor or view whose elements are at `data() + data_offset()` plus their strides.
 /// Functor views such as xt::real have those members too, but they point to another element type; and the storage of

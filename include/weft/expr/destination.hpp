@@ -8,8 +8,7 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// Calls `write(buffer)`, and copies that to `target`. With `updates`, the buffer starts as a copy of the target.
-[[gnu::noinline]] inline void write_buffered(const strided& target, function_ref<void(const strided&)> write,
-                                             bool updates)
+WEFT_NOINLINE inline void write_buffered(const strided& target, function_ref<void(const strided&)> write, bool updates)
 {
     const kernel::scratch memory(target.bytes());
     const strided buffer = target.packed(memory.data(), target.width);
@@ -20,8 +19,8 @@ namespace weft::detail::inline WEFT_ISA
 
 /// Calls `write(box)` for a `target` that is not empty, as if the `inputs` had been read first. Where they overlap it,
 /// the smaller side goes through a buffer.
-[[gnu::noinline]] inline void write_apart(const strided& target, std::initializer_list<input*> inputs,
-                                          function_ref<void(const strided&)> write, bool updates = false)
+WEFT_NOINLINE inline void write_apart(const strided& target, std::initializer_list<input*> inputs,
+                                      function_ref<void(const strided&)> write, bool updates = false)
 {
     const kernel::address_range written = kernel::addresses_of(target);
     if (written.end == 0) return;
@@ -54,7 +53,7 @@ constexpr void require_same_elements() noexcept
                   "weft: these tensors must have the same element type; convert one with xt::cast");
 }
 
-[[gnu::noinline]] inline void check_tangled(checker& check, const strided& box)
+WEFT_NOINLINE inline void check_tangled(checker& check, const strided& box)
 {
     if (kernel::has_collisions(box))
         check.fail(invalid_argument, "the destination overlaps itself: some of its {} elements share an address",
@@ -68,7 +67,7 @@ inline void check_destination(checker& check, const strided& box)
 }
 
 /// Refuses a destination that overlaps itself or has another shape.
-[[gnu::noinline]] inline void check_destination(checker& check, const strided& box, const dims& shape)
+WEFT_NOINLINE inline void check_destination(checker& check, const strided& box, const dims& shape)
 {
     check_destination(check, box);
     if (!has_shape(box, shape)) check.same_shape("the destination", shape_of(box), shape);
@@ -103,7 +102,7 @@ auto into(std::remove_reference_t<Out>& out)
 }
 
 template <class T>
-[[gnu::noinline]] strided allocate_in(std::optional<xt::xarray<T>>& slot, checker& check, const dims& shape)
+WEFT_NOINLINE strided allocate_in(std::optional<xt::xarray<T>>& slot, checker& check, const dims& shape)
 {
     // Through a conversion, the array is made in place and not moved there.
     struct maker

@@ -16,8 +16,7 @@ constexpr index block_for(index bytes) noexcept
 /// Computes rows of `Out` from a tree. One with maths functions goes a strip at a time: first their stages, in buffers
 /// that stay in the cache, and then the rest, which reads those as leaves.
 template <class Out, index Block, class Tree>
-[[gnu::always_inline]] inline void compute_tree(const Tree& tree, const kernel::operand_rows* given, index rows,
-                                                index length)
+WEFT_INLINE inline void compute_tree(const Tree& tree, const kernel::operand_rows* given, index rows, index length)
 {
     using loops = row_loops<Block, Tree::stages, Tree::leaves>;
     if constexpr (Tree::stages == 0) loops::template compute<Out>(tree, given, rows, length);
@@ -54,7 +53,7 @@ struct tree_rows
 
     void operator()(const kernel::operand_rows* given, index rows, index length) const
     {
-        kernel::run_at_full_width([&](auto bytes) __attribute__((always_inline)) {
+        kernel::run_at_full_width([&](auto bytes) WEFT_INLINE_LAMBDA {
             detail::compute_tree<Out, block_for<Out, Tree>(bytes())>(root, given, rows, length);
         });
     }
@@ -84,7 +83,7 @@ void with_program(const X& x, const Use& use)
 class program_boxes
 {
 public:
-    [[gnu::noinline]] program_boxes(checker& check, const row_program& program, const dims& shape)
+    WEFT_NOINLINE program_boxes(checker& check, const row_program& program, const dims& shape)
     {
         const auto count = static_cast<index>(program.leaves.size()) + 1;
         memory_ = kernel::scratch(kernel::room_for<strided>(count));
@@ -105,7 +104,7 @@ private:
     std::span<strided> boxes_;
 };
 
-[[gnu::noinline]] inline void run_program(checker& check, const strided& target, const row_program& program)
+WEFT_NOINLINE inline void run_program(checker& check, const strided& target, const row_program& program)
 {
     const program_boxes boxes(check, program, shape_of(target));
     boxes.all()[0] = target;

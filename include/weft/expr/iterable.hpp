@@ -3,7 +3,7 @@
 
 #include <iterator>
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/expr/iterator.hpp"
 #include "weft/expr/xtensor_hooks.hpp"
 
@@ -41,9 +41,23 @@ public:
     using const_reverse_linear_iterator = std::reverse_iterator<const_linear_iterator>;
 
 // One end of a traversal: `name` and `cname`, and their `linear_` forms, which go in the order of an array's storage.
+// A using-declaration for those with a shape would bring in the others too, which newer compilers find ambiguous.
 #define WEFT_ITERATORS(name, Iterator, ...)                                                                            \
-    using xiterable::name;                                                                                             \
-    using xiterable::c##name;                                                                                          \
+    template <xt::layout_type Order = XTENSOR_DEFAULT_TRAVERSAL, class Shape>                                          \
+    auto name(const Shape& shape) noexcept                                                                             \
+    {                                                                                                                  \
+        return xiterable::template name<Order>(shape);                                                                 \
+    }                                                                                                                  \
+    template <xt::layout_type Order = XTENSOR_DEFAULT_TRAVERSAL, class Shape>                                          \
+    auto name(const Shape& shape) const noexcept                                                                       \
+    {                                                                                                                  \
+        return xiterable::template c##name<Order>(shape);                                                              \
+    }                                                                                                                  \
+    template <xt::layout_type Order = XTENSOR_DEFAULT_TRAVERSAL, class Shape>                                          \
+    auto c##name(const Shape& shape) const noexcept                                                                    \
+    {                                                                                                                  \
+        return xiterable::template c##name<Order>(shape);                                                              \
+    }                                                                                                                  \
     template <xt::layout_type Order = XTENSOR_DEFAULT_TRAVERSAL>                                                       \
     Iterator<Order> name() noexcept WEFT_LIFETIMEBOUND                                                                 \
     {                                                                                                                  \

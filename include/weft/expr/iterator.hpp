@@ -20,8 +20,7 @@ constexpr std::size_t nth_fastest(const layout& elements, xt::layout_type order,
 }
 
 /// The offset of the element that a traversal reaches after `position` others.
-[[gnu::noinline, gnu::pure]] inline index offset_at(const layout& elements, xt::layout_type order,
-                                                    index position) noexcept
+WEFT_NOINLINE WEFT_PURE inline index offset_at(const layout& elements, xt::layout_type order, index position) noexcept
 {
     index offset = 0;
     for (std::size_t n = 0; n < elements.rank() && position > 0; ++n)
@@ -45,7 +44,7 @@ struct row_pattern
     bool is_one_row = false;
 };
 
-[[gnu::noinline, gnu::pure]] inline row_pattern pattern_of(const layout& elements, xt::layout_type order) noexcept
+WEFT_NOINLINE WEFT_PURE inline row_pattern pattern_of(const layout& elements, xt::layout_type order) noexcept
 {
     std::size_t n = 0;
     const auto next_run = [&] {
@@ -68,7 +67,7 @@ struct row_pattern
 
 /// Whether the compiler, at -O3, gives a test for a single row its own copy of the loop, and vectorises that. g++
 /// leaves the test in the loop.
-#if defined(__clang__)
+#if defined(WEFT_CLANG)
 inline constexpr bool splits_loops = true;
 #else
 inline constexpr bool splits_loops = false;
@@ -83,7 +82,7 @@ struct branch_keeper
 
     branch_keeper& operator=(const branch_keeper& /*other*/) noexcept
     {
-        __asm__ volatile("");
+        WEFT_KEEP_BRANCH();
         return *this;
     }
 };
@@ -106,8 +105,7 @@ public:
     view_iterator() = default;
 
     /// At the first element.
-    [[gnu::always_inline]] view_iterator(T* origin, const layout& elements) noexcept
-        : origin_(origin), elements_(&elements)
+    WEFT_INLINE view_iterator(T* origin, const layout& elements) noexcept : origin_(origin), elements_(&elements)
     {
         find_pattern();
         row_end_ = pattern_.row_size;
@@ -132,7 +130,7 @@ public:
     T* operator->() const noexcept { return origin_ + offset_; }
     T& operator[](difference_type count) const noexcept { return *(*this + count); }
 
-    [[gnu::always_inline]] view_iterator& operator++() noexcept
+    WEFT_INLINE view_iterator& operator++() noexcept
     {
         offset_ += pattern_.step;
         ++position_;
@@ -144,7 +142,7 @@ public:
         return *this;
     }
 
-    [[gnu::always_inline]] view_iterator& operator--() noexcept
+    WEFT_INLINE view_iterator& operator--() noexcept
     {
         offset_ -= pattern_.step;
         if (--position_ >= row_begin()) [[likely]]
@@ -155,7 +153,7 @@ public:
         return *this;
     }
 
-    [[gnu::always_inline]] view_iterator& operator+=(difference_type count) noexcept
+    WEFT_INLINE view_iterator& operator+=(difference_type count) noexcept
     {
         position_ += count;
         if (position_ < row_begin() || position_ >= row_end_) return find_pattern().seek();
@@ -203,7 +201,7 @@ private:
 
     index row_begin() const noexcept { return row_end_ - pattern_.row_size; }
 
-    [[gnu::always_inline]] view_iterator& find_pattern() noexcept
+    WEFT_INLINE view_iterator& find_pattern() noexcept
     {
         // Field by field, or else the call would write straight into the iterator, which gives its address away.
         const auto [step, jump, row_size, plane_size, is_one_row] = pattern_of(*elements_, Order);
@@ -212,7 +210,7 @@ private:
     }
 
     /// xtensor's views step outside the elements, and back, without reading there.
-    [[gnu::always_inline]] view_iterator& seek() noexcept
+    WEFT_INLINE view_iterator& seek() noexcept
     {
         offset_ = pattern_.is_one_row ? position_ * pattern_.step : offset_at(*elements_, Order, position_);
         row_end_ = position_ < 0 ? 0 : (position_ / pattern_.row_size + 1) * pattern_.row_size;

@@ -58,7 +58,7 @@ WEFT_SAME_NAME(fmin)
 WEFT_SAME_NAME(fdim)
 
 // Where there is an instruction for these, compilers vectorise them within the expression's own loop.
-#if !defined(__SSE4_1__) && !defined(__aarch64__) && !defined(WEFT_CLONES)
+#if !defined(WEFT_SSE4) && !defined(WEFT_NEON) && !defined(WEFT_CLONES)
 WEFT_SAME_NAME(nearbyint)
 WEFT_MATH_KERNEL(rint, nearbyint)
 #endif

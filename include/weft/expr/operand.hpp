@@ -14,7 +14,7 @@ using kernel::strided;
 
 /// One of xtensor's shapes or lists of strides. Some of their types convert to anything, so this names the way.
 template <class List>
-[[gnu::noinline]] dims list_of(const List& list)
+WEFT_NOINLINE dims list_of(const List& list)
 {
     return dims(list.begin(), list.end());
 }
@@ -41,7 +41,7 @@ decltype(auto) shape_of(checker& check, const X& x)
     }
 }
 
-[[gnu::noinline]] inline dims shape_of(const strided& box)
+WEFT_NOINLINE inline dims shape_of(const strided& box)
 {
     dims shape = dims::filled(box.rank(), 0);
     index* next = shape.data();
@@ -57,7 +57,7 @@ inline bool has_shape(const strided& box, const dims& shape) noexcept
     return true;
 }
 
-[[gnu::noinline]] inline void describe_view(strided& box, const void* origin, index width, const layout& place) noexcept
+WEFT_NOINLINE inline void describe_view(strided& box, const void* origin, index width, const layout& place) noexcept
 {
     box.origin = static_cast<std::byte*>(const_cast<void*>(origin));
     box.width = width;
@@ -76,7 +76,7 @@ void describe_in(strided& box, const X& x) noexcept
 
 /// Describes an addressable tensor of rank 64 or less.
 template <strided_in_memory X>
-[[gnu::noinline]] void describe_in(strided& box, const X& x)
+WEFT_NOINLINE void describe_in(strided& box, const X& x)
 {
     box.origin = reinterpret_cast<std::byte*>(const_cast<element_of<X>*>(detail::origin_of(x)));
     box.width = width_of<element_of<X>>;
@@ -133,7 +133,7 @@ bool plainly_fills(const X& x, const strided& box) noexcept
 
 /// An uninitialised array.
 template <class T>
-[[gnu::noinline, gnu::flatten]] xt::xarray<T> allocate(checker& check, const dims& shape)
+WEFT_NOINLINE WEFT_FLATTEN xt::xarray<T> allocate(checker& check, const dims& shape)
 {
     check.shape(shape, width_of<T>);
     xt::xarray<T> fresh(typename xt::xarray<T>::shape_type(shape.begin(), shape.end()));
@@ -143,13 +143,13 @@ template <class T>
 
 /// Moves an array. That takes xtensor many instructions, which are kept to this one place.
 template <class Array>
-[[gnu::noinline]] Array moved_from(Array& array)
+WEFT_NOINLINE Array moved_from(Array& array)
 {
     return std::move(array);
 }
 
 /// Widens a box to a shape that it broadcasts to, once any extra leading axes of extent 1 are dropped.
-[[gnu::noinline]] inline void broadcast_box(strided& box, const dims& shape) noexcept
+WEFT_NOINLINE inline void broadcast_box(strided& box, const dims& shape) noexcept
 {
     while (box.rank() > shape.size()) box.axes.take(0);
     while (box.rank() < shape.size()) box.axes.insert(0, {1, 0});
@@ -157,7 +157,7 @@ template <class Array>
 }
 
 /// Points `box` at a copy of itself, which the returned memory holds.
-[[gnu::noinline]] inline kernel::scratch detached(strided& box)
+WEFT_NOINLINE inline kernel::scratch detached(strided& box)
 {
     kernel::scratch memory(kernel::distinct_bytes(box));
     kernel::detach(box, memory.data());
@@ -176,7 +176,7 @@ struct held_elements
 };
 
 /// Sets `box` to row-major scratch of this shape, and returns that.
-[[gnu::noinline]] inline kernel::scratch scratch_box(checker& check, strided& box, const dims& shape, index width)
+WEFT_NOINLINE inline kernel::scratch scratch_box(checker& check, strided& box, const dims& shape, index width)
 {
     check.shape(shape, width);
     const index count = element_count(shape);
@@ -247,7 +247,7 @@ public:
     held_elements&& release() noexcept { return std::move(held_); }
 
     /// The box, moved to a copy first if writing to `target` could change it.
-    [[gnu::noinline]] const strided& apart_from(const strided& target)
+    WEFT_NOINLINE const strided& apart_from(const strided& target)
     {
         if (kernel::may_overlap(target, box_)) held_.memory = detached(box_);
         return box_;

@@ -18,8 +18,7 @@ struct row_loops
     static constexpr std::size_t count = Stages + 1 + Leaves;
 
     template <class Out, class Tree>
-    [[gnu::always_inline]] static void compute(const Tree& shared, const kernel::operand_rows* given, index rows,
-                                               index length)
+    WEFT_INLINE static void compute(const Tree& shared, const kernel::operand_rows* given, index rows, index length)
     {
         const Tree tree = shared;  // no store can alias a copy, so its scalars stay in registers
         std::byte* start[count] = {};
@@ -79,7 +78,7 @@ struct row_loops
         }
 
         template <class Out, class Tree>
-        [[gnu::always_inline]] void compute(std::byte* to, const Tree& tree)
+        WEFT_INLINE void compute(std::byte* to, const Tree& tree)
         {
             operands[Stages] = {to, 0, width_of<Out>};
             row_loops::compute<Out>(tree, operands, 1, length);

@@ -57,8 +57,8 @@ private:
 };
 
 /// As for inputs. A reduction's result is never the larger side, so an overlap buffers that.
-[[gnu::noinline]] inline void write_apart(const strided& target, const kernel::source& input,
-                                          function_ref<void(const strided&)> write)
+WEFT_NOINLINE inline void write_apart(const strided& target, const kernel::source& input,
+                                      function_ref<void(const strided&)> write)
 {
     if (target.count() == 0) return;
     for (const strided& box : input.boxes)

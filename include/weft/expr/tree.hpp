@@ -45,7 +45,7 @@ struct node : childless
 
     static void list_leaves(const X& x, leaf* found) noexcept { found[First - 1].tensor = x; }
 
-    [[gnu::always_inline]] value_type operator()(std::byte* const* rows, index i) const noexcept
+    WEFT_INLINE value_type operator()(std::byte* const* rows, index i) const noexcept
     {
         return kernel::element_at(reinterpret_cast<const value_type*>(rows[place]), i);
     }
@@ -61,7 +61,7 @@ struct node<X, First, Stage> : childless
 
     static void list_leaves(const X& /*x*/, leaf* /*found*/) noexcept {}
 
-    [[gnu::always_inline]] const element_of<X>& operator()(std::byte* const* /*rows*/, index /*i*/) const noexcept
+    WEFT_INLINE const element_of<X>& operator()(std::byte* const* /*rows*/, index /*i*/) const noexcept
     {
         return value;
     }
@@ -74,8 +74,7 @@ struct argument_list : childless
     static void list_leaves(leaf* /*found*/) noexcept {}
 
     template <class F, class... Values>
-    [[gnu::always_inline]] auto apply(const F& f, std::byte* const* /*rows*/, index /*i*/,
-                                      const Values&... values) const
+    WEFT_INLINE auto apply(const F& f, std::byte* const* /*rows*/, index /*i*/, const Values&... values) const
     {
         return f(values...);
     }
@@ -102,7 +101,7 @@ struct argument_list<First, Stage, Head, Tail...>
         tail_list::list_leaves(found, others...);
     }
 
-    [[gnu::always_inline]] void prepare(auto& strip) const
+    WEFT_INLINE void prepare(auto& strip) const
     {
         head.prepare(strip);
         tail.prepare(strip);
@@ -115,7 +114,7 @@ struct argument_list<First, Stage, Head, Tail...>
     }
 
     template <class F, class... Values>
-    [[gnu::always_inline]] auto apply(const F& f, std::byte* const* rows, index i, const Values&... values) const
+    WEFT_INLINE auto apply(const F& f, std::byte* const* rows, index i, const Values&... values) const
     {
         return tail.apply(f, rows, i, values..., head(rows, i));
     }
@@ -150,10 +149,7 @@ struct call_node : argument_list<First, Stage, std::remove_cvref_t<Arguments>...
         std::apply([&](const auto&... each) { arguments::list_leaves(found, each...); }, x.arguments());
     }
 
-    [[gnu::always_inline]] auto operator()(std::byte* const* rows, index i) const
-    {
-        return arguments::apply(*functor, rows, i);
-    }
+    WEFT_INLINE auto operator()(std::byte* const* rows, index i) const { return arguments::apply(*functor, rows, i); }
 };
 
 /// A maths function of floats or doubles. A kernel computes it for a whole strip, and the nodes above read that as a
@@ -170,7 +166,7 @@ struct stage_node : call_node<First, Stage + 1, F, Arguments...>
 
     using call::call;
 
-    [[gnu::always_inline]] void prepare(auto& strip) const
+    WEFT_INLINE void prepare(auto& strip) const
     {
         std::byte* const buffer = strip.template new_buffer<value_type>();
         apply_kernel(strip, buffer, buffer);
@@ -179,18 +175,18 @@ struct stage_node : call_node<First, Stage + 1, F, Arguments...>
 
     /// At the root, the kernel writes straight to the target.
     template <std::same_as<value_type> Out>
-    [[gnu::always_inline]] void finish(auto& strip, std::byte* target) const
+    WEFT_INLINE void finish(auto& strip, std::byte* target) const
     {
         apply_kernel(strip, strip.template new_buffer<value_type>(), target);
     }
 
-    [[gnu::always_inline]] value_type operator()(std::byte* const* rows, index i) const noexcept
+    WEFT_INLINE value_type operator()(std::byte* const* rows, index i) const noexcept
     {
         return reinterpret_cast<const value_type*>(rows[place])[i];
     }
 
 private:
-    [[gnu::always_inline]] void apply_kernel(auto& strip, std::byte* buffer, std::byte* to) const
+    WEFT_INLINE void apply_kernel(auto& strip, std::byte* buffer, std::byte* to) const
     {
         call::prepare(strip);
         const std::byte* const first = row_of(strip, this->head, buffer);
@@ -202,7 +198,7 @@ private:
 
     /// An argument's values: where they already are, or else in `buffer`.
     template <class Node>
-    [[gnu::always_inline]] static const std::byte* row_of(auto& strip, const Node& argument, std::byte* buffer)
+    WEFT_INLINE static const std::byte* row_of(auto& strip, const Node& argument, std::byte* buffer)
     {
         if constexpr (requires { requires std::same_as<typename Node::value_type, value_type>; })
             if (strip[Node::place].step != 0) return strip[Node::place].first;

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/expr/iterable.hpp"
 #include "weft/expr/viewed.hpp"
 #include "weft/expr/xtensor_hooks.hpp"
@@ -93,16 +93,16 @@ public:
     }
 
     // These are flattened so that they emit no function of xtensor's, which all instruction sets would share.
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(const view& other)
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_FLATTEN view(const view& other)
         : origin_(other.origin_), layout_(other.layout_), shape_(layout_.shape), owner_(other.owner_),
           size_(other.size_), last_strides_(other.last_strides_)
     {
     }
 
-    WEFT_PER_ISA [[gnu::noinline]] ~view() = default;
+    WEFT_PER_ISA WEFT_NOINLINE ~view() = default;
 
     /// Leaves `other` empty.
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view(view&& other) noexcept
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_FLATTEN view(view&& other) noexcept
         : origin_(std::exchange(other.origin_, nullptr)), layout_(std::move(other.layout_)), shape_(layout_.shape),
           owner_(std::move(other.owner_)), size_(std::exchange(other.size_, 0)), last_strides_(other.last_strides_)
     {
@@ -112,7 +112,7 @@ public:
     }
 
     /// `named = other` rebinds, and writes nothing.
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] view& operator=(view other) & noexcept
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_FLATTEN view& operator=(view other) & noexcept
     {
         origin_ = other.origin_;
         layout_ = std::move(other.layout_);
@@ -350,7 +350,7 @@ private:
     }
 
     /// Works out the other members from a new origin and layout.
-    WEFT_PER_ISA [[gnu::noinline]] void settle() noexcept
+    WEFT_PER_ISA WEFT_NOINLINE void settle() noexcept
     {
         const detail::index count = size_ = detail::element_count(layout_.shape);
         const detail::index* const extents = layout_.shape.data();

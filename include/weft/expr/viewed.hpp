@@ -39,7 +39,7 @@ struct viewed<X>
     using type = std::remove_pointer_t<decltype(detail::origin_of(std::declval<X&>()))>;
 };
 
-WEFT_PER_ISA [[noreturn, gnu::cold, gnu::noinline]] inline void refuse_axis(index axis, std::size_t rank)
+WEFT_PER_ISA [[noreturn]] WEFT_COLD WEFT_NOINLINE inline void refuse_axis(index axis, std::size_t rank)
 {
     refuse(axis_out_of_range, "shape", "there is no axis {} in a tensor of rank {}", {axis, rank});
 }

@@ -1,6 +1,8 @@
 // A view's shape in the type that xtensor wants.
 #pragma once
 
+#include <atomic>
+
 #include "weft/core/dims.hpp"
 #include "weft/expr/concepts.hpp"
 
@@ -13,26 +15,26 @@ public:
     using list = xt::svector<std::size_t, 4>;
 
     // These are flattened so that they emit no function of xtensor's, which all instruction sets would share.
-    WEFT_PER_ISA [[gnu::flatten]] xtensor_shape() noexcept {}
-    WEFT_PER_ISA [[gnu::flatten]] explicit xtensor_shape(const dims& extents) noexcept { set_short(extents); }
+    WEFT_PER_ISA WEFT_FLATTEN xtensor_shape() noexcept {}
+    WEFT_PER_ISA WEFT_FLATTEN explicit xtensor_shape(const dims& extents) noexcept { set_short(extents); }
 
     xtensor_shape(const xtensor_shape&) = delete;
     xtensor_shape& operator=(const xtensor_shape&) = delete;
 
-    WEFT_PER_ISA [[gnu::flatten]] ~xtensor_shape()
+    WEFT_PER_ISA WEFT_FLATTEN ~xtensor_shape()
     {
-        if (long_ != nullptr) discard(long_);
+        if (const list* const made = long_.load(std::memory_order_relaxed)) discard(made);
     }
 
     /// References that `get` has returned stay valid.
-    WEFT_PER_ISA [[gnu::flatten]] void set(const dims& extents) noexcept
+    WEFT_PER_ISA WEFT_FLATTEN void set(const dims& extents) noexcept
     {
         set_short(extents);
-        if (long_ != nullptr) set_long(*long_, extents);
+        if (list* const made = long_.load(std::memory_order_relaxed)) set_long(*made, extents);
     }
 
     /// The same for shape [0].
-    WEFT_PER_ISA [[gnu::flatten]] void set_empty() noexcept { short_.assign(std::size_t{1}, 0); }
+    WEFT_PER_ISA WEFT_FLATTEN void set_empty() noexcept { short_.assign(std::size_t{1}, 0); }
 
     /// `extents` are those that it was last given. Threads may call this at the same time.
     WEFT_PER_ISA const list& get(const dims& extents) const noexcept
@@ -56,25 +58,25 @@ private:
         }
     }
 
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] static void set_long(list& shape, const dims& extents) noexcept
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_FLATTEN static void set_long(list& shape, const dims& extents) noexcept
     {
         shape.assign(extents.begin(), extents.end());
     }
 
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] static void discard(const list* shape) noexcept { delete shape; }
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_FLATTEN static void discard(const list* shape) noexcept { delete shape; }
 
-    WEFT_PER_ISA [[gnu::noinline, gnu::flatten]] const list& made_long(const dims& extents) const noexcept
+    WEFT_PER_ISA WEFT_NOINLINE WEFT_FLATTEN const list& made_long(const dims& extents) const noexcept
     {
-        list* known = __atomic_load_n(&long_, __ATOMIC_ACQUIRE);
+        list* known = long_.load(std::memory_order_acquire);
         if (known != nullptr) return *known;
         auto* const made = new list;  // NOLINT(bugprone-unhandled-exception-at-new): xtensor's shapes may not throw
         set_long(*made, extents);
-        if (__atomic_compare_exchange_n(&long_, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) return *made;
+        if (long_.compare_exchange_strong(known, made, std::memory_order_acq_rel)) return *made;
         discard(made);
         return *known;
     }
 
     list short_;
-    mutable list* long_ = nullptr;
+    mutable std::atomic<list*> long_ = nullptr;
 };
 }  // namespace weft::detail

@@ -59,7 +59,7 @@ struct defaulted_list
     constexpr index operator[](std::size_t i) const noexcept { return is_given ? given[i] : fallback; }
 
     /// For a message.
-    [[gnu::cold, gnu::noinline]] constexpr dims all() const
+    WEFT_COLD WEFT_NOINLINE constexpr dims all() const
     {
         return is_given ? dims(given, given + count) : dims::filled(count, fallback);
     }
@@ -74,8 +74,8 @@ public:
     constexpr const char* op() const noexcept { return op_; }
     constexpr bool failed() const noexcept { return failed_; }
 
-    [[gnu::cold, gnu::noinline]] constexpr no_value fail(error_kind kind, const char* format,
-                                                         std::initializer_list<quoted> values = {})
+    WEFT_COLD WEFT_NOINLINE constexpr no_value fail(error_kind kind, const char* format,
+                                                    std::initializer_list<quoted> values = {})
     {
         if (record_ == nullptr) refuse(kind, op_, format, values);
         if (!failed_) *record_ = refusal(kind, op_, format, values);
@@ -92,13 +92,13 @@ public:
 
     /// Whether a tensor of `width`-byte elements can have this shape. As in NumPy, a zero extent does not excuse the
     /// others, so that every partial product of a valid shape fits.
-    [[gnu::noinline]] constexpr bool shape(const dims& extents, index width = 1)
+    WEFT_NOINLINE constexpr bool shape(const dims& extents, index width = 1)
     {
         index size = width;
         bool overflows = false;
         for (const index extent : extents)
         {
-            if (extent > 0) overflows |= __builtin_mul_overflow(size, extent, &size);
+            if (extent > 0) overflows |= product_overflows(size, extent, size);
             else if (extent < 0) return fail_sign(extents);
         }
         if (overflows || extents.size() > max_rank) fail_size(extents, width);
@@ -119,7 +119,7 @@ public:
         return !failed_;
     }
 
-    [[gnu::noinline]] constexpr bool at_least(const char* name, const dims& list, index least)
+    WEFT_NOINLINE constexpr bool at_least(const char* name, const dims& list, index least)
     {
         for (const index value : list)
             if (value < least) return fail(invalid_argument, "{} {} has an entry below {}", {name, list, least});
@@ -145,7 +145,7 @@ public:
     }
 
     /// Distinct axes, counted from the front.
-    [[gnu::noinline]] constexpr dims axes(const char* name, const dims& given, std::size_t count)
+    WEFT_NOINLINE constexpr dims axes(const char* name, const dims& given, std::size_t count)
     {
         dims found;
         axis_set seen;
@@ -166,8 +166,7 @@ public:
     }
 
     /// Whether `from` broadcasts to `to`, by NumPy's rule. Its first `skipped` axes do not count.
-    [[gnu::noinline]] constexpr bool broadcasts(const char* name, const dims& from, const dims& to,
-                                                std::size_t skipped = 0)
+    WEFT_NOINLINE constexpr bool broadcasts(const char* name, const dims& from, const dims& to, std::size_t skipped = 0)
     {
         if (from.size() - skipped > to.size())
             return fail(rank_mismatch, "{} of shape {} has more axes than shape {}", {name, from, to});
@@ -186,7 +185,7 @@ public:
     }
 
     /// Whether `got` is exactly `wanted`.
-    [[gnu::noinline]] constexpr bool same_shape(const char* name, const dims& got, const dims& wanted)
+    WEFT_NOINLINE constexpr bool same_shape(const char* name, const dims& got, const dims& wanted)
     {
         if (got != wanted)
             fail(got.size() == wanted.size() ? shape_mismatch : rank_mismatch, "{} has shape {}, but needs {}",
@@ -196,23 +195,23 @@ public:
 
 private:
     // The checks that call these are inlined in many places.
-    [[gnu::cold, gnu::noinline]] constexpr void fail_rank(std::size_t count)
+    WEFT_COLD WEFT_NOINLINE constexpr void fail_rank(std::size_t count)
     {
         fail(too_large, "rank {} is above the limit of {}", {count, max_rank});
     }
 
-    [[gnu::cold, gnu::noinline]] constexpr bool fail_sign(const dims& extents)
+    WEFT_COLD WEFT_NOINLINE constexpr bool fail_sign(const dims& extents)
     {
         return fail(invalid_argument, "shape {} has a negative extent", {extents});
     }
 
-    [[gnu::cold, gnu::noinline]] constexpr void fail_size(const dims& extents, index width)
+    WEFT_COLD WEFT_NOINLINE constexpr void fail_size(const dims& extents, index width)
     {
         if (rank(extents.size()))
             fail(too_large, "shape {} holds more than {} {}", {extents, max_size, width == 1 ? "elements" : "bytes"});
     }
 
-    [[gnu::cold, gnu::noinline]] constexpr void fail_length(const char* name, const dims& list, std::size_t count)
+    WEFT_COLD WEFT_NOINLINE constexpr void fail_length(const char* name, const dims& list, std::size_t count)
     {
         fail(rank_mismatch, "{} {} has {} entries, but needs {}", {name, list, list.size(), count});
     }

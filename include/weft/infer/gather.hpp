@@ -23,7 +23,7 @@ struct dimension_numbers
     index vector_axis;
 };
 
-[[gnu::noinline]] constexpr dims ascending_axes(checker& check, named_axes given, std::size_t rank)
+WEFT_NOINLINE constexpr dims ascending_axes(checker& check, named_axes given, std::size_t rank)
 {
     dims axes = check.axes(given.name, given.axes, rank);
     for (std::size_t i = 1; i < axes.size(); ++i)
@@ -31,7 +31,7 @@ struct dimension_numbers
     return axes;
 }
 
-[[gnu::noinline]] constexpr void check_disjoint(checker& check, named_axes a, named_axes b)
+WEFT_NOINLINE constexpr void check_disjoint(checker& check, named_axes a, named_axes b)
 {
     const axis_set taken(a.axes);
     for (const index axis : b.axes)

@@ -21,6 +21,14 @@ struct index_map
     dims start_axes;           ///< the operand axis that each entry of an index vector moves the window along
     index vector_axis = none;  ///< the indices' axis that holds those entries
 
+    // Spelled out only to mark them: the compiled kernels make maps too.
+    WEFT_PER_ISA constexpr index_map() = default;
+    WEFT_PER_ISA constexpr index_map(const index_map&) = default;
+    WEFT_PER_ISA constexpr index_map(index_map&&) = default;
+    WEFT_PER_ISA constexpr index_map& operator=(const index_map&) = default;
+    WEFT_PER_ISA constexpr index_map& operator=(index_map&&) = default;
+    WEFT_PER_ISA constexpr ~index_map() = default;
+
     /// How far a window reaches along an operand axis that its start moves along.
     WEFT_PER_ISA constexpr index window_extent(index operand_axis) const noexcept
     {
@@ -45,7 +53,7 @@ struct index_map
     }
 
 private:
-    WEFT_PER_ISA [[gnu::noinline]] constexpr void add_axis(index extent, index operand_axis, index index_axis)
+    WEFT_PER_ISA WEFT_NOINLINE constexpr void add_axis(index extent, index operand_axis, index index_axis)
     {
         shape.push_back(extent);
         operand_axes.push_back(operand_axis);

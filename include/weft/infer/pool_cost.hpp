@@ -1,6 +1,8 @@
 // The work in a pool, in closed form, and pools made to order for synthetic workloads.
 #pragma once
 
+#include <limits>
+
 #include "weft/infer/pool.hpp"
 
 namespace weft
@@ -19,16 +21,24 @@ struct pool_work
             detail::refuse(error_kind::invalid_argument, "pool_cost", "compares_per_cycle is {}, but must be positive",
                            {compares_per_cycle});
 
-        const long double exact = static_cast<long double>(compares) / compares_per_cycle;
-        if (exact > static_cast<long double>(detail::max_size))
+        const auto overflow = [this] {
             detail::refuse(error_kind::too_large, "pool_cost", "the cycles for {} compares overflow", {compares});
-        const auto whole = static_cast<std::int64_t>(exact);
+        };
+        if (compares <= 0 || compares_per_cycle == std::numeric_limits<double>::infinity()) return 0;
+        if (compares_per_cycle >= 0x1p63) return 1;
+        if (static_cast<double>(compares) * 0x1p-64 > compares_per_cycle) overflow();
+
+        // Both are doubled until the rate is whole, so that integers can divide them.
+        detail::wide_index scaled = compares;
+        double rate = compares_per_cycle;
+        for (; static_cast<double>(static_cast<std::int64_t>(rate)) != rate; rate *= 2) scaled = scaled + scaled;
+        const auto divisor = static_cast<std::int64_t>(rate);
 
         // A rate such as 0.7 is stored a little off, which must not cost a cycle. A whole rate is exact.
-        const bool is_exact =
-            compares_per_cycle >= 0x1p53
-            || static_cast<double>(static_cast<std::int64_t>(compares_per_cycle)) == compares_per_cycle;
-        return exact - static_cast<long double>(whole) > (is_exact ? 0 : exact * 0x1p-52L) ? whole + 1 : whole;
+        const detail::wide_index slack = scaled == compares ? 0 : scaled >> 52;
+        const detail::wide_index whole = scaled / divisor + (scaled % divisor > slack ? 1 : 0);
+        if (whole > detail::max_size) overflow();
+        return static_cast<std::int64_t>(whole);
     }
 
     friend constexpr bool operator==(const pool_work&, const pool_work&) = default;

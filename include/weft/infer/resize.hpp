@@ -6,7 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-constexpr bool is_finite(double x) noexcept { return __builtin_isfinite(x) != 0; }
+constexpr bool is_finite(double x) noexcept { return absolute(x) <= (std::numeric_limits<double>::max)(); }
 
 constexpr axis_scaling whole_axis(index extent, index outputs, index p, index q, double scale) noexcept
 {
@@ -65,7 +65,7 @@ constexpr bool scale_by_factors(checker& check, resize_geometry& geometry, const
         // A scale with as few digits as a float is a ratio to a power of two, and gets exact coordinates too.
         const double whole = scales[i] < 0x1p20 ? scales[i] * 0x1p40 : 0.5;
         if (whole != static_cast<double>(floor_of(whole))) continue;
-        const int common = __builtin_ctzll(static_cast<std::uint64_t>(whole) | (std::uint64_t{1} << 40));
+        const int common = std::countr_zero(static_cast<std::uint64_t>(whole) | (std::uint64_t{1} << 40));
         axis.numerator = floor_of(whole) >> common;
         axis.denominator = index{1} << (40 - common);
     }

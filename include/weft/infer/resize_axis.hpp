@@ -1,6 +1,7 @@
 // The geometry of resampling along one axis: which inputs each output reads, and with what weights.
 #pragma once
 
+#include <limits>
 #include <utility>
 
 #include "weft/core/dtype.hpp"
@@ -132,7 +133,7 @@ public:
         if (!crops()) return x;
 
         // Rounding must not push the last output over the end of the region, which is often the edge.
-        return __builtin_fabs(x - end_) < 0x1p-49 * static_cast<double>(axis_.extent) ? end_ : x;
+        return absolute(x - end_) < 0x1p-49 * static_cast<double>(axis_.extent) ? end_ : x;
     }
 
     constexpr index nearest(index output) const noexcept
@@ -173,7 +174,7 @@ public:
     constexpr double weight(double x, index tap) const noexcept
     {
         if (method_.exclude_outside && (tap < 0 || tap >= axis_.extent)) return 0;
-        return filter_at(__builtin_fabs(static_cast<double>(tap) - x) * narrowing_);
+        return filter_at(absolute(static_cast<double>(tap) - x) * narrowing_);
     }
 
     /// The filter, at a distance `d` in its own units.
@@ -231,11 +232,12 @@ public:
         if (method_.filter != resize_filter::cubic) return 1;
         const double last = position(axis_.outputs - 1 - axis_.skipped);
         const bool overhangs = method_.exclude_outside && !crops() && last > static_cast<double>(axis_.extent) - 0.5;
-        return method_.cubic_a >= -1 && method_.cubic_a <= 0 && !overhangs ? 1 - method_.cubic_a / 2 : __builtin_inf();
+        return method_.cubic_a >= -1 && method_.cubic_a <= 0 && !overhangs ? 1 - method_.cubic_a / 2
+                                                                           : std::numeric_limits<double>::infinity();
     }
 
     /// The distance between neighbouring outputs, in inputs.
-    constexpr double spacing() const noexcept { return __builtin_fabs(slope_ / divisor_); }
+    constexpr double spacing() const noexcept { return absolute(slope_ / divisor_); }
 
     /// So many outputs on, the weights are the same and the taps so many inputs further, unless an edge is near.
     struct repetition

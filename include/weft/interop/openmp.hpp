@@ -31,8 +31,9 @@ public:
     template <class F>
     void parallel_for(std::size_t count, const F& f) const
     {
+        // Microsoft's OpenMP takes only a signed counter.
 #pragma omp parallel for num_threads(threads_) schedule(static)
-        for (std::size_t i = 0; i < count; ++i) f(i);
+        for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(count); ++i) f(static_cast<std::size_t>(i));
     }
 
 private:

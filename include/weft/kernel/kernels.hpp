@@ -7,10 +7,8 @@
 #include "weft/kernel/compiled/calls.hpp"
 #else
 // g++ 12's own AVX-512 header passes undefined vectors on purpose, and then warns wherever they are inlined.
-#pragma GCC diagnostic push
-#if defined(__AVX512F__) && !defined(__clang__) && __GNUC__ < 13
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
+#if defined(WEFT_AVX512)
+WEFT_IGNORE_UNINITIALIZED
 #endif
 #include "weft/kernel/assemble/assemble.hpp"
 #include "weft/kernel/copy/listed.hpp"
@@ -25,5 +23,7 @@
 #include "weft/kernel/resize/resize.hpp"
 #include "weft/kernel/scan/cumsum.hpp"
 #include "weft/kernel/scan/nonzero.hpp"
-#pragma GCC diagnostic pop
+#if defined(WEFT_AVX512)
+WEFT_STOP_IGNORING
+#endif
 #endif

@@ -14,9 +14,7 @@ inline constexpr index page = 4 << 10;
 inline constexpr index first_level_cache = 32 << 10;
 inline constexpr index second_level_cache = 256 << 10;
 inline constexpr index last_level_cache = 8 << 20;
-
-/// Rows a multiple of this apart fall into so few cache sets that they evict each other.
-inline constexpr index conflicting_stride = 1 << 10;
+inline constexpr index cache_ways = 8;
 
 /// Steps shorter than this share cache lines, or the hardware's prefetches.
 inline constexpr index near_step = 4 * cache_line;
@@ -71,12 +69,12 @@ inline constexpr index element_strip = 32;
 inline constexpr index short_loop = 4;
 inline constexpr index many_rows = 8;
 
-/// Runs of this many far-apart elements are prefetched, that many runs before they are copied.
-inline constexpr index scattered_run = 16;
-inline constexpr index scattered_delay = 16;
-
 /// From this many vectors on, memcpy repays its call and its choice of method.
 inline constexpr index memcpy_vectors = 32;
+
+/// The same in bytes for the elements of a planned copy, whose own loop aligns its stores from the second figure on.
+inline constexpr index memcpy_run = 2 * page;
+inline constexpr index aligned_run = 4 * cache_line;
 
 /// From this length on, doubling a row by memcpy beats moving its elements.
 inline constexpr index replicated_row = 1 << 10;
@@ -84,12 +82,26 @@ inline constexpr index replicated_row = 1 << 10;
 /// A pattern with up to this many loads for each vector keeps its tables in registers, and beats a transpose.
 inline constexpr index quick_pattern_loads = 4;
 
-/// The side of a transposed tile, in elements. Tiles from main memory are that many times longer.
-inline constexpr index transpose_tile = 64;
-inline constexpr index uncached_tile_factor = 4;
+/// Without masks, a pattern moves the ends of each row singly, which shorter rows do not repay. From the second figure
+/// on it also beats shuffling them as many short rows, since it stores in order.
+inline constexpr index least_pattern_row = cache_line;
+inline constexpr index long_pattern_row = 16 * cache_line;
 
-/// From this size on, transposing a pixel as a whole lane wastes little enough of it to beat a pattern.
-inline constexpr index thin_pixel = 8;
+/// The run of each box in a transposed tile. Tiles from main memory take twice that, and smaller tiles are repeated.
+inline constexpr index transposed_run = 4 * cache_line;
+inline constexpr index least_transposed_tile = 16 * cache_line;
+
+/// Whether a transposed tile's target is asked for first. That has paid on processors with AVX-512, and not with AVX2.
+template <index VectorBytes>
+inline constexpr bool prefetches_targets = VectorBytes == cache_line;
+
+/// A transposed target of this size is stored round the caches, which it would not stay in.
+inline constexpr index streamed_target = 2 * last_level_cache;
+
+/// Shuffling short rows pays if eight single moves take at most so many loads, and repays its tables from that many
+/// rows.
+inline constexpr index shuffled_loads = 6;
+inline constexpr index shuffled_copy_rows = 64;
 
 // Assembly
 
@@ -107,6 +119,9 @@ inline constexpr index batched_boxes = 16;
 /// Rows shorter than this many blocks are joined into longer ones, at the price of staging more operands.
 inline constexpr index short_row_blocks = 2;
 
+/// The rows in a tile of an expression with a transposed operand.
+inline constexpr index transpose_tile = 64;
+
 /// Maths functions take a row this many elements at a time. Longer strips make fewer calls, but leave memory idle for
 /// longer while they are computed. All of an expression's buffers take no more than the second figure.
 inline constexpr index math_strip = 512;
@@ -123,6 +138,15 @@ inline constexpr std::size_t math_stages = 16;
 /// Indices are turned into places this many at a time, which then stay in the first-level cache.
 inline constexpr index index_chunk = resident_tile / detail::width_of<index>;
 
+/// The same where they are added to a table of bases, which is a second list to keep there.
+inline constexpr index joined_indices = index_chunk / 2;
+
+/// From this length on, a line of indices that are places as they stand is not joined with the next.
+inline constexpr index long_index_line = 128;
+
+/// A short list that serves many rows is repeated up to this length, on the stack.
+inline constexpr index repeated_places = 256;
+
 /// Indices that are only checked, or that a condition gives, come in chunks that fit on the stack.
 inline constexpr index local_chunk = page / detail::width_of<index>;
 
@@ -138,13 +162,24 @@ inline constexpr index most_windows_ahead = 32;
 /// From this size on, windows repay every worker's reading all the indices to find its own.
 inline constexpr index owned_window = 16 * cache_line;
 
+/// A flat compress copies this much of a strided source at a time. More rows of a transposed one use up more of each
+/// line.
+inline constexpr index flattened_tile = 2 * first_level_cache;
+
 // Pools and patches
 
 /// The largest stage of a tile. Two are live at a time, and tables of taps beside them.
 inline constexpr index pool_tile = resident_tile * 7 / 8;
 
-/// The same with indices, where a tile has more buffers.
+/// The same where a tile's rows or planes become the lanes of vectors, which takes many of them. Four fit in a reserve.
+inline constexpr index turned_tile = reserve_bytes * 3 / 16;
+
+/// A tile that goes from input to output with no buffer may be so many times larger.
+inline constexpr index streamed_tile_factor = 16;
+
+/// The same with indices, where a tile has more buffers: along rows, and across planes.
 inline constexpr index labelled_tile = resident_strip;
+inline constexpr index labelled_planes_tile = first_level_cache;
 
 /// The sums of a tile of col2im, through which the columns only stream.
 inline constexpr index summed_tile = resident_tile * 9 / 8;
@@ -152,6 +187,9 @@ inline constexpr index summed_tile = resident_tile * 9 / 8;
 /// col2im's stencils repay their tables from this many planes on, and a table should serve the second figure of tiles.
 inline constexpr index stencil_planes = 6;
 inline constexpr index stencil_uses = 16;
+
+/// Without AVX-512's masks, they repay only rows shorter than this.
+inline constexpr index stencil_row = cache_line;
 
 /// The most taps and phases that they take, and the most bytes in one plane's tables, which every tile reads.
 inline constexpr index stencil_taps = 128;
@@ -184,17 +222,28 @@ inline constexpr index padding_ratio = 8;
 inline constexpr index overlapping_taps = 9;
 inline constexpr index disjoint_taps = 64;
 
-/// Rows longer than this repay a table of taps, and are better read one after the other than in strips.
-inline constexpr index longest_square_row = 16 * cache_line;
+/// Rows of more vectors repay a table of taps, and are better read one after the other than in strips.
+inline constexpr index square_row_vectors = 10;
+
+/// Turning rows beats padding them if a window is so many strides long, or a row has fewer vectors of outputs than
+/// that.
+inline constexpr index turned_window = 9;
+inline constexpr index turned_row_vectors = 4;
+
+/// With stride 1, which leaves all the rows to turn, planes whose rows have fewer vectors become the lanes instead.
+inline constexpr index dense_row_vectors = 3;
 
 /// The rows of input that stay cached from one strip of square windows to the next.
 inline constexpr index square_band = first_level_cache * 3 / 8;
 
-/// Up to this side, a maximum is quicker as a series of 5-by-5 ones than an axis at a time.
-inline constexpr index longest_series = 21;
+/// From this length on, a window of stride 1 is quicker as a running one than tap by tap.
+inline constexpr index running_window = 6;
 
-/// How much of each pixel a channels-last tile takes.
-inline constexpr index pooled_pixel = 4 * cache_line;
+/// Rows count as short against a vector of at most this many lanes. More cost no more, since they are masked off.
+inline constexpr index most_idle_lanes = 32;
+
+/// How much of each pixel a tile across the planes takes, if not all.
+inline constexpr index pooled_pixel = 2 * cache_line;
 
 // Reductions
 

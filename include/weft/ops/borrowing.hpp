@@ -2,7 +2,7 @@
 // temporary.
 #pragma once
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/expr/as_view.hpp"
 
 namespace weft::detail
@@ -62,11 +62,10 @@ auto lazy_multiple(const char* op, X&& x, const Arguments&... arguments)
 }  // namespace WEFT_ISA
 }  // namespace weft::detail
 
-#define WEFT_AFTER_OPERAND(...) __VA_OPT__(, ) __VA_ARGS__
-
 /// Declares the twin of a lazy operation for a named container, whose only purpose is to carry WEFT_LIFETIMEBOUND.
 /// `parameters` and `arguments` are those after the operand, each in parentheses.
-#if __has_cpp_attribute(clang::lifetimebound)
+#if defined(WEFT_CHECKS_LIFETIMES)
+#define WEFT_AFTER_OPERAND(...) __VA_OPT__(, ) __VA_ARGS__
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and two lists
 #define WEFT_BORROWING_TWIN(name, parameters, arguments)                                                               \
     template <detail::owning_container X>                                                                              \

@@ -18,7 +18,7 @@ argument as_condition(const Condition& condition) noexcept
 }
 
 /// Without an axis, `x` is read as one row.
-[[gnu::noinline]] inline void run_compress(destination out, argument x, argument condition, std::optional<integer> axis)
+WEFT_NOINLINE inline void run_compress(destination out, argument x, argument condition, std::optional<integer> axis)
 {
     checker check{"compress"};
     input source(check, x);

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/core/dtype.hpp"
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/assemble.hpp"
@@ -67,7 +67,7 @@ class part_boxes
 public:
     part_boxes(index axis, bool new_axis) noexcept : shapes_(axis, new_axis), new_axis_(new_axis) {}
 
-    [[gnu::noinline]] void add(checker& check, const argument& part)
+    WEFT_NOINLINE void add(checker& check, const argument& part)
     {
         input read(check, part);
         shapes_.add(check, read.shape());
@@ -113,7 +113,7 @@ private:
         return box;
     }
 
-    [[gnu::noinline]] void detach(stored& part, const strided& target)
+    WEFT_NOINLINE void detach(stored& part, const strided& target)
     {
         strided box = box_of(part, target);
         part.held.memory = detached(box);
@@ -146,7 +146,7 @@ auto part_source(const Parts& parts)
     };
 }
 
-[[gnu::noinline]] inline void run_join(checker check, destination out, part_reader read, index axis, bool new_axis)
+WEFT_NOINLINE inline void run_join(checker check, destination out, part_reader read, index axis, bool new_axis)
 {
     part_boxes parts(axis, new_axis);
     read(check, parts);

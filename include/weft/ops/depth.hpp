@@ -34,7 +34,7 @@ inline void line_up_blocks(strided& deep, strided& wide, index blocksize, depth_
     deep.axes.insert(3, deep.axes.take(2));
 }
 
-[[gnu::noinline]] inline void run_depth_to_space(destination out, argument x, index blocksize, depth_mode mode)
+WEFT_NOINLINE inline void run_depth_to_space(destination out, argument x, index blocksize, depth_mode mode)
 {
     checker check{"depth_to_space"};
     const input source(check, x);
@@ -44,7 +44,7 @@ inline void line_up_blocks(strided& deep, strided& wide, index blocksize, depth_
     assign_box(check, boxes);
 }
 
-[[gnu::noinline]] inline void run_space_to_depth(destination out, argument x, index blocksize, depth_mode mode)
+WEFT_NOINLINE inline void run_space_to_depth(destination out, argument x, index blocksize, depth_mode mode)
 {
     checker check{"space_to_depth"};
     const input source(check, x);

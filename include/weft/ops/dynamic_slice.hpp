@@ -8,7 +8,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-[[gnu::noinline]] inline dims read_starts(checker& check, const index_argument& given, std::size_t rank)
+WEFT_NOINLINE inline dims read_starts(checker& check, const index_argument& given, std::size_t rank)
 {
     const input list(check, given);
     holds_starts(check, list.shape(), rank);
@@ -21,8 +21,8 @@ namespace weft::detail::inline WEFT_ISA
     return starts;
 }
 
-[[gnu::noinline]] inline void run_dynamic_update_slice(operand x, argument values, const index_argument& given,
-                                                       bounds outside)
+WEFT_NOINLINE inline void run_dynamic_update_slice(operand x, argument values, const index_argument& given,
+                                                   bounds outside)
 {
     checker check{"dynamic_update_slice"};
     const dims shape = x.shape(check);

@@ -10,8 +10,8 @@ namespace weft::detail::inline WEFT_ISA
 /// Works out an operation's map from the shapes of its operand and indices.
 using map_rule = function_ref<index_map(checker&, const dims& x, const dims& indices)>;
 
-[[gnu::noinline]] inline void gather_by(checker check, map_rule rule, destination out, argument x,
-                                        const index_argument& given, index_policy policy)
+WEFT_NOINLINE inline void gather_by(checker check, map_rule rule, destination out, argument x,
+                                    const index_argument& given, index_policy policy)
 {
     input source(check, x);
     input indices(check, given);

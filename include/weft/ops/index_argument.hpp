@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/index_map.hpp"
 
@@ -70,7 +70,7 @@ public:
 
 [[noreturn]] inline void refuse_nan(const checker& check) { refuse(invalid_argument, check.op(), "an index is NaN"); }
 
-[[gnu::cold]] inline void refuse_index(checker& check, index given, const dims& x, index axis, index low, index last)
+WEFT_COLD inline void refuse_index(checker& check, index given, const dims& x, index axis, index low, index last)
 {
     const index extent = x[at(axis)];
     const char* const beyond =
@@ -92,8 +92,8 @@ struct index_policy
 };
 
 /// Refuses any index that the policy does not allow, and returns whether all can be used as they are.
-[[gnu::noinline]] inline bool check_indices(checker& check, const index_map& map, const dims& x, const strided& indices,
-                                            const index_argument& kind, index_policy policy)
+WEFT_NOINLINE inline bool check_indices(checker& check, const index_map& map, const dims& x, const strided& indices,
+                                        const index_argument& kind, index_policy policy)
 {
     check_bounds(check, policy.outside);
     const bool strict = policy.outside == bounds::error;

@@ -6,7 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-[[gnu::noinline]] inline void run_pad(destination out, argument x, const pad_options& options, const void* value)
+WEFT_NOINLINE inline void run_pad(destination out, argument x, const pad_options& options, const void* value)
 {
     checker check{"pad"};
     input source(check, x);

@@ -6,7 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-[[gnu::noinline]] inline void run_im2col(destination out, argument x, const patch_options& options)
+WEFT_NOINLINE inline void run_im2col(destination out, argument x, const patch_options& options)
 {
     checker check{"im2col"};
     input image(check, x);

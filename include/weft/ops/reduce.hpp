@@ -28,8 +28,8 @@ T of_nothing() noexcept
 }
 
 /// Calls `run(box)` with the destination in the input's rank, unless there is nothing to read.
-[[gnu::noinline]] inline void write_reduced(const strided& target, const kernel::source& x, const reducing& plan,
-                                            const void* if_empty, function_ref<void(const strided&)> run)
+WEFT_NOINLINE inline void write_reduced(const strided& target, const kernel::source& x, const reducing& plan,
+                                        const void* if_empty, function_ref<void(const strided&)> run)
 {
     if (x.boxes[0].count() == 0) return kernel::copy(target, target.filled_with(if_empty));
     write_apart(target, x, [&](strided to) {

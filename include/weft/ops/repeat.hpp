@@ -6,7 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-[[gnu::noinline]] inline void run_tile(destination out, argument x, const dims& reps)
+WEFT_NOINLINE inline void run_tile(destination out, argument x, const dims& reps)
 {
     checker check{"tile"};
     input source(check, x);
@@ -17,7 +17,7 @@ namespace weft::detail::inline WEFT_ISA
     kernel::replicate(target, box, false);
 }
 
-[[gnu::noinline]] inline void run_repeat(destination out, argument x, const dims& counts, index axis)
+WEFT_NOINLINE inline void run_repeat(destination out, argument x, const dims& counts, index axis)
 {
     checker check{"repeat"};
     input source(check, x);

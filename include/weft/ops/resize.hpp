@@ -19,8 +19,8 @@ inline void resample(resampler run, const strided& to, const strided& from, cons
 }
 
 /// The same for the outputs that lie inside the input, with `*outside` around them.
-[[gnu::noinline]] inline void resample_region(resampler run, strided to, const strided& from, resize_geometry& geometry,
-                                              const void* outside)
+WEFT_NOINLINE inline void resample_region(resampler run, strided to, const strided& from, resize_geometry& geometry,
+                                          const void* outside)
 {
     strided inner = to;
     for (std::size_t axis = 0; axis < to.rank(); ++axis)

@@ -6,7 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-[[gnu::noinline]] inline void run_roll(destination out, argument x, const dims& shifts, const dims& axes)
+WEFT_NOINLINE inline void run_roll(destination out, argument x, const dims& shifts, const dims& axes)
 {
     checker check{"roll"};
     input source(check, x);

@@ -23,7 +23,7 @@ auto kernel_for(Combine& combine) noexcept
         else if constexpr (is_own_combiner<Combine> && (real<T> || (complex<T> && kernel::combiner_slot<Combine> < 2)))
             kernel::combine_builtin<kernel::combined_as<T, Combine>, Combine>(list, shape);
         else
-            kernel::run_at_full_width([&](auto bytes) __attribute__((always_inline)) {
+            kernel::run_at_full_width([&](auto bytes) WEFT_INLINE_LAMBDA {
                 kernel::combine_windows<T, bytes()>(list, shape, combine);
             });
     };
@@ -32,8 +32,8 @@ auto kernel_for(Combine& combine) noexcept
 /// Works out an operation's map from the shapes of its tensors.
 using scatter_rule = function_ref<index_map(checker&, const dims& x, const dims& indices, const dims& updates)>;
 
-[[gnu::noinline]] inline void scatter_by(checker check, scatter_rule rule, operand x, const index_argument& given,
-                                         argument values, kernel::window_kernel combine, index_policy policy)
+WEFT_NOINLINE inline void scatter_by(checker check, scatter_rule rule, operand x, const index_argument& given,
+                                     argument values, kernel::window_kernel combine, index_policy policy)
 {
     const dims shape = x.shape(check);
     input indices(check, given);

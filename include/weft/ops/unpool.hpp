@@ -6,8 +6,8 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-[[gnu::noinline]] inline void run_max_unpool(destination out, argument given_values, const index_argument& given,
-                                             const pool_options& options, const dims& output_shape)
+WEFT_NOINLINE inline void run_max_unpool(destination out, argument given_values, const index_argument& given,
+                                         const pool_options& options, const dims& output_shape)
 {
     checker check{"max_unpool"};
     input values(check, given_values);

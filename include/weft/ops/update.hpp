@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/expr/assign.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -61,8 +61,18 @@ template <std::integral T, class Number>
 bool can_hold(Number value) noexcept
 {
     using limits = std::numeric_limits<T>;
-    const auto wide = static_cast<long double>(value);
-    return wide >= (limits::min)() && wide <= (limits::max)() && static_cast<T>(wide) == wide;
+    if constexpr (std::is_enum_v<Number>) return can_hold<T>(static_cast<std::underlying_type_t<Number>>(value));
+    else if constexpr (std::integral<Number>)
+        return wide_index{value} >= (limits::min)() && wide_index{value} <= (limits::max)();
+    else
+    {
+        // The first number past the greatest is a power of two, and so is exact in any floating-point type.
+        using real = std::conditional_t<std::floating_point<Number>, Number, double>;
+        const auto given = static_cast<real>(value);
+        const real past = 2 * static_cast<real>(std::uint64_t{1} << (limits::digits - 1));
+        return given >= static_cast<real>((limits::min)()) && given < past
+               && static_cast<real>(static_cast<T>(given)) == given;
+    }
 }
 
 /// Updates for an `X`: a tensor of its element type, or a single value.

@@ -48,7 +48,7 @@ std::string described_pass(const stage_graph<Use>& graph, const pass& planned)
 }
 
 template <class Use = on_demand>
-[[gnu::noinline]] std::string explained(checker& check, const edge& result)
+WEFT_NOINLINE std::string explained(checker& check, const edge& result)
 {
     stage_graph<Use> graph(check, result, {.reads_examples = true});
     tile_planner<Use> planner(graph);

@@ -167,8 +167,8 @@ public:
     }
 
     // With no move of its own, a pipeline is never left without a stage.
-    WEFT_PER_ISA [[gnu::flatten]] pipeline(const pipeline&) = default;
-    WEFT_PER_ISA [[gnu::flatten]] pipeline& operator=(const pipeline&) & = default;
+    WEFT_PER_ISA WEFT_FLATTEN pipeline(const pipeline&) = default;
+    WEFT_PER_ISA WEFT_FLATTEN pipeline& operator=(const pipeline&) & = default;
     WEFT_PER_ISA ~pipeline() = default;
 
     const dims& extents() const noexcept WEFT_LIFETIMEBOUND { return *extents_; }
@@ -222,7 +222,7 @@ private:
     template <class>
     friend class pipeline;
 
-    WEFT_PER_ISA [[gnu::flatten]] pipeline(std::shared_ptr<const void> result, const dims& extents)
+    WEFT_PER_ISA WEFT_FLATTEN pipeline(std::shared_ptr<const void> result, const dims& extents)
         : edge_(std::move(result)), extents_(&extents), shape_(extents.size())
     {
         for (size_type axis = 0; axis < extents.size(); ++axis) shape_[axis] = detail::at(extents[axis]);

@@ -175,7 +175,7 @@ edge constant_edge(const T& value, const dims& shape = {})
 
 /// The view that a layout rule makes of `x`.
 template <class = on_demand>
-[[gnu::noinline]] edge viewed_by(const edge& x, function_ref<layout(const layout&)> rule)
+WEFT_NOINLINE edge viewed_by(const edge& x, function_ref<layout(const layout&)> rule)
 {
     edge view{x.from, {}};
     remap(view.map, x.map, [&](layout& line) { return line = rule(line), true; });

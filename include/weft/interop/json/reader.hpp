@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "weft/core/arithmetic.hpp"
-#include "weft/core/attributes.hpp"
+#include "weft/core/compiler.hpp"
 #include "weft/core/error.hpp"
 #include "weft/interop/json/forms.hpp"
 

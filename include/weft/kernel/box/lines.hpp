@@ -12,8 +12,7 @@ class line_boxes
 {
 public:
     /// The other axes follow the memory of the box that has the most of it.
-    [[gnu::noinline]] line_boxes(const source& x, std::size_t axis, const strided& target,
-                                 const strided* other = nullptr)
+    WEFT_NOINLINE line_boxes(const source& x, std::size_t axis, const strided& target, const strided* other = nullptr)
         : line_boxes(x, other == nullptr ? 1 : 2)
     {
         boxes_[x.boxes.size()] = target;
@@ -29,7 +28,7 @@ public:
     }
 
     /// Lines that follow each other in row-major order.
-    [[gnu::noinline]] explicit line_boxes(const source& x) : line_boxes(x, 0)
+    WEFT_NOINLINE explicit line_boxes(const source& x) : line_boxes(x, 0)
     {
         fuse_axes(boxes_);
         pad_rank();

@@ -20,7 +20,7 @@ using nest = fixed_list<loop<N>>;
 
 namespace weft::kernel::inline WEFT_ISA
 {
-[[gnu::noinline]] inline nest<2> loops_of(const strided& a, const strided& b) noexcept
+WEFT_NOINLINE inline nest<2> loops_of(const strided& a, const strided& b) noexcept
 {
     nest<2> loops;
     for (std::size_t axis = 0; axis < a.rank(); ++axis)
@@ -28,7 +28,7 @@ namespace weft::kernel::inline WEFT_ISA
     return loops;
 }
 
-[[gnu::noinline]] inline nest<3> loops_of(std::span<const strided, 3> boxes) noexcept
+WEFT_NOINLINE inline nest<3> loops_of(std::span<const strided, 3> boxes) noexcept
 {
     nest<3> loops;
     for (std::size_t axis = 0; axis < boxes[0].rank(); ++axis)
@@ -40,7 +40,7 @@ namespace weft::kernel::inline WEFT_ISA
 /// Adds a loop over real memory inside the others. One of a single turn is left out, and one that the last continues
 /// is joined with it.
 template <std::size_t N>
-[[gnu::always_inline]] inline void add_inner(nest<N>& loops, const loop<N>& next) noexcept
+WEFT_INLINE inline void add_inner(nest<N>& loops, const loop<N>& next) noexcept
 {
     if (next.extent == 1) return;
     bool joins = !loops.empty();

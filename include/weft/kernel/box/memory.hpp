@@ -1,6 +1,8 @@
 // Where working memory comes from, when the caller has lent none: a static reserve for small needs, and the heap.
 #pragma once
 
+#include <atomic>
+#include <cstdlib>
 #include <memory>
 
 #include "weft/kernel/box/strided.hpp"
@@ -15,12 +17,23 @@ namespace weft::kernel
 /// no thread pays in stack, out of which thread-local storage would come. Pages that are never used take no memory.
 struct reserve
 {
-    alignas(cache_line) bool is_taken;
+    alignas(cache_line) std::atomic<bool> is_taken;
     alignas(cache_line) byte memory[tuning::reserve_bytes];
 };
 
+#if defined(_WIN32) || defined(__APPLE__)
+// Here an inline array's zeros would be stored in the program's file, so the reserves are taken when it starts.
+inline reserve* const reserves = [] {
+    std::size_t room = (tuning::reserve_count + 1) * sizeof(reserve);
+    void* memory = std::calloc(room, 1);
+    return static_cast<reserve*>(std::align(alignof(reserve), sizeof(reserve), memory, room));
+}();
+inline bool has_reserves() noexcept { return reserves != nullptr; }
+#else
 inline constinit reserve reserves[tuning::reserve_count]{};
-inline constinit unsigned threads_with_reserves = 0;
+constexpr bool has_reserves() noexcept { return true; }
+#endif
+inline constinit std::atomic<unsigned> threads_with_reserves = 0;
 }  // namespace weft::kernel
 
 namespace weft::kernel::inline WEFT_ISA
@@ -42,17 +55,17 @@ inline reserve* take_reserve() noexcept
 {
     static thread_local unsigned usual = 0;
     static thread_local bool has_given_up = false;
-    if (usual == 0) usual = __atomic_add_fetch(&threads_with_reserves, 1, __ATOMIC_RELAXED);
-    for (unsigned tried = 0; !has_given_up; ++usual)
+    if (usual == 0) usual = threads_with_reserves.fetch_add(1, std::memory_order_relaxed) + 1;
+    for (unsigned tried = 0; !has_given_up && has_reserves(); ++usual)
     {
         reserve& next = reserves[usual % tuning::reserve_count];
-        if (!__atomic_test_and_set(&next.is_taken, __ATOMIC_ACQUIRE)) return &next;
+        if (!next.is_taken.exchange(true, std::memory_order_acquire)) return &next;
         has_given_up = ++tried == tuning::reserve_count;
     }
     return nullptr;
 }
 
-inline void give_back(reserve& taken) noexcept { __atomic_clear(&taken.is_taken, __ATOMIC_RELEASE); }
+inline void give_back(reserve& taken) noexcept { taken.is_taken.store(false, std::memory_order_release); }
 
 /// The heap blocks that a thread's last calls gave back, so that repeated calls allocate nothing. They form a stack:
 /// nested users give theirs back in reverse, so each meets its own again.

@@ -30,7 +30,7 @@ constexpr bool meet(address_range one, address_range other) noexcept
 }
 
 /// Whether the bytes from the lowest to the highest of each box meet. Boxes that only interleave count too.
-[[gnu::noinline]] inline bool may_overlap(const strided& a, const strided& b) noexcept
+WEFT_NOINLINE inline bool may_overlap(const strided& a, const strided& b) noexcept
 {
     return meet(addresses_of(a), addresses_of(b));
 }
@@ -102,7 +102,7 @@ inline safe_order order_between(const strided& target, const strided& source) no
 }
 
 /// The order that suits every source. `boxes[0]` is the target.
-[[gnu::noinline]] inline safe_order order_for(std::span<const strided> boxes) noexcept
+WEFT_NOINLINE inline safe_order order_for(std::span<const strided> boxes) noexcept
 {
     const address_range written = addresses_of(boxes[0]);
     safe_order order = safe_order::any;

@@ -91,7 +91,7 @@ public:
     byte* data() const noexcept { return data_; }
 
 private:
-    [[gnu::noinline]] static byte* take(index bytes, bool is_needed)
+    WEFT_NOINLINE static byte* take(index bytes, bool is_needed)
     {
         scratch_pile& pile = lent_pile != nullptr ? *lent_pile : own_pile;
         const index start = pile.top != nullptr ? pile.top->end : 0;
@@ -115,7 +115,7 @@ private:
     }
 
     /// With room for a header, and to align it.
-    [[gnu::noinline]] static arena::block from_heap(index bytes, bool is_needed)
+    WEFT_NOINLINE static arena::block from_heap(index bytes, bool is_needed)
     {
         if (lent_pile == nullptr)
             if (const arena::block kept = arena::of_this_thread().take(bytes); kept.memory != nullptr) return kept;
@@ -126,7 +126,7 @@ private:
         return {memory, bytes};
     }
 
-    [[gnu::noinline]] static void release(const scratch_header& header) noexcept
+    WEFT_NOINLINE static void release(const scratch_header& header) noexcept
     {
         scratch_pile& pile = *header.pile;
         (header.above != nullptr ? header.above->below : pile.top) = header.below;

@@ -32,7 +32,7 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void grow()
+    WEFT_NOINLINE void grow()
     {
         scratch longer(room_for<T>(static_cast<index>(2 * capacity_)));
         auto* const moved = reinterpret_cast<T*>(longer.data());

@@ -36,7 +36,7 @@ struct plane_tile
     fixed_list<interval> box;
 
     /// This tile of `whole`, as [planes, spatial...].
-    [[gnu::noinline]] strided of(const strided& whole) const noexcept
+    WEFT_NOINLINE strided of(const strided& whole) const noexcept
     {
         strided part = whole;
         part.origin += entry * part.axes.take(0).stride;
@@ -69,9 +69,9 @@ struct tile_shape
 
 /// The largest tile of `whole`, with at least `planes` planes, whose buffers take about `target` bytes.
 /// `plane_bytes(extents)` is what one plane takes, and `slack(axis, extent)` how little it costs to halve that axis.
-[[gnu::noinline]] inline tile_shape fit_tile(const strided& whole, index planes, double target,
-                                             function_ref<double(const extent_list&)> plane_bytes,
-                                             function_ref<double(std::size_t, index)> slack)
+WEFT_NOINLINE inline tile_shape fit_tile(const strided& whole, index planes, double target,
+                                         function_ref<double(const extent_list&)> plane_bytes,
+                                         function_ref<double(std::size_t, index)> slack)
 {
     tile_shape tile{planes, {}, 0};
     for (std::size_t axis = 2; axis < whole.rank(); ++axis) tile.extents.push_back(whole.axes[axis].extent);
@@ -127,7 +127,7 @@ public:
     const plane_tile& tile() const noexcept { return tile_; }
 
     /// Moves to the next tile, if there is one.
-    [[gnu::noinline]] bool next() noexcept
+    WEFT_NOINLINE bool next() noexcept
     {
         if (next_ == last_) return false;
         index rest = next_++;
@@ -156,8 +156,8 @@ private:
 
 /// Calls `work(tiles, memory)` for each worker, with `memory_bytes` of its own. Tiles do not depend on the number of
 /// workers, so neither do results. `cost` is the job's size in bytes.
-[[gnu::noinline]] inline void share_tiles(const strided& whole, const tile_shape& shape, index cost, index memory_bytes,
-                                          function_ref<void(tile_cursor&, byte*)> work)
+WEFT_NOINLINE inline void share_tiles(const strided& whole, const tile_shape& shape, index cost, index memory_bytes,
+                                      function_ref<void(tile_cursor&, byte*)> work)
 {
     index tiles = whole.axes[0].extent * ceil_div(whole.axes[1].extent, shape.planes);
     for (std::size_t i = 0; i < shape.extents.size(); ++i)

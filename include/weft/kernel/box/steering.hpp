@@ -27,6 +27,9 @@ public:
         return pays && (rule_ == rule::none || strategy != named_);
     }
 
+    /// Whether it is to be taken even where it does not pay.
+    constexpr bool forces(Strategy strategy) const noexcept { return picks(strategy, false); }
+
 private:
     enum class rule : std::uint8_t
     {

@@ -74,8 +74,7 @@ struct strided
         axes[axis] = {extent, extent > 1 ? axes[axis].stride * step : 0};
     }
 
-    WEFT_PER_ISA [[gnu::noinline]] strided part(std::size_t axis, index first, index extent,
-                                                index step = 1) const noexcept
+    WEFT_PER_ISA WEFT_NOINLINE strided part(std::size_t axis, index first, index extent, index step = 1) const noexcept
     {
         strided box = *this;
         box.narrow(axis, first, extent, step);
@@ -91,7 +90,7 @@ struct strided
     }
 
     /// The same extents, row-major and without gaps, at another place.
-    WEFT_PER_ISA [[gnu::noinline]] strided packed(const void* place, index element_width) const noexcept
+    WEFT_PER_ISA WEFT_NOINLINE strided packed(const void* place, index element_width) const noexcept
     {
         strided box{place, element_width};
         box.axes = axes;
@@ -101,7 +100,7 @@ struct strided
     }
 
     /// The same extents, with `*value` everywhere.
-    WEFT_PER_ISA [[gnu::noinline]] strided filled_with(const void* value) const noexcept
+    WEFT_PER_ISA WEFT_NOINLINE strided filled_with(const void* value) const noexcept
     {
         strided box{value, width};
         for (const dimension& axis : axes) box.axes.push_back({axis.extent, 0});
@@ -127,14 +126,14 @@ namespace weft::kernel::inline WEFT_ISA
 /// `base + offset`, where that may lie outside the array of `base`: in the padding, in another array, or one step past
 /// the last row. Pointer arithmetic may not go there, even if nothing is read.
 template <class Byte>
-[[gnu::always_inline]] inline Byte* displaced(Byte* base, index offset) noexcept
+WEFT_INLINE inline Byte* displaced(Byte* base, index offset) noexcept
 {
     return reinterpret_cast<Byte*>(reinterpret_cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(offset));
 }
 
 /// Drops the axes of extent 1 from boxes of equal shape, and joins neighbours that every box steps through as one.
 /// Elements keep their row-major order.
-[[gnu::noinline]] inline void fuse_axes(std::span<strided> boxes) noexcept
+WEFT_NOINLINE inline void fuse_axes(std::span<strided> boxes) noexcept
 {
     std::size_t kept = 0;
     for (std::size_t axis = 0; axis < boxes[0].rank(); ++axis)
@@ -154,7 +153,7 @@ template <class Byte>
 
 /// Rearranges non-empty boxes of equal shape so that row-major order climbs through the first one's memory, in as few
 /// axes as possible. Elements keep their partners.
-[[gnu::noinline]] inline void simplify(std::span<strided> boxes) noexcept
+WEFT_NOINLINE inline void simplify(std::span<strided> boxes) noexcept
 {
     const auto& lead = boxes[0].axes;
     for (std::size_t axis = 0; axis < lead.size(); ++axis)

@@ -25,7 +25,7 @@ struct tile_grid
         return total;
     }
 
-    [[gnu::noinline]] strided first_tile(strided box) const noexcept
+    WEFT_NOINLINE strided first_tile(strided box) const noexcept
     {
         for (const cut& along : cuts) box.narrow(along.axis, along.first, along.size);
         return box;

@@ -19,27 +19,11 @@ void add_vbmi_kernels(api& table) noexcept;
 namespace weft::kernel::inline WEFT_ISA
 {
 /// The instruction sets that WEFT_ISA can name, narrowest first.
-#if defined(__x86_64__)
+#if defined(WEFT_CHOOSES_ISA)
 inline constexpr std::string_view instruction_sets[] = {"sse2", "avx2", "avx512"};
-#elif defined(__aarch64__)
-inline constexpr std::string_view instruction_sets[] = {"neon"};
 #else
-inline constexpr std::string_view instruction_sets[] = {"portable"};
+inline constexpr std::string_view instruction_sets[] = {WEFT_QUOTE(WEFT_FILE_ISA)};
 #endif
-
-/// The widest of them that the processor and the operating system support.
-inline std::size_t supported_set() noexcept
-{
-#if defined(__x86_64__)
-    __builtin_cpu_init();
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2")) return 0;
-    const bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")
-                            && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
-    return has_avx512 ? 2 : 1;
-#else
-    return 0;
-#endif
-}
 
 /// The widest that a value of WEFT_ISA allows. Letter case, spaces and the hyphen of "AVX-512" do not count.
 inline std::size_t allowed_set(std::string_view setting)
@@ -67,18 +51,18 @@ struct kernel_choice
     kernel_choice()
     {
         const char* const setting = std::getenv("WEFT_ISA");
-        const std::size_t allowed = allowed_set(setting != nullptr ? setting : "");
-        const std::size_t set = allowed < supported_set() ? allowed : supported_set();
-        name = instruction_sets[set];
-#if defined(__x86_64__)
+        std::size_t set = allowed_set(setting != nullptr ? setting : "");
+#if defined(WEFT_CHOOSES_ISA)
+        if (set == 2 && !detail::supports_avx512()) set = 1;
+        if (set == 1 && !detail::supports_avx2()) set = 0;
         (set == 0 ? add_baseline_kernels : set == 1 ? add_avx2_kernels : add_avx512_kernels)(table);
 
         // Byte shuffles across a whole vector matter only to the kernels that move data.
-        if (set == 2 && __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512ifma"))
-            add_vbmi_kernels(table);
+        if (set == 2 && detail::supports_vbmi()) add_vbmi_kernels(table);
 #else
         add_baseline_kernels(table);
 #endif
+        name = instruction_sets[set];
     }
 
     /// Made at the first call.

@@ -34,7 +34,7 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void cut_slabs(detail::axis_set shared, index expected)
+    WEFT_NOINLINE void cut_slabs(detail::axis_set shared, index expected)
     {
         const strided& target = target_;
         index bytes = target.bytes();
@@ -47,7 +47,7 @@ private:
             if (outer == target.rank()) break;
             const index extent = target.axes[outer].extent;
             const index size = clamped(slab_bytes / (bytes / extent), 1, extent);
-            if (size * reach(outer) < tuning::private_run) break;
+            if (size * reach(outer) < tuning::page) break;
             slabs_.cuts.push_back({outer, 0, 0, size});
             cut_.add(outer);
             bytes = size > 1 ? 0 : bytes / extent;
@@ -59,7 +59,7 @@ private:
         entries_ = carve<entry>(free, capacity_);
     }
 
-    [[gnu::noinline]] void keep(const strided& to, const strided& from, const byte* filler)
+    WEFT_NOINLINE void keep(const strided& to, const strided& from, const byte* filler)
     {
         if (to.count() == 0) return;
         if (count_ == capacity_) copy_waiting();
@@ -69,7 +69,7 @@ private:
         next.filler = filler;
     }
 
-    [[gnu::noinline]] void copy_waiting()
+    WEFT_NOINLINE void copy_waiting()
     {
         const std::span waiting(entries_, static_cast<std::size_t>(std::exchange(count_, 0)));
         const auto run_grid = [&](const tile_grid& grid) {

@@ -1,116 +1,180 @@
-// Interleaving and deinterleaving pixels of two to four channels, by fixed shuffles.
+// Splitting pixels of up to a lane into planes, and merging them again.
+//
+// One byte shuffle sorts the pixels in a lane by channel. With the channels rounded up to a power of two, what remains
+// is a square transposition, which does not depend on the elements' width.
 #pragma once
 
 #include "weft/kernel/copy/job.hpp"
-#include "weft/kernel/simd/shuffle.hpp"
+#include "weft/kernel/copy/riffled_channels.hpp"
+#include "weft/kernel/simd/byte_shuffle.hpp"
+#include "weft/kernel/simd/movers.hpp"
+#include "weft/kernel/simd/store_lanes.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-template <index Width>
-struct channel_shuffles
+/// `Count` is the number of channels, rounded up.
+template <std::size_t Count>
+class channel_shuffles
 {
-    using bytes = byte_batch<lane_arch>;
-    static constexpr index lanes = lane_bytes / Width;
-
-    /// A step takes two batches of each channel. With `n` pixels in them, `log2(n)` riffles multiply each element's
-    /// place by `n`, which takes `pixel * channels + channel` to `channel * n + pixel`.
-    static constexpr index pixels = 2 * lanes;
-    static constexpr index riffles = std::countr_zero(static_cast<unsigned>(pixels));
-
-    /// The rows are up to `Channels` planes, and `inner` runs over more than one step of pixels.
-    template <std::size_t Channels>
+public:
+    /// The rows are the planes, and `inner` runs over at least a vector of pixels.
     static void deinterleave(const copy_loops& loops, byte* to, const byte* from) noexcept
     {
-        const auto [planes, inner, width] = loops;
-        const index whole = inner.extent - 1;  // the last pixel may lack the channels that are not copied
-        for (index next = 0; next < whole; next += pixels)
+        const auto [planes, pixels, width] = loops;
+        const index pitch = pixels.step[1];
+        const index group = pitch * (unit >> std::countr_zero(static_cast<unsigned>(width)));
+
+        // The later loads end with their last element, so that none reaches past the row.
+        const index back = lane_bytes - group + pitch - planes.extent * width;
+        const bytes early = table(width, pitch).sorting();
+        const bytes late = early + bytes(static_cast<std::uint8_t>(back));
+        const index length = pixels.extent * width;
+        const index channels = pitch >> std::countr_zero(static_cast<unsigned>(width));
+        for (index next = 0; next < length; next += size)
         {
-            const index pixel = smaller(next, whole - pixels);
-            bytes v[2 * Channels];
-            unrolled<2 * Channels>(
-                [&](std::size_t i) { v[i] = load<bytes>(from + pixel * inner.step[1] + i * lane_bytes); });
-            unrolled<riffles>([&](std::size_t) __attribute__((always_inline)) { riffle<Width>(v); });
-            unrolled<2 * Channels>([&](std::size_t i) {
-                const auto plane = static_cast<index>(i / 2);
-                if (plane < planes.extent)
-                    store_at(to + plane * planes.step[0] + pixel * Width + i % 2 * lane_bytes, v[i]);
+            const index at = smaller(next, length - size);
+            const byte* const source = from + at * channels;
+            bytes v[Count];
+            unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+                const bool is_late = i >= Count / 2;
+                const byte* const first = source + (static_cast<index>(i) * group - (is_late ? back : 0));
+                v[i] = shuffle_lanes(load_lanes<paired_arch, lane_bytes>(first, lane_bytes * channels),
+                                     is_late ? late : early);
+            });
+            transpose_units(v);
+            unrolled<Count>([&](std::size_t i) {
+                if (static_cast<index>(i) < planes.extent)
+                    store_at(to + static_cast<index>(i) * planes.step[0] + at, v[i]);
             });
         }
-        for (index plane = 0; plane < planes.extent; ++plane)
-            std::memcpy(to + plane * planes.step[0] + whole * Width, from + whole * inner.step[1] + plane * Width,
-                        Width);
     }
 
-    /// `inner` runs over the channels, and the rows over at least one step of pixels.
-    template <std::size_t Channels>
+    /// `inner` runs over the planes, and the rows over at least a vector of pixels.
     static void interleave(const copy_loops& loops, byte* to, const byte* from) noexcept
     {
-        const auto [row, channels, width] = loops;
-        for (index next = 0; next < row.extent; next += pixels)
+        const auto [pixels, planes, width] = loops;
+        const index group = planes.extent * unit;
+        const bytes packing = table(width, pixels.step[0]).packing();
+        const index length = pixels.extent * width;
+        for (index next = 0; next < length; next += size)
         {
-            const index pixel = smaller(next, row.extent - pixels);
-            bytes v[2 * Channels];
-            unrolled<2 * Channels>([&](std::size_t i) {
-                v[i] = load<bytes>(from + static_cast<index>(i / 2) * channels.step[1] + pixel * Width
-                                   + i % 2 * lane_bytes);
+            const index at = smaller(next, length - size);
+            bytes v[Count];
+            unrolled<Count>([&](std::size_t i) {
+                const auto plane = static_cast<index>(i);
+                v[i] = load<bytes>(from + (i <= Count / 2 ? plane : smaller(plane, planes.extent - 1)) * planes.step[1]
+                                   + at);
             });
-            if constexpr (Channels == 3)
-                unrolled<riffles>([&](std::size_t) __attribute__((always_inline)) { unriffle(v); });
-            else unrolled<Channels / 2>([&](std::size_t) __attribute__((always_inline)) { riffle<Width>(v); });
-            unrolled<2 * Channels>([&](std::size_t i) { store_at(to + pixel * row.step[0] + i * lane_bytes, v[i]); });
+            transpose_units(v);
+
+            // Each lane runs on into the place of the next, so they are stored in order. The row's last has no next.
+            byte* target = to + at * planes.extent;
+            unrolled<Count>([&](std::size_t i) { v[i] = shuffle_lanes(v[i], packing); });
+            unrolled<size / lane_bytes>([&](std::size_t lane) WEFT_INLINE_LAMBDA {
+                unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+                    const auto value = one_lane(v[i], lane);
+                    if (i + 1 < Count || lane + 1 < size / lane_bytes || next + size < length - lane_bytes)
+                        store_at(target, value);
+                    else store_group(target, value, group);
+                    target += group;
+                });
+            });
         }
-    }
-
-    static copy_kernel interleaver(index channels) noexcept
-    {
-        return channels == 2 ? interleave<2> : channels == 3 ? interleave<3> : interleave<4>;
-    }
-
-    static copy_kernel deinterleaver(index channels) noexcept
-    {
-        return channels == 2 ? deinterleave<2> : channels == 3 ? deinterleave<3> : deinterleave<4>;
     }
 
 private:
-    template <std::size_t Count>
-    [[gnu::always_inline]] static void unriffle(bytes (&v)[Count]) noexcept
+    using bytes = byte_batch<paired_arch>;
+    static constexpr index size = width_of<bytes>;
+    static constexpr index unit = lane_bytes / static_cast<index>(Count);  ///< what a lane has of one channel
+
+    struct lane_tables
     {
-        bytes parted[Count];
-        unrolled<Count / 2>([&](std::size_t i) __attribute__((always_inline)) {
-            parted[i] = unzip<Width, 0>(v[2 * i], v[2 * i + 1]);
-            parted[i + Count / 2] = unzip<Width, 1>(v[2 * i], v[2 * i + 1]);
-        });
-        unrolled<Count>([&](std::size_t i) { v[i] = parted[i]; });
+        std::uint8_t sorted[lane_bytes];
+        std::uint8_t packed[lane_bytes];
+
+        bytes sorting() const noexcept
+        {
+            return load_lanes<paired_arch, lane_bytes>(reinterpret_cast<const byte*>(sorted), 0);
+        }
+        bytes packing() const noexcept
+        {
+            return load_lanes<paired_arch, lane_bytes>(reinterpret_cast<const byte*>(packed), 0);
+        }
+    };
+
+    static const lane_tables& table(index width, index pitch) noexcept
+    {
+        static constexpr auto all = [] {
+            std::array<std::array<lane_tables, Count / 2>, std::bit_width(static_cast<unsigned>(unit))> made{};
+            for (std::size_t shift = 0; shift < made.size(); ++shift)
+                for (std::size_t channels = Count / 2 + 1; channels <= Count; ++channels)
+                    for (std::size_t place = 0; place < channels * unit; ++place)
+                    {
+                        const std::size_t element = place >> shift;
+                        const std::size_t sorted =
+                            element % channels * unit + (element / channels << shift) + place - (element << shift);
+                        made[shift][Count - channels].sorted[sorted] = static_cast<std::uint8_t>(place);
+                        made[shift][Count - channels].packed[place] = static_cast<std::uint8_t>(sorted);
+                    }
+            return made;
+        }();
+        const auto shift = static_cast<std::size_t>(std::countr_zero(static_cast<unsigned>(width)));
+        return all[shift][Count - static_cast<std::size_t>(pitch >> shift)];
+    }
+
+    WEFT_INLINE static void transpose_units(bytes (&v)[Count]) noexcept
+    {
+        unrolled<std::countr_zero(Count)>([&](std::size_t) WEFT_INLINE_LAMBDA { riffle<unit>(v); });
+    }
+
+    /// A group is more than half a lane.
+    WEFT_INLINE static void store_group(byte* to, const byte_batch<lane_arch>& value, index group) noexcept
+    {
+        byte lane[lane_bytes];
+        store_at(lane, value);
+        move_both_ends<lane_bytes / 2>::move(to, lane, group);
     }
 };
 
-/// How many pixels a step takes, or 0 if these shuffles do not take the job's elements.
-inline index shuffled_pixels(const copy_job& job) noexcept
+/// Whether there are kernels for `pixels` of this many channels.
+inline bool has_channel_kernels(index width, index channels, index pixels) noexcept
 {
-    return job.width_fits_a_lane() && job.width() < 8 && job.target_is_contiguous() ? 2 * lane_bytes / job.width() : 0;
+    if (!fits_a_lane(width) || channels < 2) return false;
+    if constexpr (!byte_shuffle::moves_bytes) return width < 8 && channels <= 4 && pixels * width > 2 * lane_bytes;
+    return channels <= lane_bytes / width && pixels * width >= width_of<byte_batch<paired_arch>>;
+}
+
+template <bool Merges>
+copy_kernel channel_kernel(index width, index channels) noexcept
+{
+    const auto of = []<class Shuffles>(Shuffles) { return Merges ? Shuffles::interleave : Shuffles::deinterleave; };
+    if constexpr (!byte_shuffle::moves_bytes) return riffling_kernel<Merges>(width, channels);
+    else
+        return channels <= 2   ? of(channel_shuffles<2>{})
+               : channels <= 4 ? of(channel_shuffles<4>{})
+               : channels <= 8 ? of(channel_shuffles<8>{})
+                               : of(channel_shuffles<16>{});
 }
 
 inline bool can_interleave(const copy_job& job) noexcept
 {
-    if (shuffled_pixels(job) == 0 || job.outer.size() < 2 || job.inner().extent > 4) return false;
+    if (job.outer.size() < 2 || !job.target_is_contiguous()) return false;
     const loop<2>& pixels = job.outer[job.outer.size() - 2];
-    return pixels.extent >= shuffled_pixels(job) && pixels.step[0] == job.inner().extent * job.width()
-           && pixels.step[1] == job.width();
+    return pixels.step[1] == job.width() && pixels.step[0] == job.inner().extent * job.width()
+           && has_channel_kernels(job.width(), job.inner().extent, pixels.extent);
 }
 
 inline void plan_interleave(copy_job& job) noexcept
 {
-    const auto kernel_for = job.width() == 1   ? channel_shuffles<1>::interleaver
-                            : job.width() == 2 ? channel_shuffles<2>::interleaver
-                                               : channel_shuffles<4>::interleaver;
-    job.take_loops(kernel_for(job.inner().extent), job.outer.size() - 2);
+    job.take_loops(channel_kernel<true>(job.width(), job.inner().extent), job.outer.size() - 2);
 }
 
 inline bool can_deinterleave(const copy_job& job) noexcept
 {
     const index pixel = job.inner().step[1];
-    return shuffled_pixels(job) > 0 && job.inner().extent > shuffled_pixels(job)
-           && (pixel == 2 * job.width() || pixel == 3 * job.width() || pixel == 4 * job.width());
+    return job.target_is_contiguous() && pixel <= lane_bytes && job.width_fits_a_lane()
+           && (pixel & (job.width() - 1)) == 0
+           && has_channel_kernels(job.width(), pixel / job.width(), job.inner().extent);
 }
 
 /// The loop over the channels of the source's pixels, or the number of loops if only one channel is taken.
@@ -126,9 +190,6 @@ inline std::size_t channel_loop(const copy_job& job) noexcept
 
 inline void plan_deinterleave(copy_job& job) noexcept
 {
-    const auto kernel_for = job.width() == 1   ? channel_shuffles<1>::deinterleaver
-                            : job.width() == 2 ? channel_shuffles<2>::deinterleaver
-                                               : channel_shuffles<4>::deinterleaver;
-    job.take_loops(kernel_for(job.inner().step[1] / job.width()), channel_loop(job));
+    job.take_loops(channel_kernel<false>(job.width(), job.inner().step[1] / job.width()), channel_loop(job));
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -9,7 +9,8 @@
 #include "weft/kernel/copy/pattern.hpp"
 #include "weft/kernel/copy/replicate.hpp"
 #include "weft/kernel/copy/reverse.hpp"
-#include "weft/kernel/copy/thin_transpose.hpp"
+#include "weft/kernel/copy/row_shuffle.hpp"
+#include "weft/kernel/copy/transpose.hpp"
 #include "weft/kernel/copy/unplanned.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -24,38 +25,55 @@ enum class copy_strategy : std::uint8_t
     every_second,
     pattern,
     transpose,
-    thin_transpose,
+    row_shuffle,
     replicate
 };
 
-/// If the choice is a pattern, its `tables` have been made. `filler` is as for `copy_plan`.
-inline copy_strategy choose(const copy_job& job, pattern& tables, const byte* filler,
+/// What the strategies that need tables have made. Only the chosen one's are alive.
+union copy_tables {
+    copy_tables() noexcept {}
+
+    pattern groups;
+    row_shuffle rows;
+    transposed_tiles tiles;
+};
+
+/// Makes the `tables` of its choice. `filler` is as for `copy_plan`.
+inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte* filler,
                             steering<copy_strategy> steer) noexcept
 {
     using strategy = copy_strategy;
     if (job.outer.empty()) return strategy::elements;
     const bool is_large = job.count() >= tuning::few_elements;
     const auto picks = [=](strategy next, bool pays = true) { return steer.picks(next, is_large && pays); };
+    const auto picks_pattern = [&](index loads, index least_row) {
+        return picks(strategy::pattern) && fit_pattern(*::new (&tables.groups) pattern, job, loads, least_row, filler);
+    };
+    const auto picks_tiles = [&] {
+        return picks(strategy::transpose) && (::new (&tables.tiles) transposed_tiles)->tile.fit(job);
+    };
     if (picks(strategy::fill) && can_fill(job)) return strategy::fill;
     if (picks(strategy::every_second) && can_take_every_second(job)) return strategy::every_second;
 
-    // Fixed shuffles beat a pattern's tables, unless those span a whole vector, or make three channels or one plane.
-    if constexpr (!byte_shuffle::is_masked)
-    {
-        constexpr bool has_tables = byte_shuffle::moves_bytes;
-        const bool is_triple = job.inner().extent == 3 && (job.width() < 4 || job.inner().step[1] == 0);
-        if (picks(strategy::reverse, !has_tables || vector_bytes > lane_bytes) && can_reverse(job))
-            return strategy::reverse;
-        if (picks(strategy::interleave, !has_tables || !is_triple) && can_interleave(job)) return strategy::interleave;
-        if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
-            return strategy::deinterleave;
-    }
-    if (picks(strategy::pattern) && fit_pattern(tables, job, tuning::quick_pattern_loads, filler))
+    // A pattern that spans a whole vector, and keeps its tables in registers, beats the other shuffles.
+    if constexpr (byte_shuffle::is_masked)
+        if (picks_pattern(tuning::quick_pattern_loads, lane_bytes)) return strategy::pattern;
+    constexpr bool has_tables = byte_shuffle::moves_bytes;
+    if (picks(strategy::reverse, !has_tables || vector_bytes > lane_bytes) && can_reverse(job))
+        return strategy::reverse;
+    if (picks(strategy::interleave) && can_interleave(job)) return strategy::interleave;
+    if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
+        return strategy::deinterleave;
+    if (picks_tiles() && tables.tiles.tile.has_blocks()) return strategy::transpose;
+    if (!byte_shuffle::is_masked && picks_pattern(tuning::quick_pattern_loads, tuning::long_pattern_row))
         return strategy::pattern;
-    if (picks(strategy::transpose) && can_transpose(job)) return strategy::transpose;
-    const bool fills_lane = job.inner().extent * job.width() >= tuning::thin_pixel || !byte_shuffle::moves_bytes;
-    if (picks(strategy::thin_transpose, fills_lane) && can_transpose_thinly(job)) return strategy::thin_transpose;
-    if (picks(strategy::pattern) && fit_pattern(tables, job, pattern::size, filler)) return strategy::pattern;
+    if (picks(strategy::row_shuffle)
+        && fit_row_shuffle(*::new (&tables.rows) row_shuffle, job, steer.forces(strategy::row_shuffle)))
+        return strategy::row_shuffle;
+    const bool takes_short_rows = byte_shuffle::is_masked || steer.forces(strategy::pattern);
+    if (picks_pattern(pattern::size, takes_short_rows ? lane_bytes : tuning::least_pattern_row))
+        return strategy::pattern;
+    if (picks_tiles()) return strategy::transpose;
     if (picks(strategy::replicate, job.width() < cache_line && job.repeating_row() >= tuning::replicated_row)
         && can_replicate(job))
         return strategy::replicate;
@@ -70,12 +88,12 @@ public:
 
     /// With a `filler`, the gaps between neighbouring target elements may be overwritten. It points to one element,
     /// repeated over `pattern::size` bytes.
-    [[gnu::noinline]] copy_strategy plan(const strided& to, const strided& from, const byte* filler = nullptr,
-                                         steering<copy_strategy> steer = {}) noexcept
+    WEFT_NOINLINE copy_strategy plan(const strided& to, const strided& from, const byte* filler = nullptr,
+                                     steering<copy_strategy> steer = {}) noexcept
     {
         const std::array<index, 2> moved = describe(to, from);
-        const copy_strategy chosen = choose(job_, tables_, filler, steer);
-        switch (chosen)
+        chosen_ = choose(job_, tables_, filler, steer);
+        switch (chosen_)
         {
         case copy_strategy::elements: plan_elements(job_); break;
         case copy_strategy::fill: plan_fill(job_); break;
@@ -84,28 +102,29 @@ public:
         case copy_strategy::deinterleave: plan_deinterleave(job_); break;
         case copy_strategy::every_second: plan_every_second(job_); break;
         case copy_strategy::pattern: plan_pattern(job_); break;
-        case copy_strategy::transpose: plan_transpose(job_); break;
-        case copy_strategy::thin_transpose: plan_thin_transpose(job_); break;
+        case copy_strategy::transpose: tables_.tiles.plan(job_); break;
+        case copy_strategy::row_shuffle: plan_row_shuffle(job_); break;
         case copy_strategy::replicate: plan_replicate(job_); break;
         }
         job_.shift[0] += moved[0];
         job_.shift[1] += moved[1];
-        return chosen;
+        return chosen_;
     }
 
-    [[gnu::noinline]] void run(byte* to, byte* from) const noexcept
+    WEFT_NOINLINE void run(byte* to, byte* from) const noexcept
     {
         const std::array origins{to + job_.shift[0], from + job_.shift[1]};
-        if (job_.is_scattered) return run_prefetching(origins);
+        if (chosen_ == copy_strategy::transpose) return tables_.tiles.run(job_.outer, origins[0], origins[1]);
         walk(job_.outer, origins, [this](std::array<byte*, 2> at) {
             if (job_.kernel != nullptr) job_.kernel(job_.taken, at[0], at[1]);
-            else tables_.run(job_.taken.rows, at[0], at[1]);
+            else if (chosen_ == copy_strategy::pattern) tables_.groups.run(job_.taken.rows, at[0], at[1]);
+            else tables_.rows.run(at[0], at[1]);
         });
     }
 
 private:
     /// Returns how far simplifying the boxes has moved their origins.
-    [[gnu::noinline]] std::array<index, 2> describe(const strided& to, const strided& from) noexcept
+    WEFT_NOINLINE std::array<index, 2> describe(const strided& to, const strided& from) noexcept
     {
         strided boxes[] = {to, from};
         simplify(boxes);
@@ -113,28 +132,12 @@ private:
         return {boxes[0].origin - to.origin, boxes[1].origin - from.origin};
     }
 
-    /// Each turn's few cache lines are asked for, and copied some turns later.
-    void run_prefetching(std::array<byte*, 2> origins) const noexcept
-    {
-        constexpr index delay = tuning::scattered_delay;
-        const copy_loops& loops = job_.taken;
-        std::array<byte*, 2> waiting[delay];
-        index turn = 0;
-        walk(job_.outer, origins, [&](std::array<byte*, 2> at) {
-            prefetch_rows(at[0], loops.rows.extent, loops.rows.step[0], 1);
-            prefetch_rows(at[1], loops.inner.extent, loops.inner.step[1], 1);
-            std::array<byte*, 2>& slot = waiting[turn % delay];
-            if (turn++ >= delay) job_.kernel(loops, slot[0], slot[1]);
-            slot = at;
-        });
-        for (index i = 0; i < delay && i < turn; ++i) job_.kernel(loops, waiting[i][0], waiting[i][1]);
-    }
-
     copy_job job_;  ///< its kernel is null when the tables do the work
-    pattern tables_;
+    copy_strategy chosen_;
+    copy_tables tables_;
 };
 
-[[gnu::noinline]] inline void copy_planned(const strided& to, const strided& from, const byte* filler) noexcept
+WEFT_NOINLINE inline void copy_planned(const strided& to, const strided& from, const byte* filler) noexcept
 {
     copy_plan plan;
     plan.plan(to, from, filler);
@@ -147,7 +150,7 @@ inline void copy_here(const strided& to, const strided& from, const byte* filler
     if (!copy_if_small(to, from)) copy_planned(to, from, filler);
 }
 
-[[gnu::noinline]] inline void copy_shared(const strided& to, const strided& from)
+WEFT_NOINLINE inline void copy_shared(const strided& to, const strided& from)
 {
     strided boxes[] = {to, from};
     simplify(boxes);
@@ -160,14 +163,14 @@ inline void copy_here(const strided& to, const strided& from, const byte* filler
 }
 
 /// The same on the lent threads, if it is large.
-[[gnu::noinline]] inline void copy(const strided& to, const strided& from)
+WEFT_NOINLINE inline void copy(const strided& to, const strided& from)
 {
     if (copy_if_small(to, from)) return;
     if (detail::workers_for(to.bytes(), to.count()) > 1) copy_shared(to, from);
     else copy_planned(to, from, nullptr);
 }
 
-[[gnu::noinline]] inline void zero(const strided& to)
+WEFT_NOINLINE inline void zero(const strided& to)
 {
     static constexpr byte nothing{};
     strided bytes = to;

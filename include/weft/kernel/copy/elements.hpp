@@ -3,7 +3,6 @@
 
 #include "weft/kernel/copy/job.hpp"
 #include "weft/kernel/simd/movers.hpp"
-#include "weft/kernel/simd/prefetch.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -12,36 +11,30 @@ struct copy_elements
 {
     static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
     {
-        const auto [rows, inner, width] = loops;
+        const loop<2> rows = loops.rows;
+        const loop<2> inner = loops.inner;
+        const index width = loops.width;
 
         // When rows share cache lines, a strip of each is done in turn, so that a line is used up while it is at hand.
         const bool rows_share_lines = smaller(magnitude(rows.step[0]), magnitude(rows.step[1])) < tuning::near_step;
         const index strip = rows_share_lines && rows.extent > 1 ? tuning::element_strip : inner.extent;
-
-        // Elements of whole lines are asked for before they are stored, unless memcpy moves them.
-        const bool looks_ahead = !Mover::within_line && width >= cache_line && width <= move_vectors::long_run;
-        const index ahead = looks_ahead ? ceil_div(tuning::store_lead, width) * inner.step[0] : 0;
-        for (index first = 0; first < inner.extent; first += strip)
-        {
-            const index last = smaller(first + strip, inner.extent);
-            for (index row = 0; row < rows.extent; ++row)
+        const auto each = [&](const auto move) WEFT_INLINE_LAMBDA {
+            for (index first = 0; first < inner.extent; first += strip)
             {
-                byte* const target = to + row * rows.step[0];
-                const byte* const source = from + row * rows.step[1];
-                for (index i = first; i < last; ++i)
-                {
-                    if (looks_ahead) prefetch(target, i * inner.step[0] + ahead, width);
-                    Mover::move(target + i * inner.step[0], source + i * inner.step[1], width);
-                }
+                const index last = smaller(first + strip, inner.extent);
+                for (index row = 0; row < rows.extent; ++row)
+                    for (index i = first; i < last; ++i)
+                        move(to + row * rows.step[0] + i * inner.step[0],
+                             from + row * rows.step[1] + i * inner.step[1]);
             }
-        }
+        };
+        if constexpr (!Mover::within_line)
+            if (width >= cache_line && width <= move_lines::long_run) return each(move_lines{width, lookahead(loops)});
+        each([bytes = width](byte* target, const byte* source) { Mover::move(target, source, bytes); });
     }
 };
 
-[[gnu::noinline]] inline copy_kernel element_kernel(index width) noexcept
-{
-    return kernel_for_width<copy_elements>(width);
-}
+WEFT_NOINLINE inline copy_kernel element_kernel(index width) noexcept { return kernel_for_width<copy_elements>(width); }
 
 inline void plan_elements(copy_job& job) noexcept
 {

@@ -18,7 +18,7 @@ constexpr int unzip_lanes_pick(int i, int count) noexcept
 
 /// Those of the two vectors at `from`. AVX-512 picks from whole vectors; otherwise the loads put the lanes in place.
 template <index Width, int Parity>
-[[gnu::always_inline]] inline byte_batch<> load_every_second(const byte* from) noexcept
+WEFT_INLINE inline byte_batch<> load_every_second(const byte* from) noexcept
 {
     if constexpr (vector_bytes > 2 * lane_bytes)
         return unzip<Width, Parity>(load<byte_batch<>>(from), load<byte_batch<>>(from + vector_bytes));

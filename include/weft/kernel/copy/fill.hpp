@@ -38,7 +38,7 @@ inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexc
         byte* const target = to + row * rows.step[0];
         const auto misalignment = static_cast<index>(reinterpret_cast<std::uintptr_t>(target) % vector_bytes);
         store_at(target, value);
-#pragma GCC unroll 2
+        WEFT_UNROLL(2)
         for (index at = vector_bytes - (misalignment & -width); at < last; at += vector_bytes)
             store_at(target + at, value);
         store_at(target + last, value);

@@ -15,6 +15,17 @@ struct copy_loops
 
 using copy_kernel = void (*)(const copy_loops&, byte* to, const byte* from);
 
+/// How far ahead to ask for lines in each box: within an element, some elements on, or some rows on if those are short.
+inline std::array<index, 2> lookahead(const copy_loops& loops) noexcept
+{
+    if (loops.width > tuning::store_lead) return {tuning::store_lead, tuning::store_lead};
+    const index row_bytes = loops.inner.extent * loops.width;
+    const bool by_rows = row_bytes < tuning::load_lead && loops.rows.extent > 1;
+    const index turns = ceil_div(tuning::store_lead, by_rows ? row_bytes : loops.width);
+    const std::array<index, 2>& step = by_rows ? loops.rows.step : loops.inner.step;
+    return {turns * step[0], turns * step[1]};
+}
+
 constexpr bool fits_a_lane(index width) noexcept { return width <= 8 && (width & (width - 1)) == 0; }
 
 /// A copy between simplified boxes. A strategy moves two of the `outer` loops to `taken`, for its kernel to run.
@@ -24,14 +35,12 @@ struct copy_job
     copy_loops taken;
     std::array<index, 2> shift;  ///< from the boxes' origins to where the loops start
     copy_kernel kernel;
-    bool is_scattered;  ///< the kernel does a few short runs, in an order that hardware cannot foresee
 
     /// A run that is contiguous on both sides counts as one wide element.
     void describe(const strided& to, const strided& from) noexcept
     {
         shift = {};
         kernel = nullptr;
-        is_scattered = false;
         outer.truncate(0);
         for (std::size_t axis = 0; axis < to.rank(); ++axis)
             outer.push_back({to.axes[axis].extent, {to.axes[axis].stride, from.axes[axis].stride}});
@@ -72,16 +81,12 @@ struct copy_job
     }
 
     /// Gives the kernel the innermost loop and, for its rows, the one that reuses the source's cache lines if any does.
-    [[gnu::noinline]] void take_loops() noexcept
+    WEFT_NOINLINE void take_loops() noexcept
     {
         const std::size_t closest = closest_in_source();
         const bool reuses = closest + 1 < outer.size() && magnitude(outer[closest].step[1]) < tuning::near_step;
         taken.inner = take_inner(outer);
         taken.rows = reuses ? outer.take(closest) : take_inner(outer);
-        if (!reuses || taken.rows.extent * magnitude(taken.rows.step[1]) >= tuning::near_step) return;
-        alternate_loops();
-        is_scattered = kernel != nullptr && outer.size() > 1 && taken.inner.extent <= tuning::scattered_run
-                       && magnitude(taken.inner.step[1]) >= tuning::near_step;
     }
 
     /// Gives `chosen` the innermost loop and, for its rows, the one at `level` if there is one.
@@ -92,15 +97,14 @@ struct copy_job
         taken.rows = level < outer.size() ? outer.take(level) : loop<2>{1, {}};
     }
 
-private:
-    /// When every axis is short, the loops that continue the source's runs take turns with those that continue the
-    /// target's, so that a few levels together cover whole pages of both.
-    void alternate_loops() noexcept
+    /// Runs one of the `outer` loops from its other end.
+    void turn_round(loop<2>& level) noexcept
     {
-        nest<2> inner_first;
-        while (!outer.empty())
-            inner_first.push_back(inner_first.size() % 2 == 0 ? outer.take(closest_in_source()) : take_inner(outer));
-        while (!inner_first.empty()) outer.push_back(take_inner(inner_first));
+        for (std::size_t box = 0; box < 2; ++box)
+        {
+            shift[box] += (level.extent - 1) * level.step[box];
+            level.step[box] = -level.step[box];
+        }
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -10,7 +10,7 @@ template <index Bytes>
 void move_listed(std::span<const listed_move> moves, byte* to, const byte* from) noexcept
 {
     constexpr index piece = smaller(Bytes, vector_bytes);
-#pragma GCC unroll 4
+    WEFT_UNROLL(4)
     for (const listed_move next : moves)
         unrolled<Bytes / piece>([&](std::size_t i) {
             const index done = static_cast<index>(i) * piece;

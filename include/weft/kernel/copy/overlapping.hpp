@@ -10,7 +10,7 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// Whether two elements of a non-empty box share an address. Tangled axes need not collide, as strides {3, 2} over
 /// shape {2, 3} show, so those are tried element by element.
-[[gnu::noinline]] inline bool has_collisions(const strided& given)
+WEFT_NOINLINE inline bool has_collisions(const strided& given)
 {
     strided box = given;
     simplify({&box, 1});
@@ -32,7 +32,7 @@ namespace weft::kernel::inline WEFT_ISA
     return collides;
 }
 
-[[gnu::noinline]] inline void detach(strided& source, byte* memory)
+WEFT_NOINLINE inline void detach(strided& source, byte* memory)
 {
     const strided distinct = distinct_elements(source);
     const strided copied = distinct.packed(memory, source.width);
@@ -44,7 +44,7 @@ namespace weft::kernel::inline WEFT_ISA
 
 /// Detaches the sources that leave `boxes[0]` no safe order, if together they are smaller than it. Returns their
 /// memory.
-[[gnu::noinline]] inline scratch detach_if_smaller(std::span<strided> boxes)
+WEFT_NOINLINE inline scratch detach_if_smaller(std::span<strided> boxes)
 {
     const auto room = [&](const strided& source) -> index {
         if (!may_overlap(boxes[0], source) || order_between(boxes[0], source) != safe_order::none) return 0;
@@ -62,8 +62,8 @@ namespace weft::kernel::inline WEFT_ISA
 
 /// Writes `boxes[0]` by way of a buffer: block by block in a safe order, or all at once if there is none.
 /// `compute` is given each box's block, with the buffer in the target's place.
-[[gnu::noinline]] inline void write_through_buffer(std::span<const strided> boxes, safe_order order,
-                                                   function_ref<void(std::span<strided>)> compute)
+WEFT_NOINLINE inline void write_through_buffer(std::span<const strided> boxes, safe_order order,
+                                               function_ref<void(std::span<strided>)> compute)
 {
     const strided& target = boxes[0];
     const index room = order == safe_order::none ? target.count()

@@ -29,8 +29,8 @@ public:
     /// Plans rows of `groups` groups that start `pitch` bytes apart, or returns false if that takes more than
     /// `most_loads` loads per vector. Target bytes that no piece covers are left alone, unless there is a `filler`:
     /// `size` bytes to take them from.
-    [[gnu::noinline]] bool plan(const piece_list& pieces, index pitch, index groups, index most_loads,
-                                const byte* filler = nullptr) noexcept
+    WEFT_NOINLINE bool plan(const piece_list& pieces, index pitch, index groups, index most_loads,
+                            const byte* filler = nullptr) noexcept
     {
         pieces_ = pieces;
         pitch_ = pitch;
@@ -167,15 +167,13 @@ private:
 
     /// `Terms` is their number, so that tables stay in registers, or 0 for any number.
     template <std::size_t Terms, bool Halves>
-    [[gnu::noinline]] void run_vectors(loop<2> rows, byte* to, const byte* from, index first,
-                                       index count) const noexcept
+    WEFT_NOINLINE void run_vectors(loop<2> rows, byte* to, const byte* from, index first, index count) const noexcept
     {
         constexpr std::size_t room = Terms == 0 ? max_terms : Terms;
-        const auto each_term = [terms = terms_.size()](const auto& f) __attribute__((always_inline)) {
+        const auto each_term = [terms = terms_.size()](const auto& f) WEFT_INLINE_LAMBDA {
             if constexpr (Terms != 0) unrolled<Terms>(f);
-            else
-#pragma GCC unroll 1
-                for (std::size_t t = 0; t < terms; ++t) f(t);
+            else WEFT_UNROLL(1)
+            for (std::size_t t = 0; t < terms; ++t) f(t);
         };
         struct
         {
@@ -197,9 +195,9 @@ private:
         {
             byte* target = to + row * rows.step[0];
             each_term([&](std::size_t t) { held[t].at = held[t].start + row * rows.step[1]; });
-            const auto next_vector = [&](bool last) __attribute__((always_inline)) {
+            const auto next_vector = [&](bool last) WEFT_INLINE_LAMBDA {
                 bytes value = background;
-                each_term([&](std::size_t t) __attribute__((always_inline)) {
+                each_term([&](std::size_t t) WEFT_INLINE_LAMBDA {
                     const bytes source = (Halves ? byte_shuffle::read_half : byte_shuffle::read)(
                         displaced(from, held[t].at), last ? terms_[t].last_read : held[t].read);
                     value = byte_shuffle::merge(value, source, held[t].table, held[t].places);
@@ -213,9 +211,9 @@ private:
                 {
                     bytes values[together];
                     unrolled<together>([&](std::size_t i) { values[i] = background; });
-                    each_term([&](std::size_t t) __attribute__((always_inline)) {
+                    each_term([&](std::size_t t) WEFT_INLINE_LAMBDA {
                         const auto own = held[t];
-                        unrolled<together>([&](std::size_t i) __attribute__((always_inline)) {
+                        unrolled<together>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                             const bytes source = byte_shuffle::read(
                                 displaced(from, own.at + static_cast<index>(i) * own.advance), own.read);
                             values[i] = byte_shuffle::merge(values[i], source, own.table, own.places);
@@ -228,7 +226,7 @@ private:
                 }
             if constexpr (Terms != 0 && Terms <= 2 && size < cache_line)
                 for (; left >= 4; left -= 4)
-                    unrolled<4>([&](std::size_t) __attribute__((always_inline)) {
+                    unrolled<4>([&](std::size_t) WEFT_INLINE_LAMBDA {
                         byte_shuffle::write(std::exchange(target, displaced(target, advance)), next_vector(false),
                                             written);
                     });
@@ -270,12 +268,12 @@ inline std::size_t group_loop(const copy_job& job) noexcept
 }
 
 /// Whether a pattern can do the job, which only making its `tables` shows. `filler` is as for `pattern::plan`.
-[[gnu::noinline]] inline bool fit_pattern(pattern& tables, const copy_job& job, index most_loads,
-                                          const byte* filler) noexcept
+WEFT_NOINLINE inline bool fit_pattern(pattern& tables, const copy_job& job, index most_loads, index least_row,
+                                      const byte* filler) noexcept
 {
     const std::size_t level = group_loop(job);
     const index pitch = job.outer[level].step[0];
-    if (pitch > pattern::size || job.outer[level].extent * pitch < lane_bytes) return false;
+    if (pitch > pattern::size || job.outer[level].extent * pitch < least_row) return false;
 
     pattern::piece_list pieces{{0, job.width(), 0, job.outer[level].step[1]}};
     for (std::size_t inside = job.outer.size(); --inside > level;)

@@ -3,6 +3,7 @@
 
 #include "weft/kernel/copy/job.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
+#include "weft/kernel/simd/prefetch.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -35,15 +36,27 @@ void reverse_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
 {
     const auto [rows, inner, width] = loops;
     constexpr index length = vector_bytes / Width;
+    const index last = (inner.extent - length) * Width;
+
+    // The hardware does not foresee a walk that goes down each short row and up from one to the next.
+    const bool is_zigzag = rows.extent * last > tuning::unplanned_bytes && last < tuning::load_lead;
+    const index ahead = is_zigzag ? lookahead(loops)[1] : 0;
     for (index row = 0; row < rows.extent; ++row)
-        for (index next = 0; next < inner.extent; next += length)
-        {
-            const index i = smaller(next, inner.extent - length);
-            const auto source = load<byte_batch<>>(from + row * rows.step[1] - (i + length - 1) * Width);
-            auto value = shuffled<larger(Width, 4), last_first>(source, source);
+    {
+        byte* const target = to + row * rows.step[0];
+        const byte* const source = from + row * rows.step[1] - (length - 1) * Width;
+        const auto move = [=](index at) WEFT_INLINE_LAMBDA {
+            const auto loaded = load<byte_batch<>>(source - at);
+            auto value = shuffled<larger(Width, 4), last_first>(loaded, loaded);
             if constexpr (Width < 4) value = reversed_within_words<Width>(value);
-            store_at(to + row * rows.step[0] + i * Width, value);
-        }
+            store_at(target + at, value);
+        };
+        if (ahead != 0) prefetch(source, ahead - last, last + vector_bytes);
+        index at = 0;
+        for (; at + vector_bytes < last; at += 2 * vector_bytes) move(at), move(at + vector_bytes);
+        if (at < last) move(at);
+        move(last);
+    }
 }
 
 inline bool can_reverse(const copy_job& job) noexcept

@@ -1,136 +1,193 @@
-// Copying between a target that is contiguous along the inner loop and a source that is contiguous along the rows.
+// Copies whose source and target run along different axes, tile by tile. A tile's columns follow the target's memory,
+// and its rows the source's. The last tile along each axis overlaps the one before it, so that all have one shape.
 #pragma once
 
 #include "weft/kernel/box/scratch.hpp"
-#include "weft/kernel/copy/elements.hpp"
-#include "weft/kernel/simd/shuffle.hpp"
+#include "weft/kernel/copy/listed_tiles.hpp"
+#include "weft/kernel/copy/tile_runs.hpp"
+#include "weft/kernel/simd/streaming.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// A block writes one batch to each of `side` target rows. The loads already put each lane in its place, so
-/// only the cheap shuffles within lanes remain.
-template <index Width, class Arch, index Lane = lane_bytes>
-struct transposer
+class transposed_tiles
 {
-    static constexpr index side = Lane / Width;
-    static constexpr index length = width_of<byte_batch<Arch>> / Width;
+public:
+    transposed_tiles() noexcept {}  // `= default` would let {} zero the lists
 
-    [[gnu::always_inline]] static void block(byte* to, index to_step, const byte* from, index from_step) noexcept
+    tile_runs tile;
+
+    /// Makes the lists, once the `tile` has been fitted to the job.
+    WEFT_NOINLINE void plan(copy_job& job) noexcept
     {
-        byte_batch<Arch> v[static_cast<std::size_t>(side)];
-        unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
-            v[i] = load_lanes<Arch, Lane>(from + static_cast<index>(i) * from_step, side * from_step);
-        });
-        unrolled<std::countr_zero(static_cast<unsigned>(side))>(
-            [&](std::size_t) __attribute__((always_inline)) { riffle<Width, Lane>(v); });
-        unrolled<side>([&](std::size_t i) { store_at(to + static_cast<index>(i) * to_step, v[i]); });
-    }
+        const index elements = tile.runs[0].extent * tile.runs[1].extent;
+        const bool has_blocks = tile.has_blocks();
+        mover_ = has_blocks ? block_mover(tile.width, tile.runs[1].extent, tile.runs[0].extent)
+                            : tile_mover{kernel_for_width<move_tile_elements>(tile.width), 1, listed_together};
 
-    /// At least one block each way. The last blocks overlap their neighbours.
-    static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
-    {
-        const index rows = loops.rows.extent;
-        const index count = loops.inner.extent;
-        const index to_step = loops.rows.step[0];
-        const index from_step = loops.inner.step[1];
-        const auto block_at = [&](index next_row, index next) __attribute__((always_inline)) {
-            const index row = smaller(next_row, rows - side);
-            const index i = smaller(next, count - length);
-            block(to + row * to_step + i * Width, to_step, from + i * from_step + row * Width, from_step);
-        };
-
-        // Target rows may evict each other from the cache, so no line of them is left half written.
-        if constexpr (length * Width < cache_line)
-            for (index row = 0; row < rows; row += side)
-                for (index i = 0; i < count; i += length) block_at(row, i);
-        else
-            for (index i = 0; i < count; i += length)
-                for (index row = 0; row < rows; row += side) block_at(row, i);
-    }
-};
-
-template <class Arch>
-copy_kernel transposer_for(index width) noexcept
-{
-    return width == 1   ? transposer<1, Arch>::run
-           : width == 2 ? transposer<2, Arch>::run
-           : width == 4 ? transposer<4, Arch>::run
-                        : transposer<8, Arch>::run;
-}
-
-/// Elements are 1, 2, 4 or 8 bytes wide, and both loops cover at least 16 bytes.
-inline void transpose_tiles(const copy_loops& loops, byte* to, const byte* from) noexcept
-{
-    const auto [rows, inner, width] = loops;
-    const index least = inner.extent * width >= vector_bytes ? vector_bytes : lane_bytes;
-    copy_kernel kernel = least == vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
-    index least_rows = lane_bytes / width;
-    if constexpr (vector_bytes == 64)  // where loads are scarcer than shuffles
-        if (least == vector_bytes && width >= 4 && rows.extent * width >= 32)
+        // Single elements are quickest with a long list innermost.
+        const bool joins = !has_blocks && elements <= tile_runs::capacity;
+        const bool swaps = !has_blocks && !joins && tile.runs[0].extent < tuning::short_loop;
+        columns_ = rows_ = {{0, 0}};
+        for (const auto [level, box, turns] : tile.parts)
         {
-            kernel =
-                width == 4 ? transposer<4, arch, vector_bytes / 2>::run : transposer<8, arch, vector_bytes / 2>::run;
-            least_rows *= 2;
+            if (box == 1 && job.outer[level].step[1] < 0) job.turn_round(job.outer[level]);
+            const bool is_inner = joins || box == (swaps ? 1U : 0U);
+            repeat(is_inner ? columns_ : rows_, job.outer[level], turns);
         }
+        pad(columns_, mover_.columns);
+        pad(rows_, mover_.rows);
 
-    constexpr index tile_side = tuning::transpose_tile;
-    const bool outgrows_caches = rows.extent * inner.extent * width > tuning::last_level_cache;
+        const index bytes = job.count() * tile.width;
+        route_ = route::direct;
+        if (joins || swaps || elements * tile.width < tuning::least_transposed_tile) add_next_loop(job);
+        else if (bytes >= tuning::streamed_target && tile.is_contiguous(0)) route_ = route::streamed;
+        else if (tile.is_contiguous(1) && tile.bytes(1) >= cache_line && crowds(columns_, &tile_offset::from))
+            route_ = route::gathered;
+        else if (tuning::prefetches_targets<vector_bytes> && bytes > tuning::first_level_cache && tile.is_contiguous(0)
+                 && !crowds(rows_, &tile_offset::to))
+            route_ = route::prefetched;
+    }
 
-    // Source rows that conflict would evict each other between the blocks that share their lines. Such a tile is first
-    // gathered into a buffer.
-    const bool conflicts = inner.step[1] % tuning::conflicting_stride == 0 && inner.extent > lane_bytes / width;
-    const scratch memory = conflicts ? scratch(tile_side * tile_side * larger(width, 4), std::nothrow) : scratch();
-    byte* const buffer = memory.data();
-    const bool buffered = buffer != nullptr;
-
-    // Main memory is quicker in longer runs.
-    const index tile_length =
-        larger(4 / width, 1) * tile_side * (outgrows_caches && !buffered ? tuning::uncached_tile_factor : 1);
-
-    // Asking for a tile's lines first is no use if it is the only tile, or if cached lines would only evict each other.
-    const bool prefetches_target = (rows.extent > tile_side || inner.extent > tile_length)
-                                   && (rows.step[0] % tuning::conflicting_stride != 0 || outgrows_caches);
-    for (index next_row = 0; next_row < rows.extent; next_row += tile_side)
+    WEFT_NOINLINE void run(const nest<2>& loops, byte* to, const byte* from) const noexcept
     {
-        const index row = smaller(next_row, rows.extent - least_rows);
-        const index height = smaller(tile_side, rows.extent - row);
-        for (index next = 0; next < inner.extent; next += tile_length)
+        const buffer staged(*this);
+        fixed_list<index> position;
+        while (position.size() < loops.size()) position.push_back(0);
+        std::array<index, 2> next{};
+        for (bool goes_on = true; goes_on;)
         {
-            const index i = smaller(next, inner.extent - least / width);
-            copy_loops tile{{height, rows.step}, {smaller(tile_length, inner.extent - i), inner.step}, width};
-            const byte* source = from + i * inner.step[1] + row * width;
-            byte* const target = to + row * rows.step[0] + i * width;
-            if (prefetches_target) prefetch_rows(target, height, rows.step[0], tile.inner.extent * width);
-            if (buffered)
+            byte* const target = to + next[0];
+            const byte* const source = from + next[1];
+            goes_on = move_on(position, loops, next);
+            if (route_ == route::prefetched)
+                for (const tile_offset& row : rows_) prefetch(target, row.to, tile.bytes(0));
+            if (staged.memory == nullptr) mover_.kernel(rows_, columns_, tile.width, target, source);
+            else if (route_ == route::gathered) move_gathered(staged, target, source);
+            else move_streamed(staged, target, source, from + next[1]);
+        }
+        if (route_ == route::streamed) finish_streaming();
+    }
+
+private:
+    using offset_list = fixed_list<tile_offset, tile_runs::capacity>;
+
+    enum class route : std::uint8_t
+    {
+        direct,
+        prefetched,  ///< the target's lines are asked for first
+        gathered,    ///< the source's runs would evict each other, so they are first copied side by side
+        streamed     ///< the target outgrows the caches, so its runs are made in a buffer, and stored round them
+    };
+
+    /// Room for the runs of one box, and their list. Without `memory`, tiles go directly.
+    struct buffer
+    {
+        scratch owner;
+        byte* memory = nullptr;
+        tile_side list;
+
+        explicit buffer(const transposed_tiles& plan) noexcept
+        {
+            const bool gathers = plan.route_ == route::gathered;
+            if (!gathers && plan.route_ != route::streamed) return;
+            const tile_side given = gathers ? plan.columns_ : plan.rows_;
+            const index count = std::ssize(given);
+            const index pitch = round_up(plan.tile.bytes(gathers ? 1 : 0), cache_line) | cache_line;
+            owner = scratch(room_for<tile_offset>(count) + count * pitch, std::nothrow);
+            if ((memory = owner.data()) == nullptr) return;
+            tile_offset* next = carve<tile_offset>(memory, count);
+            list = {next, given.size()};
+            for (tile_offset entry : given)
             {
-                const index pitch = height * width;
-                if (outgrows_caches) prefetch_rows(source, tile.inner.extent, inner.step[1], pitch);
-                element_kernel(pitch)({{1, {}}, {tile.inner.extent, {pitch, inner.step[1]}}, pitch}, buffer, source);
-                tile.inner.step[1] = pitch;
-                source = buffer;
+                (gathers ? entry.from : entry.to) = static_cast<std::int32_t>((next - list.data()) * pitch);
+                *next++ = entry;
             }
-            kernel(tile, target, source);
         }
-    }
-}
+    };
 
-inline bool can_transpose(const copy_job& job) noexcept
-{
-    const std::size_t closest = job.closest_in_source();
-    const loop<2>& rows = job.outer[closest];
-    return job.width_fits_a_lane() && job.target_is_contiguous() && closest + 1 < job.outer.size()
-           && magnitude(rows.step[1]) == job.width()
-           && smaller(rows.extent, job.inner().extent) * job.width() >= lane_bytes;
-}
-
-inline void plan_transpose(copy_job& job) noexcept
-{
-    job.kernel = transpose_tiles;
-    job.take_loops();
-    if (loop<2>& rows = job.taken.rows; rows.step[1] < 0)
+    /// Repeats a list for so many turns of a loop.
+    static void repeat(offset_list& list, const loop<2>& level, index turns) noexcept
     {
-        job.shift = {(rows.extent - 1) * rows.step[0], (rows.extent - 1) * rows.step[1]};
-        rows.step = {-rows.step[0], -rows.step[1]};
+        const std::size_t known = list.size();
+        list.truncate(known * static_cast<std::size_t>(turns));
+        const tile_offset step{static_cast<std::int32_t>(level.step[0]), static_cast<std::int32_t>(level.step[1])};
+        for (std::size_t i = known; i < list.size(); ++i)
+            list[i] = {list[i - known].to + step.to, list[i - known].from + step.from};
     }
-}
+
+    /// Makes the last block overlap the one before it.
+    static void pad(offset_list& list, index block) noexcept
+    {
+        const std::size_t size = list.size();
+        list.truncate(static_cast<std::size_t>(round_up(static_cast<index>(size), block)));
+        for (std::size_t i = 1; i <= static_cast<std::size_t>(block); ++i) list[list.size() - i] = list[size - i];
+    }
+
+    /// A small tile is repeated along the next axis of the target, to spread the cost of reaching it.
+    void add_next_loop(const copy_job& job) noexcept
+    {
+        std::size_t level = job.outer.size();
+        while (level > 0 && tile.turns_of(level - 1) > 1) --level;
+        if (level-- == 0) return;
+        const auto [extent, step] = job.outer[level];
+        const index room = tile_runs::capacity / static_cast<index>(rows_.size());
+        if (room < 2 || larger(step[0], magnitude(step[1])) > tile_runs::most_reach / room) return;
+        tile.parts.push_back({level, 0, ceil_div(extent, ceil_div(extent, room))});
+        repeat(rows_, job.outer[level], tile.parts.back().turns);
+    }
+
+    /// Whether more of a box's runs begin in one cache set than that can hold.
+    static bool crowds(const offset_list& list, std::int32_t tile_offset::* box) noexcept
+    {
+        constexpr unsigned sets = tuning::page / cache_line;
+        std::uint8_t lines[sets] = {};
+        for (const tile_offset& entry : list)
+            if (++lines[static_cast<unsigned>(entry.*box) / cache_line % sets] > tuning::cache_ways) return true;
+        return false;
+    }
+
+    /// Steps to the next tile and sets its `offsets`. After the last it returns false, back at the first.
+    bool move_on(fixed_list<index>& position, const nest<2>& loops, std::array<index, 2>& offsets) const noexcept
+    {
+        for (std::size_t level = loops.size(); level-- > 0;)
+        {
+            const index turns = tile.turns_of(level);
+            const index last = loops[level].extent - turns;
+            const index now = position[level];
+            position[level] = now == last ? 0 : smaller(now + turns, last);
+            for (std::size_t box = 0; box < 2; ++box) offsets[box] += (position[level] - now) * loops[level].step[box];
+            if (now != last) return true;
+        }
+        return false;
+    }
+
+    void move_gathered(const buffer& staged, byte* to, const byte* from) const noexcept
+    {
+        for (std::size_t i = 0; i < columns_.size(); ++i)
+            move_vectors::move_without_call(staged.memory + staged.list[i].from, from + columns_[i].from,
+                                            tile.bytes(1));
+        mover_.kernel(rows_, staged.list, tile.width, to, staged.memory);
+    }
+
+    /// A few of the source's runs are used up at a time, while those of the `next` tile are asked for.
+    void move_streamed(const buffer& staged, byte* to, const byte* from, const byte* next) const noexcept
+    {
+        const auto strip = static_cast<std::size_t>(larger(mover_.columns, tuning::cache_ways));
+        for (tile_side left = columns_; !left.empty();)
+        {
+            const tile_side some = left.first(left.size() < strip ? left.size() : strip);
+            if (tile.is_contiguous(1))
+                for (const tile_offset& column : some) prefetch(next, column.from, tile.bytes(1));
+            mover_.kernel(staged.list, some, tile.width, staged.memory, from);
+            left = left.subspan(some.size());
+        }
+        for (std::size_t i = 0; i < rows_.size(); ++i)
+            stream_bytes(to + rows_[i].to, staged.memory + staged.list[i].to, tile.bytes(0));
+    }
+
+    offset_list rows_;
+    offset_list columns_;
+    tile_mover mover_;
+    route route_;
+};
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -3,7 +3,8 @@
 
 #include "weft/kernel/copy/fill.hpp"
 #include "weft/kernel/copy/reverse.hpp"
-#include "weft/kernel/copy/transpose.hpp"
+#include "weft/kernel/copy/transposed_blocks.hpp"
+#include "weft/kernel/simd/movers.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -34,7 +35,7 @@ struct copy_few
 };
 
 /// A kernel that needs no tables and writes whole vectors, if one takes these loops as they are.
-[[gnu::always_inline]] inline copy_kernel vector_kernel(const copy_loops& loops) noexcept
+WEFT_INLINE inline copy_kernel vector_kernel(const copy_loops& loops) noexcept
 {
     const auto& [rows, inner, width] = loops;
     const index row_bytes = inner.extent * width;
@@ -46,7 +47,7 @@ struct copy_few
 }
 
 /// Takes the innermost loop from the first `rank` axes: as many of them as both boxes step through as one.
-[[gnu::always_inline]] inline loop<2> next_loop(const strided& to, const strided& from, std::size_t& rank) noexcept
+WEFT_INLINE inline loop<2> next_loop(const strided& to, const strided& from, std::size_t& rank) noexcept
 {
     index turns = 1;
     index to_step = 0;
@@ -67,8 +68,8 @@ struct copy_few
 }
 
 /// Runs `kernel` for each element of the first `rank` axes.
-[[gnu::noinline]] inline void copy_outer_loops(copy_kernel kernel, const copy_loops& loops, const strided& to,
-                                               const strided& from, std::size_t rank) noexcept
+WEFT_NOINLINE inline void copy_outer_loops(copy_kernel kernel, const copy_loops& loops, const strided& to,
+                                           const strided& from, std::size_t rank) noexcept
 {
     nest<2> outer;
     for (std::size_t axis = 0; axis < rank; ++axis)
@@ -77,7 +78,7 @@ struct copy_few
 }
 
 /// Does the copy if it is small or empty, and returns whether it was.
-[[gnu::noinline]] inline bool copy_if_small(const strided& to, const strided& from) noexcept
+WEFT_NOINLINE inline bool copy_if_small(const strided& to, const strided& from) noexcept
 {
     const index bytes = to.bytes();
     if (bytes == 0 || bytes > tuning::unplanned_bytes) return bytes == 0;

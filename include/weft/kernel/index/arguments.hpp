@@ -48,6 +48,10 @@ struct window_list
     index span = 0;        ///< places lie in this many bytes from `operand` on, or 0 if that is not known
     index next = 0;        ///< how far `operand` moves for the next list
     bool are_few = false;  ///< so that prefetching would cost more than it saves
+    bool ascends = false;  ///< so that the hardware foresees the places
+    index period = 0;      ///< if not 0, each place lies `period_step` bytes after the one so many before it
+    index period_step = 0;
+    const byte* upcoming = nullptr;  ///< the next list's indices, unless they follow these places
 };
 
 /// A window is rows of contiguous bytes. The rows' step 0 is the operand's, step 1 the windows'.

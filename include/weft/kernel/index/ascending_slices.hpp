@@ -1,8 +1,8 @@
 // Taking slices along one axis in ascending order: those that a condition keeps, or each a given number of times.
 #pragma once
 
+#include "weft/kernel/index/lists.hpp"
 #include "weft/kernel/index/move_windows.hpp"
-#include "weft/kernel/index/window_plan.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -10,9 +10,10 @@ namespace weft::kernel::inline WEFT_ISA
 class slice_collector
 {
 public:
-    [[gnu::noinline]] slice_collector(const strided& to, const strided& from, std::size_t axis) noexcept
+    WEFT_NOINLINE slice_collector(const strided& to, const strided& from, std::size_t axis) noexcept
         : list_{from.origin, to.origin, places_, from.axes[axis].stride, to.axes[axis].stride, 0, 0}
     {
+        list_.ascends = true;
         plan_.plan(from.part(axis, 0, 1), to.part(axis, 0, 1), to.axes[axis].stride, false);
     }
 
@@ -40,7 +41,7 @@ public:
         window_list chunk = list_;
         chunk.known = chunk.count;
         chunk.windows += done_ * chunk.step;
-        plan_.run(chunk, &gather_windows);
+        run_list(plan_, chunk, &gather_windows, true);
         done_ += std::exchange(list_.count, 0);
     }
 

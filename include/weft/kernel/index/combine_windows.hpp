@@ -18,7 +18,7 @@ bool combine_both_ends(const window_list& list, index bytes, Combine combine) no
     if constexpr (block > 1)
         for_window_rows<true>(list, {{1, {}}, bytes},
                               [=, last = bytes / width_of<T> - block](byte* in_operand, const byte* in_window)
-                                  __attribute__((always_inline)) {
+                                  WEFT_INLINE_LAMBDA {
                                       auto* const row = reinterpret_cast<T*>(in_operand);
                                       const auto* const updates = reinterpret_cast<const T*>(in_window);
                                       T head[static_cast<std::size_t>(block)];
@@ -48,7 +48,7 @@ void combine_windows(const window_list& list, const window_rows& shape, Combine&
     constexpr index narrow = larger(lane_bytes / width_of<T>, 1);
     if constexpr (detail::is_own_combiner<Combine>)
         if (shape.rows.extent == 1 && combine_both_ends<T, 8, VectorBytes>(list, shape.bytes, combine)) return;
-    for_window_rows<false>(list, shape, [&](byte* in_operand, const byte* in_window) __attribute__((always_inline)) {
+    for_window_rows<false>(list, shape, [&](byte* in_operand, const byte* in_window) WEFT_INLINE_LAMBDA {
         auto* row = reinterpret_cast<T*>(in_operand);
         const auto* updates = reinterpret_cast<const T*>(in_window);
         const auto value = [&](index i) { return combined(element_at(row, i), element_at(updates, i)); };

@@ -8,9 +8,8 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// Runs `kernel` on every window, and returns true, if there are few, each is at most a matrix, and none can be dropped
 /// or trimmed.
-[[gnu::noinline]] inline bool index_if_few(const detail::index_map& map, const strided& windows, const strided& operand,
-                                           const strided& indices, const indexing_mode& mode,
-                                           const window_kernel& kernel)
+WEFT_NOINLINE inline bool index_if_few(const detail::index_map& map, const strided& windows, const strided& operand,
+                                       const strided& indices, const indexing_mode& mode, const window_kernel& kernel)
 {
     if (windows.bytes() > tuning::unplanned_bytes) return false;
     if (!mode.all_plain && (mode.outside == bounds::drop || mode.outside == bounds::trim)) return false;

@@ -11,29 +11,34 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// The axis of the positions along which indices are read.
+/// The axes of the positions along which indices are read.
 enum class index_strategy : std::uint8_t
 {
     last_axis,
+    joined_axes,
     longest_axis
 };
 
 inline index_strategy choose(const indexing& job, const index_plan& plan, steering<index_strategy> steer) noexcept
 {
-    if (plan.lines.empty()) return index_strategy::last_axis;
-    const bool is_short = plan.lines.back().extent < tuning::short_index_line;
-    const bool reorders =
-        steer.picks(index_strategy::longest_axis, is_short) && plan.longest_loop(job) + 1 < plan.lines.size();
-    return reorders ? index_strategy::longest_axis : index_strategy::last_axis;
+    using enum index_strategy;
+    if (plan.lines.empty()) return last_axis;
+    const auto& [extent, step] = plan.lines.back();
+    const bool has_offsets = job.starts.size() != 1 || step[indexing::operand] != 0;
+    if (steer.picks(joined_axes, has_offsets || extent < tuning::long_index_line) && plan.can_join())
+        return joined_axes;
+    const bool reorders = steer.picks(longest_axis, extent < tuning::short_index_line);
+    return reorders && plan.longest_loop(job) + 1 < plan.lines.size() ? longest_axis : last_axis;
 }
 
 /// One worker's pass. `memory` has what `indexing_pass` asks for.
-[[gnu::noinline]] inline index_strategy index_here(const indexing& job, window_kernel kernel, byte* memory,
-                                                   steering<index_strategy> steer)
+WEFT_NOINLINE inline index_strategy index_here(const indexing& job, window_kernel kernel, byte* memory,
+                                               steering<index_strategy> steer)
 {
     index_plan plan;
     plan.describe(job);
     const index_strategy chosen = choose(job, plan, steer);
+    while (chosen == index_strategy::joined_axes && plan.can_join()) plan.join();
     plan.take_line(job, chosen == index_strategy::longest_axis ? plan.longest_loop(job) : plan.lines.size() - 1);
     indexing_pass(job, plan, kernel, memory).run();
     return chosen;
@@ -54,7 +59,7 @@ inline std::size_t shareable_axis(const indexing& job, index workers) noexcept
 }
 
 /// Runs `kernel` on every window, after `begin`, which may write. Neither the windows nor the operand is empty.
-[[gnu::noinline]] inline void run_indexing(const indexing& job, window_kernel kernel, function_ref<void()> begin)
+WEFT_NOINLINE inline void run_indexing(const indexing& job, window_kernel kernel, function_ref<void()> begin)
 {
     const strided& windows = job.boxes[indexing::windows];
     index window_bytes = windows.width;
@@ -141,9 +146,9 @@ inline compress_strategy choose(const strided& to, const strided& from, std::siz
 }
 
 /// Copies the slices from `first` to before `end` that `keep` marks. `to` has exactly that many.
-[[gnu::noinline]] inline compress_strategy compress_here(strided to, const strided& from, std::size_t axis,
-                                                         const condition& keep, index first, index end,
-                                                         steering<compress_strategy> steer = {})
+WEFT_NOINLINE inline compress_strategy compress_here(strided to, const strided& from, std::size_t axis,
+                                                     const condition& keep, index first, index end,
+                                                     steering<compress_strategy> steer = {})
 {
     const index room = to.axes[axis].extent;
     if (room == 0) return compress_strategy::slices;
@@ -170,26 +175,40 @@ inline void compress(const strided& to, const strided& from, std::size_t axis, c
     detail::share(detail::workers_for(to.bytes(), keep.length), keep.length, each);
 }
 
+/// Anything but one contiguous row is first copied to one, a tile at a time.
 inline void compress_flat(const strided& to, const strided& source, const condition& keep)
 {
     strided from = source;
     fuse_axes({&from, 1});
-    strided line{from.origin, from.width};
-    line.axes.push_back(from.rank() > 0 ? from.axes.take(from.rank() - 1) : dimension{1, 0});
-    if (from.rank() == 0) return compress(to, line, 0, keep);
+    if (from.rank() == 0) from.axes.push_back({1, 0});
+    if (from.rank() == 1) return compress(to, from, 0, keep);
 
-    fixed_list<index> row;
-    while (row.size() < from.rank()) row.push_back(0);
+    // A tile is some slices along one axis. The axes before it are counted off in `outer`.
+    const index most = larger(tuning::flattened_tile / from.width, 1);
+    std::size_t axis = from.rank() - 1;
+    index slice = 1;
+    for (; axis > 0 && from.axes[axis].extent <= most / slice; --axis) slice *= from.axes[axis].extent;
+    const index slices = smaller(most / slice, from.axes[axis].extent);
+    const scratch buffer(slices * slice * from.width);
+    fixed_list<index> outer;
+    while (outer.size() < axis) outer.push_back(0);
     index done = 0;
-    for (index first = 0; first < keep.length; first += line.axes[0].extent, advance(row, from))
+    for (index first = 0, next = 0; first < keep.length;)
     {
-        const condition part{keep.origin + first * keep.step, keep.step,
-                             smaller(line.axes[0].extent, keep.length - first)};
-        const index kept = count_true(part, 0, part.length);
-        line.origin = from.origin;
-        for (std::size_t axis = 0; axis < from.rank(); ++axis) line.origin += row[axis] * from.axes[axis].stride;
-        compress_here(to.part(0, done, kept), line, 0, part, 0, part.length);
-        done += kept;
+        strided tile = from.part(axis, next, smaller(slices, from.axes[axis].extent - next));
+        for (std::size_t i = 0; i < axis; ++i) tile.narrow(i, outer[i], 1);
+        const index end = smaller(first + tile.count(), keep.length);
+        const condition part{keep.origin + first * keep.step, keep.step, end - first};
+        if (const index kept = count_true(part, 0, part.length); kept > 0)
+        {
+            copy_here(tile.packed(buffer.data(), from.width), tile);
+            tile.origin = buffer.data();
+            tile.axes = {{part.length, from.width}};
+            compress_here(to.part(0, std::exchange(done, done + kept), kept), tile, 0, part, 0, part.length);
+        }
+        first = end;
+        next = next + slices < from.axes[axis].extent ? next + slices : 0;
+        if (next == 0) advance(outer, from);
     }
 }
 }  // namespace weft::kernel::inline WEFT_ISA

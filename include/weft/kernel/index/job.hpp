@@ -35,8 +35,8 @@ struct indexing : indexing_mode
     index first_owned = 0;  ///< of the first start axis, a worker writes only this part
     index last_owned = detail::max_size;
 
-    [[gnu::noinline]] indexing(const detail::index_map& map, const strided& window_box, const strided& operand_box,
-                               const strided& index_box, const indexing_mode& mode, bool reads) noexcept
+    WEFT_NOINLINE indexing(const detail::index_map& map, const strided& window_box, const strided& operand_box,
+                           const strided& index_box, const indexing_mode& mode, bool reads) noexcept
         : indexing_mode(mode),
           boxes{window_box, {operand_box.origin, operand_box.width}, {index_box.origin, index_box.width}},
           gathers(reads)
@@ -66,7 +66,7 @@ struct indexing : indexing_mode
     }
 
     /// The first window, in the windows or in the operand.
-    [[gnu::noinline]] strided one_window(std::size_t which) const noexcept
+    WEFT_NOINLINE strided one_window(std::size_t which) const noexcept
     {
         strided box = boxes[which];
         for (std::size_t axis = 0; axis < box.rank(); ++axis)
@@ -89,10 +89,12 @@ struct index_plan
     nest<3> lines;
     loop<3> line;
     index strip;
+    nest<3> joined;  ///< short loops inside the line's own. Its operand step is then for all of them together.
+    index period;    ///< their turns
     window_plan window;
 
     /// Leaves all the loops over the positions in `lines`.
-    [[gnu::noinline]] void describe(const indexing& job) noexcept
+    WEFT_NOINLINE void describe(const indexing& job) noexcept
     {
         strided places[] = {job.boxes[0], job.boxes[1], job.boxes[2]};
         for (std::size_t axis = 0; axis < places[0].rank(); ++axis)
@@ -100,6 +102,27 @@ struct index_plan
                 if (!job.positions.has(axis)) box.axes[axis].extent = 1;
         fuse_axes(places);
         lines = loops_of(places);
+        joined.truncate(0);
+        period = 1;
+    }
+
+    /// Whether the last two loops could be one, but for the operand's steps.
+    bool can_join() const noexcept
+    {
+        if (lines.size() < 2 || lines.back().extent > tuning::joined_indices / 2) return false;
+        const auto& [extent, step] = lines.back();
+        const std::array<index, 3>& next = lines[lines.size() - 2].step;
+        return next[indexing::windows] == extent * step[indexing::windows]
+               && next[indexing::indices] == extent * step[indexing::indices];
+    }
+
+    void join() noexcept
+    {
+        const loop<3> inner = take_inner(lines);
+        joined.push_back({inner.extent / period, inner.step});
+        period = inner.extent;
+        lines.back().extent *= period;
+        for (const std::size_t box : {indexing::windows, indexing::indices}) lines.back().step[box] = inner.step[box];
     }
 
     /// The longest loop among those that can go innermost: any in a gather, and in a scatter the batching ones, along
@@ -113,7 +136,7 @@ struct index_plan
         return along;
     }
 
-    [[gnu::noinline]] void take_line(const indexing& job, std::size_t level) noexcept
+    WEFT_NOINLINE void take_line(const indexing& job, std::size_t level) noexcept
     {
         const bool is_last = level + 1 == lines.size();
         line = lines.empty() ? loop<3>{1, {}} : lines.take(level);

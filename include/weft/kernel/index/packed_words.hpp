@@ -18,7 +18,7 @@ inline constexpr auto packing_tables = [] {
 
 /// The words whose bit is set in `kept`, moved to the front. AVX-512 has an instruction for it; others take a table.
 template <class Word>
-[[gnu::always_inline]] inline auto kept_words(const byte* from, std::uint64_t kept) noexcept
+WEFT_INLINE inline auto kept_words(const byte* from, std::uint64_t kept) noexcept
 {
     if constexpr (has_masked_moves)
         return xsimd::compress(load<batch<Word>>(from), xsimd::batch_bool<Word, arch>::from_mask(kept));
@@ -41,7 +41,7 @@ index pack_vectors(byte* to, index room, const byte* from, const condition& keep
     {
         std::uint64_t bits = bits_at(keep, first, end);
         const byte* const source = from + first * width_of<Word>;
-#pragma GCC unroll 4
+        WEFT_UNROLL(4)
         for (index i = 0; i < 64; i += lanes, bits >>= lanes)
         {
             const std::uint64_t part = bits & low_bits(lanes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/kernel/index/job.hpp"
+#include "weft/kernel/index/lists.hpp"
 #include "weft/kernel/index/move_windows.hpp"
 #include "weft/kernel/index/read_indices.hpp"
 
@@ -15,17 +16,21 @@ public:
     static index bytes_for(index positions) noexcept
     {
         const index chunk = smaller(positions, tuning::index_chunk);
-        return 2 * room_for<index>(chunk) + room_for<bool>(chunk);
+        return 3 * room_for<index>(chunk) + room_for<bool>(chunk);
     }
 
     indexing_pass(const indexing& job, const index_plan& plan, window_kernel kernel, byte* memory) noexcept
-        : job_(job), plan_(plan), kernel_(kernel), chunk_(smaller(plan.line.extent, tuning::index_chunk)),
+        : job_(job), plan_(plan), kernel_(kernel),
+          is_direct_(job.starts.size() == 1 && plan.joined.empty() && plan.line.step[indexing::operand] == 0),
+          chunk_(smaller(plan.line.extent,
+                         is_direct_ ? tuning::index_chunk : tuning::joined_indices / plan.period * plan.period)),
           values_(carve<index>(memory, chunk_)), offsets_(carve<index>(memory, chunk_)),
-          marked_(carve<bool>(memory, chunk_))
+          bases_(carve<index>(memory, chunk_)), marked_(carve<bool>(memory, chunk_))
     {
+        if (!is_direct_) tabulate_bases();
     }
 
-    [[gnu::noinline]] void run()
+    WEFT_NOINLINE void run()
     {
         for (index first = 0; first < plan_.line.extent; first += plan_.strip)
             walk(plan_.lines, {job_.boxes[0].origin, job_.boxes[1].origin, job_.boxes[2].origin},
@@ -37,10 +42,46 @@ public:
     }
 
 private:
+    /// `steps` is whole periods.
     std::array<byte*, 3> moved(std::array<byte*, 3> at, index steps) const noexcept
     {
-        for (std::size_t i = 0; i < at.size(); ++i) at[i] += steps * plan_.line.step[i];
+        for (std::size_t i = 0; i < at.size(); ++i)
+            at[i] += (i == indexing::operand && plan_.period > 1 ? steps / plan_.period : steps) * plan_.line.step[i];
         return at;
+    }
+
+    /// Where each window of a chunk would lie if its index were 0. Whole elements are the unit where that is possible.
+    void tabulate_bases() noexcept
+    {
+        nest<3> loops = plan_.joined;
+        loops.push_back({chunk_ / plan_.period, plan_.line.step});
+        unit_ = job_.boxes[indexing::operand].width;
+        for (const loop<3>& level : loops) unit_ = level.step[indexing::operand] % unit_ == 0 ? unit_ : 1;
+        for (const start_axis& start : job_.starts) unit_ = start.stride % unit_ == 0 ? unit_ : 1;
+        bases_[0] = 0;
+        index known = 1;
+        for (const loop<3>& level : loops)
+        {
+            const index step = level.step[indexing::operand] / unit_;
+            for (index i = known; i < known * level.extent; ++i) bases_[i] = bases_[i - known] + step;
+            known *= level.extent;
+        }
+    }
+
+    /// `offsets_[i] = before[i] + starts[i] * step`, for starts from 0 to `limit`.
+    void add_starts(const index* before, const index* starts, index step, index limit, index count) noexcept
+    {
+        // A product that fits in the low halves needs no 64-bit multiplication, which few processors have for vectors.
+        index i = 0;
+        if (step >= 0 && step <= INT32_MAX && limit * step <= INT32_MAX)
+        {
+            const batch<std::uint32_t> factor(static_cast<std::uint32_t>(step));
+            for (index* const offsets = offsets_; i + lanes_of<index> <= count; i += lanes_of<index>)
+                store_at(offsets + i,
+                         load<batch<index>>(before + i)
+                             + xsimd::bitwise_cast<index>(load<batch<std::uint32_t>>(starts + i) * factor));
+        }
+        for (; i < count; ++i) offsets_[i] = before[i] + starts[i] * step;
     }
 
     /// The starts along one axis, each moved inside. Those whose window must not be treated so are marked.
@@ -86,12 +127,11 @@ private:
         window_list list{at[indexing::operand],
                          at[indexing::windows],
                          offsets_,
-                         1,
+                         unit_,
                          plan_.line.step[indexing::windows],
                          count,
                          count};
-        const index batch_step = plan_.line.step[indexing::operand];
-        if (job_.starts.size() == 1 && batch_step == 0)
+        if (is_direct_)
         {
             list.places = settled_starts(0, at[indexing::indices], count);
             list.scale = job_.starts[0].stride;
@@ -100,15 +140,13 @@ private:
         }
         else
         {
-            index* const offsets = offsets_;
-            generate<lanes_of<index>>(offsets, count, [=](index i) { return i * batch_step; });
+            list.places = bases_;
             for (std::size_t k = 0; k < job_.starts.size(); ++k)
-                generate<lanes_of<index>>(
-                    offsets, count,
-                    [offsets, starts = settled_starts(k, at[indexing::indices], count),
-                     stride = job_.starts[k].stride](index i) { return offsets[i] + starts[i] * stride; });
+                add_starts(std::exchange(list.places, offsets_), settled_starts(k, at[indexing::indices], count),
+                           job_.starts[k].stride / unit_, job_.starts[k].limit, count);
+            list.upcoming = displaced(at[indexing::indices], count * plan_.line.step[indexing::indices]);
         }
-        if (!any_marked_) return plan_.window.run(list, kernel_);
+        if (!any_marked_) return static_cast<void>(run_list(plan_.window, list, kernel_, job_.gathers));
 
         for (index first = 0, last = 0; first < count; first = last)
         {
@@ -120,12 +158,14 @@ private:
             if (!marked_[first]) plan_.window.run(run, kernel_);
             else if (job_.gathers) plan_.window.run(run, &zero_windows);
             else if (job_.outside == bounds::trim && job_.windows_can_overlap())
-                for (index i = first; i < last; ++i) run_trimmed(moved(at, i));
+                for (index i = first; i < last; ++i)
+                    run_trimmed({at[0] + i * list.step, at[1] + (is_direct_ ? 0 : bases_[i] * unit_),
+                                 at[2] + i * plan_.line.step[indexing::indices]});
         }
     }
 
     /// The part of one window that is inside the operand.
-    [[gnu::noinline]] void run_trimmed(std::array<byte*, 3> at)
+    WEFT_NOINLINE void run_trimmed(std::array<byte*, 3> at)
     {
         strided part[] = {job_.one_window(indexing::operand), job_.one_window(indexing::windows)};
         index place = 0;
@@ -151,9 +191,12 @@ private:
     const indexing& job_;
     const index_plan& plan_;
     window_kernel kernel_;
+    bool is_direct_;  ///< the indices themselves serve as places
     index chunk_;
+    index unit_ = 1;  ///< of the bases and the offsets, in bytes
     index* values_;
     index* offsets_;
+    index* bases_;
     bool* marked_;
     bool any_marked_ = false;
 };

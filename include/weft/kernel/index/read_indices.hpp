@@ -57,8 +57,8 @@ inline bool all_inside(const index* values, index count, index low, index high) 
     return any >> 63 == 0;
 }
 
-[[gnu::noinline]] inline index_survey survey(const strided& indices, index_reader read, index low, index high,
-                                             index plain_limit)
+WEFT_NOINLINE inline index_survey survey(const strided& indices, index_reader read, index low, index high,
+                                         index plain_limit)
 {
     index_survey found;
     if (indices.count() == 0) return found;

@@ -10,14 +10,14 @@ namespace weft::kernel::inline WEFT_ISA
 /// Calls `visit(operand_row, window_row)` for each row of each window. The hardware cannot guess where the next
 /// windows lie, so they are prefetched. `Short` rows are no longer than a cache line.
 template <bool Short, class Visit>
-[[gnu::always_inline]] inline void for_window_rows(const window_list list, const window_rows shape, const Visit& visit)
+WEFT_INLINE inline void for_window_rows(const window_list list, const window_rows shape, const Visit& visit)
 {
     const index wanted = list.are_few ? 0 : smaller(shape.bytes, tuning::prefetched_window);
     const index distance = list.are_few
                                ? 0
                                : clamped(tuning::lines_in_flight / (shape.rows.extent * ceil_div(wanted, cache_line)),
                                          2, tuning::most_windows_ahead);
-    const auto visit_row = [&](byte* place, const byte* later, byte* window, bool ends) __attribute__((always_inline)) {
+    const auto visit_row = [&](byte* place, const byte* later, byte* window, bool ends) WEFT_INLINE_LAMBDA {
         if constexpr (Short) prefetch_line(later);
         else prefetch(later, 0, wanted);
         if (!Short || ends) prefetch_line(later, wanted - 1);
@@ -42,7 +42,7 @@ template <bool Short, class Visit>
 /// Calls `visit(operand_element, window_element)` for windows of one element of `Width` bytes. Where both lie side by
 /// side, addresses take no arithmetic, and the operand of the next list is prefetched.
 template <index Width, class Visit>
-[[gnu::always_inline]] inline void for_window_elements(const window_list list, const Visit& visit)
+WEFT_INLINE inline void for_window_elements(const window_list list, const Visit& visit)
 {
     constexpr index together = 8;
     index i = 0;
@@ -50,19 +50,21 @@ template <index Width, class Visit>
     {
         const byte* later = displaced(list.operand, list.next);
         const index advance = list.next != 0 ? smaller(list.span / (list.count / together), cache_line) : 0;
-
+        const void* const upcoming = list.upcoming != nullptr
+                                         ? list.upcoming
+                                         : displaced(reinterpret_cast<const byte*>(list.places), tuning::load_lead);
         for (; i + together <= list.count; i += together, later = displaced(later, advance))
         {
             prefetch_line(later);
-            prefetch_line(list.places + i, 2 * tuning::store_lead);
+            prefetch_line(upcoming, i * width_of<index>);
             index places[together];
             unrolled<together>([&](std::size_t k) { places[k] = (list.places + i)[k]; });
-            unrolled<together>([&](std::size_t k) __attribute__((always_inline)) {
+            unrolled<together>([&](std::size_t k) WEFT_INLINE_LAMBDA {
                 visit(list.operand + places[k] * Width, list.windows + (i + static_cast<index>(k)) * Width);
             });
         }
     }
-#pragma GCC unroll 2
+    WEFT_UNROLL(2)
     for (; i < list.count; ++i) visit(list.operand + list.places[i] * list.scale, list.windows + i * list.step);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

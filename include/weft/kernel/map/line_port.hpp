@@ -54,7 +54,7 @@ public:
         memory += round_up(source_reader::bytes_for(x), cache_line);
     }
 
-    [[gnu::noinline]] line_tile read(const line_bundle& bundle, index first, index length)
+    WEFT_NOINLINE line_tile read(const line_bundle& bundle, index first, index length)
     {
         const strided& part = find(bundle, first, length);
         if (reader_ != nullptr)
@@ -68,13 +68,13 @@ public:
     }
 
     /// Where to put a tile, which `finish_write` then delivers.
-    [[gnu::noinline]] line_tile begin_write(const line_bundle& bundle, index first, index length) noexcept
+    WEFT_NOINLINE line_tile begin_write(const line_bundle& bundle, index first, index length) noexcept
     {
         find(bundle, first, length);
         return seen_tile();
     }
 
-    [[gnu::noinline]] void finish_write() noexcept
+    WEFT_NOINLINE void finish_write() noexcept
     {
         const strided& part = state_.part;
         if (seen_.convert != nullptr) seen_.convert(in_place_ ? part.origin : staged_, converted_, part.count());

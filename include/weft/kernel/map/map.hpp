@@ -27,8 +27,8 @@ inline map_strategy choose(std::span<const strided> boxes, index block, steering
     return map_strategy::rows;
 }
 
-[[gnu::noinline]] inline void map_tiles(map_strategy chosen, std::span<strided> boxes, const row_function& function,
-                                        byte* memory)
+WEFT_NOINLINE inline void map_tiles(map_strategy chosen, std::span<strided> boxes, const row_function& function,
+                                    byte* memory)
 {
     for (strided& box : boxes)
         while (box.rank() < 2) box.axes.insert(0, {1, 0});
@@ -41,8 +41,8 @@ inline map_strategy choose(std::span<const strided> boxes, index block, steering
 }
 
 /// One worker's pass. `memory` has what `staged_pass` asks for.
-[[gnu::noinline]] inline map_strategy map_here(std::span<strided> boxes, const row_function& function, byte* memory,
-                                               steering<map_strategy> steer)
+WEFT_NOINLINE inline map_strategy map_here(std::span<strided> boxes, const row_function& function, byte* memory,
+                                           steering<map_strategy> steer)
 {
     const map_strategy chosen = choose(boxes, function.block, steer);
     if (chosen == map_strategy::one_tile) map_one_tile(boxes, function, memory);
@@ -63,7 +63,7 @@ inline void map_shares(std::span<strided> boxes, const row_function& function, c
     });
 }
 
-[[gnu::noinline]] inline void map_in_order(std::span<strided> boxes, const row_function& function, safe_order order)
+WEFT_NOINLINE inline void map_in_order(std::span<strided> boxes, const row_function& function, safe_order order)
 {
     const scratch detached = order == safe_order::none ? detach_if_smaller(boxes) : scratch();
     if (detached.data() != nullptr) order = order_for(boxes);
@@ -82,7 +82,7 @@ inline void map_shares(std::span<strided> boxes, const row_function& function, c
     else write_through_buffer(boxes, order, compute);
 }
 
-[[gnu::noinline]] inline void map(std::span<strided> boxes, const row_function& function)
+WEFT_NOINLINE inline void map(std::span<strided> boxes, const row_function& function)
 {
     const safe_order order = order_for(boxes);
     if (order != safe_order::any || !fits_one_tile(boxes)) return map_in_order(boxes, function, order);

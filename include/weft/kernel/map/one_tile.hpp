@@ -22,7 +22,7 @@ inline index one_tile_bytes(std::size_t boxes) noexcept
 }
 
 /// A matrix with long rows is run as such, and anything else as one row. Operands that do not lie so are staged whole.
-[[gnu::noinline]] inline void map_one_tile(std::span<const strided> boxes, const row_function& function, byte* memory)
+WEFT_NOINLINE inline void map_one_tile(std::span<const strided> boxes, const row_function& function, byte* memory)
 {
     const strided& target = boxes[0];
     const bool has_rows = target.rank() == 2 && target.axes[1].extent >= function.block;

@@ -66,7 +66,7 @@ private:
     };
 
     /// Decides how each operand reaches the function in tiles of this shape. Returns their rows' number and length.
-    [[gnu::noinline]] std::array<index, 2> plan_stages(const tile_grid& grid, std::size_t first_row_axis) noexcept
+    WEFT_NOINLINE std::array<index, 2> plan_stages(const tile_grid& grid, std::size_t first_row_axis) noexcept
     {
         const auto stack_of = [=](const strided& box) {
             return first_row_axis == 0 ? dimension{1, 0} : box.axes[first_row_axis - 1];

@@ -18,7 +18,7 @@ inline constexpr double far_erf_terms[] = {1.2801900862962662e-06, 2.02360317964
                                            0.24560380171233195,    -0.32623356004303716,  0.17900115118138996};
 
 template <class Values, std::size_t Count>
-[[gnu::always_inline]] inline Values polynomial(const double (&terms)[Count], const Values& x) noexcept
+WEFT_INLINE inline Values polynomial(const double (&terms)[Count], const Values& x) noexcept
 {
     Values sum(terms[0]);
     unrolled<Count - 1>([&](std::size_t i) { sum = xsimd::fma(sum, x, Values(terms[i + 1])); });
@@ -27,7 +27,7 @@ template <class Values, std::size_t Count>
 
 /// For an argument that is not negative, or NaN.
 template <class Values>
-[[gnu::always_inline]] inline Values erf_of_size(const Values& size) noexcept
+WEFT_INLINE inline Values erf_of_size(const Values& size) noexcept
 {
     const Values nearer = xsimd::fma(size, polynomial(near_erf_terms, size * size), size);
     const auto is_far = size > 1;

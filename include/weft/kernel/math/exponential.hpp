@@ -15,16 +15,16 @@ using vectors = std::array<batch<T>, N>;
 
 /// `{f(0), ..., f(N - 1)}`.
 template <std::size_t N, class F>
-[[gnu::always_inline]] inline auto side_by_side(const F& f) noexcept
+WEFT_INLINE inline auto side_by_side(const F& f) noexcept
 {
     std::array<decltype(f(0)), N> results;
-    unrolled<N>([&](std::size_t i) __attribute__((always_inline)) { results[i] = f(i); });
+    unrolled<N>([&](std::size_t i) WEFT_INLINE_LAMBDA { results[i] = f(i); });
     return results;
 }
 
 /// A positive `x`, in a form whose steps -ffast-math cannot cancel against later ones.
 template <class T>
-[[gnu::always_inline]] inline batch<T> kept_apart(const batch<T>& x) noexcept
+WEFT_INLINE inline batch<T> kept_apart(const batch<T>& x) noexcept
 {
 #if defined(__ASSOCIATIVE_MATH__) || defined(__FAST_MATH__)
     return xsimd::abs(x);
@@ -46,13 +46,13 @@ struct split_exponential
     vectors<T, N> scale;
     vectors<T, N> rest;
 
-    [[gnu::always_inline]] explicit split_exponential(const vectors<T, N>& x) noexcept
+    WEFT_INLINE explicit split_exponential(const vectors<T, N>& x) noexcept
     {
         using values = batch<T>;
         using integer = std::make_signed_t<unsigned_of<width_of<T>>>;
         constexpr bool is_float = sizeof(T) == 4;
         constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
-        const auto each = [](const auto& f) __attribute__((always_inline)) { return side_by_side<N>(f); };
+        const auto each = [](const auto& f) WEFT_INLINE_LAMBDA { return side_by_side<N>(f); };
 
         // x is k * ln 2 + r. Adding the shifter leaves k, and the exponent's bias, in the low bits.
         // The first part of ln 2 is short enough to be multiplied exactly.
@@ -69,9 +69,9 @@ struct split_exponential
         auto r = each([&](std::size_t i) { return xsimd::fma(minus_k[i], high, x[i]); });
         r = each([&](std::size_t i) { return xsimd::fma(minus_k[i], low, r[i]); });
 
-        const auto sum_terms = [&]<std::size_t Count>(const T(&terms)[Count]) __attribute__((always_inline)) {
+        const auto sum_terms = [&]<std::size_t Count>(const T(&terms)[Count]) WEFT_INLINE_LAMBDA {
             rest.fill(terms[0]);
-            unrolled<Count - 1>([&](std::size_t term) __attribute__((always_inline)) {
+            unrolled<Count - 1>([&](std::size_t term) WEFT_INLINE_LAMBDA {
                 rest = each([&](std::size_t i) { return xsimd::fma(rest[i], r[i], values(terms[term + 1])); });
             });
         };
@@ -86,7 +86,7 @@ template <class T>
 inline constexpr T plain_exponent = sizeof(T) == 4 ? 87 : 708;
 
 template <class T, std::size_t N>
-[[gnu::always_inline]] inline vectors<T, N> plain_exp(const vectors<T, N>& x) noexcept
+WEFT_INLINE inline vectors<T, N> plain_exp(const vectors<T, N>& x) noexcept
 {
     const split_exponential<T, N> parts(x);
     return side_by_side<N>([&](std::size_t i) { return xsimd::fma(parts.rest[i], parts.scale[i], parts.scale[i]); });
@@ -94,7 +94,7 @@ template <class T, std::size_t N>
 
 /// For every argument. A part of a far one is taken off exactly, and its factor put back by one more rounding.
 template <class T>
-[[gnu::noinline, gnu::flatten]] batch<T> far_exp(batch<T> x) noexcept
+WEFT_NOINLINE WEFT_FLATTEN batch<T> far_exp(batch<T> x) noexcept
 {
     const batch<T> limit(plain_exponent<T>);
     const auto is_plain = xsimd::abs(x) <= limit;
@@ -111,7 +111,7 @@ template <class T>
 
 /// Masked scores are minus infinity, so the far arguments stay on vectors too.
 template <class T, std::size_t N>
-[[gnu::always_inline]] inline vectors<T, N> any_exp(const vectors<T, N>& x) noexcept
+WEFT_INLINE inline vectors<T, N> any_exp(const vectors<T, N>& x) noexcept
 {
     // As integers, sizes keep their order, and a NaN is the greatest.
     using integer = std::make_signed_t<unsigned_of<width_of<T>>>;
@@ -124,7 +124,7 @@ template <class T, std::size_t N>
 
 /// `tanh |x|` is `t / (t + 2)` for `t = exp(2 |x|) - 1`, which loses nothing near 0.
 template <class T, std::size_t N>
-[[gnu::always_inline]] inline vectors<T, N> any_tanh(const vectors<T, N>& x) noexcept
+WEFT_INLINE inline vectors<T, N> any_tanh(const vectors<T, N>& x) noexcept
 {
     const split_exponential<T, N> parts(side_by_side<N>([&](std::size_t i) {
         const batch<T> doubled = xsimd::abs(x[i] + x[i]);

@@ -10,7 +10,7 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// Computes the lanes that are not marked in `right` again.
 template <math_function F, class Result, class T>
-[[gnu::noinline]] batch<T> mended(batch<T> values, batch<T> x, batch<T> y, std::uint64_t right) noexcept
+WEFT_NOINLINE batch<T> mended(batch<T> values, batch<T> x, batch<T> y, std::uint64_t right) noexcept
 {
     T lanes[3][batch<T>::size];
     store_at(lanes[0], values);
@@ -24,7 +24,7 @@ template <math_function F, class Result, class T>
 
 /// `count` is a whole number of vectors.
 template <math_function F, class Result, class T>
-[[gnu::noinline, gnu::flatten]] void apply_to_vectors(T* out, const T* x, const T* y, index count) noexcept
+WEFT_NOINLINE WEFT_FLATTEN void apply_to_vectors(T* out, const T* x, const T* y, index count) noexcept
 {
     index i = 0;
     if constexpr (F == math_function::exp || (F == math_function::tanh && sizeof(T) == 4))
@@ -50,7 +50,7 @@ template <math_function F, class Result, class T>
 
 /// Sends `count` elements through buffers of `Working`, in whole vectors.
 template <math_function F, class Working, class T>
-[[gnu::noinline]] void apply_through_buffers(T* out, const T* x, const T* y, index count) noexcept
+WEFT_NOINLINE void apply_through_buffers(T* out, const T* x, const T* y, index count) noexcept
 {
     constexpr index room = 8 * lanes_of<Working>;
     Working first[room];
@@ -72,7 +72,7 @@ template <math_function F, class Working, class T>
 }
 
 template <class T, math_function F>
-[[gnu::noinline]] void apply_math(byte* to, const byte* first, const byte* second, index count) noexcept
+WEFT_NOINLINE void apply_math(byte* to, const byte* first, const byte* second, index count) noexcept
 {
     auto* const out = reinterpret_cast<T*>(to);
     const auto* const x = reinterpret_cast<const T*>(first);

@@ -14,7 +14,7 @@ struct double_pair
 };
 
 template <class Values>
-[[gnu::always_inline]] inline double_pair exact_product(const Values& a, const Values& b) noexcept
+WEFT_INLINE inline double_pair exact_product(const Values& a, const Values& b) noexcept
 {
     // Halves of 26 bits multiply exactly, whether or not the compiler fuses the steps. Masking splits them.
     const auto upper = [](const Values& x) {
@@ -28,7 +28,7 @@ template <class Values>
 
 /// `y * log(x)` for a positive, normal `x`, to about 58 bits. The parts may overlap.
 template <class Values>
-[[gnu::always_inline]] inline double_pair scaled_logarithm(const Values& x, const Values& y) noexcept
+WEFT_INLINE inline double_pair scaled_logarithm(const Values& x, const Values& y) noexcept
 {
     // x is m * 2^e with m within a factor of sqrt 2 from 1, and log m is 2 atanh s for s = (m - 1) / (m + 1).
     using words = batch<std::uint64_t>;
@@ -56,8 +56,8 @@ template <class Values>
 /// Sets `is_right` where the result can be used: elsewhere it may overflow, or has too large an exponent to be
 /// accurate.
 template <class Result, class Values>
-[[gnu::always_inline]] inline Values plain_pow(const Values& x, const Values& y,
-                                               xsimd::batch_bool<double, arch>& is_right) noexcept
+WEFT_INLINE inline Values plain_pow(const Values& x, const Values& y,
+                                    xsimd::batch_bool<double, arch>& is_right) noexcept
 {
     const Values size = xsimd::abs(x);
     const auto is_zero = (size == 0) & (y > 0);

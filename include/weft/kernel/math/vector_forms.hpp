@@ -21,18 +21,11 @@ constexpr bool needs_double(math_function f) noexcept
     return f == math_function::pow || f == math_function::erfc || f == math_function::lgamma;
 }
 
-#if (defined(__AVX2__) && defined(__FMA__)) || defined(WEFT_AVX512) || defined(__aarch64__)
-inline constexpr bool has_fma = true;
-#else
-inline constexpr bool has_fma = false;
-#endif
-
-/// `a - b * c`, rounded once if the processor `has_fma`. xsimd's AVX2 batches do not assume that it has.
+/// `a - b * c`, rounded once if the processor `has_fma`.
 template <class T>
-[[gnu::always_inline]] inline batch<T> less_product(const batch<T>& a, const batch<T>& b, const batch<T>& c) noexcept
+WEFT_INLINE inline batch<T> less_product(const batch<T>& a, const batch<T>& b, const batch<T>& c) noexcept
 {
-    using fusing = batch<T, std::conditional_t<has_fma && vector_bytes == 32, xsimd::fma3<xsimd::avx2>, arch>>;
-    return xsimd::fma(fusing((-b).data), fusing(c.data), fusing(a.data)).data;
+    return plus_product(a, -b, c);
 }
 
 /// Whether a function has a vector form. xsimd's lgamma of doubles is too far off.
@@ -46,7 +39,7 @@ constexpr bool has_vector_form(math_function f, index width) noexcept
 inline constexpr bool has_rounding = std::is_base_of_v<xsimd::sse4_1, lane_arch>;
 
 template <math_function F, class T>
-[[gnu::always_inline]] inline batch<T> rounded(const batch<T>& x) noexcept
+WEFT_INLINE inline batch<T> rounded(const batch<T>& x) noexcept
 {
     using enum math_function;
     if constexpr (F == floor) return xsimd::floor(x);
@@ -63,8 +56,7 @@ template <math_function F, class T>
 
 /// `Result` is the type that the values will be rounded to.
 template <math_function F, class Result, class T>
-[[gnu::always_inline]] inline vector_result<T> vector_form(const batch<T>& x,
-                                                           [[maybe_unused]] const batch<T>& y) noexcept
+WEFT_INLINE inline vector_result<T> vector_form(const batch<T>& x, [[maybe_unused]] const batch<T>& y) noexcept
 {
     using enum math_function;
     using limits = std::numeric_limits<T>;

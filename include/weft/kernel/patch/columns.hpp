@@ -10,7 +10,7 @@ struct tap_columns
     strided first;  ///< the first tap's: [N, C, blocks along each axis...]
     strided taps;   ///< where each tap's begin
 
-    [[gnu::noinline]] tap_columns(const strided& columns, index channels, const window_geometry& windows) noexcept
+    WEFT_NOINLINE tap_columns(const strided& columns, index channels, const window_geometry& windows) noexcept
         : first(columns.origin, columns.width), taps(columns.origin, columns.width)
     {
         for (const window_axis& axis : windows)
@@ -26,10 +26,26 @@ struct tap_columns
     }
 };
 
+/// An image and its columns, with N and C joined where both allow it.
+struct patch_job
+{
+    tap_columns parts;
+    strided image;
+
+    WEFT_NOINLINE patch_job(const strided& columns, const strided& given, const window_geometry& windows) noexcept
+        : parts(columns, given.axes[1].extent, windows)
+    {
+        strided boxes[] = {given, parts.first};
+        join_planes(boxes);
+        image = boxes[0];
+        parts.first = boxes[1];
+    }
+};
+
 /// Calls `copy(to, from)` to fill `image` from rows kept as [phase, place in the phase]: first for the rounds in which
 /// every phase has an element, and then for the phases that have one more, if any do.
-[[gnu::noinline]] inline void for_each_round_of_phases(const strided& image, const strided& buffer,
-                                                       function_ref<void(const strided&, const strided&)> copy)
+WEFT_NOINLINE inline void for_each_round_of_phases(const strided& image, const strided& buffer,
+                                                   function_ref<void(const strided&, const strided&)> copy)
 {
     const std::size_t last = image.rank() - 1;
     const auto [length, stride] = image.axes[last];

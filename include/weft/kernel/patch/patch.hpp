@@ -2,10 +2,10 @@
 #pragma once
 
 #include "weft/core/dtype.hpp"
-#include "weft/kernel/patch/one_copy.hpp"
 #include "weft/kernel/patch/phase_stencils.hpp"
 #include "weft/kernel/patch/summed_tiles.hpp"
 #include "weft/kernel/patch/tap_by_tap.hpp"
+#include "weft/kernel/patch/window_view.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -15,22 +15,31 @@ enum class unfold_strategy : std::uint8_t
     one_copy
 };
 
-inline unfold_strategy choose(const window_geometry& windows, steering<unfold_strategy> steer) noexcept
+inline unfold_strategy choose(const strided& image, const window_geometry& windows,
+                              steering<unfold_strategy> steer) noexcept
 {
-    // Where blocks lie side by side, a tap reads one element of each cache line, and one copy is a transpose.
-    const window_axis& last = windows.back();
-    const bool pays = last.dilation == 1 && last.stride >= last.kernel;
-    return steer.picks(unfold_strategy::one_copy, pays) && can_unfold_at_once(windows) ? unfold_strategy::one_copy
-                                                                                       : unfold_strategy::tap_by_tap;
+    using enum unfold_strategy;
+    if (!has_window_view(windows)) return tap_by_tap;
+    if (!is_padded(windows)) return steer.picks(one_copy) ? one_copy : tap_by_tap;
+
+    // Padding whole planes is wasted on blocks that read little of them.
+    const double plane = padded_plane_bytes(windows, image.width);
+    auto read = static_cast<double>(image.width);
+    for (const window_axis& axis : windows)
+        read *= static_cast<double>(axis.kernel) * static_cast<double>(axis.outputs);
+    const index buffer = image.bytes() <= tuning::unplanned_bytes ? tuning::small_job_buffer : tuning::largest_buffer;
+    const bool fits = image.count() > 0 && plane <= static_cast<double>(buffer);
+    return steer.picks(one_copy, plane <= 2 * read) && fits ? one_copy : tap_by_tap;
 }
 
 inline unfold_strategy im2col_by(steering<unfold_strategy> steer, const strided& columns, const strided& image,
                                  const window_geometry& windows)
 {
-    const tap_columns parts(columns, image.axes[1].extent, windows);
-    const unfold_strategy chosen = choose(windows, steer);
-    if (chosen == unfold_strategy::one_copy) unfold_at_once(parts, image, windows);
-    else unfold_tap_by_tap(parts, image, windows);
+    const unfold_strategy chosen = choose(image, windows, steer);
+    const patch_job job(columns, image, windows);
+    if (chosen == unfold_strategy::tap_by_tap) unfold_tap_by_tap(job.parts, job.image, windows);
+    else if (is_padded(windows)) unfold_padded_planes(job.parts, job.image, windows);
+    else unfold_at_once(job.parts, job.image, windows);
     return chosen;
 }
 
@@ -52,36 +61,35 @@ auto summed_as() noexcept
 enum class fold_strategy : std::uint8_t
 {
     summed_tiles,
-    stencils
+    stencils,
+    one_copy
 };
 
-inline fold_strategy choose(const strided& image, const tap_columns& columns, const window_geometry& windows,
+inline fold_strategy choose(const patch_job& job, const window_geometry& windows, bool has_stencils,
                             steering<fold_strategy> steer) noexcept
 {
-    const bool pays = image.axes[0].extent * image.axes[1].extent >= tuning::stencil_planes;
-    return steer.picks(fold_strategy::stencils, pays) && stencils_fit(columns, windows) ? fold_strategy::stencils
-                                                                                        : fold_strategy::summed_tiles;
+    using enum fold_strategy;
+    if (steer.picks(one_copy) && can_fold_at_once(windows)) return one_copy;
+    const index planes = job.image.axes[0].extent * job.image.axes[1].extent;
+    const bool has_short_rows = windows.back().outputs * job.image.width < tuning::stencil_row;
+    const bool pays = planes >= tuning::stencil_planes && (has_masked_moves || has_short_rows);
+    return steer.picks(stencils, pays) && has_stencils && stencils_fit(job.parts, windows) ? stencils : summed_tiles;
 }
 
 /// `by_stencil` is null if the element type or the instruction set has no such kernel.
-[[gnu::noinline]] inline fold_strategy sum_columns(steering<fold_strategy> steer, const strided& image,
-                                                   const strided& columns, const window_geometry& windows,
-                                                   const summation& op, stencil_kernel by_stencil)
+WEFT_NOINLINE inline fold_strategy sum_columns(steering<fold_strategy> steer, const strided& image,
+                                               const strided& columns, const window_geometry& windows,
+                                               const summation& op, stencil_kernel by_stencil)
 {
     if (columns.count() == 0) return zero(image), fold_strategy::summed_tiles;
-    const scratch off_the_stack(room_for<tap_columns>() + room_for<strided>(2));
+    const scratch off_the_stack(room_for<patch_job>());
     byte* place = off_the_stack.data();
-    auto& parts = emplace<tap_columns>(place, columns, image.axes[1].extent, windows);
-    const std::span<strided, 2> boxes(carve<strided>(place, 2), 2);
-    boxes[0] = image;
-    boxes[1] = parts.first;
-    join_planes(boxes);
-    parts.first = boxes[1];
-    if constexpr (has_masked_moves)
-        if (by_stencil != nullptr && choose(boxes[0], parts, windows, steer) == fold_strategy::stencils)
-            return sum_by_stencils(boxes[0], parts, windows, by_stencil), fold_strategy::stencils;
-    sum_in_tiles(boxes[0], parts, windows, op);
-    return fold_strategy::summed_tiles;
+    auto& job = emplace<patch_job>(place, columns, image, windows);
+    const fold_strategy chosen = choose(job, windows, by_stencil != nullptr, steer);
+    if (chosen == fold_strategy::one_copy) fold_at_once(job.image, job.parts, windows);
+    else if (chosen == fold_strategy::summed_tiles) sum_in_tiles(job.image, job.parts, windows, op);
+    else if constexpr (has_masks_for<float>) sum_by_stencils(job.image, job.parts, windows, by_stencil);
+    return chosen;
 }
 
 template <class T>
@@ -91,7 +99,7 @@ fold_strategy col2im_by(steering<fold_strategy> steer, const strided& image, con
     using number = decltype(summed_as<T>());
     using working = std::conditional_t<detail::half<T>, float, T>;
     stencil_kernel by_stencil = nullptr;
-    if constexpr (has_masked_moves && !detail::half<T>) by_stencil = sum_taps<number>;
+    if constexpr (has_masks_for<number> && !detail::half<T>) by_stencil = sum_taps<number>;
     return sum_columns(steer, image, columns, windows,
                        {width_of<working>, add_rows<number>, conversion<working, T>(), conversion<T, working>()},
                        by_stencil);

@@ -30,8 +30,8 @@ inline bool stencils_fit(const tap_columns& columns, const window_geometry& wind
 }
 
 /// Plans `sums`, the elements of one `phase`, [planes, spatial...], from the `columns` of those planes' first tap.
-[[gnu::noinline]] inline void plan_phase(stencil& made, const strided& sums, strided columns, const strided& taps,
-                                         const window_geometry& windows, const extent_list& phase)
+WEFT_NOINLINE inline void plan_phase(stencil& made, const strided& sums, strided columns, const strided& taps,
+                                     const window_geometry& windows, const extent_list& phase)
 {
     index reaching = 1;
     extent_list tap;
@@ -67,8 +67,8 @@ class phase_stencils
 {
 public:
     /// `writes` has room for two.
-    [[gnu::noinline]] phase_stencils(const strided& tile, const strided& columns, const strided& taps,
-                                     const window_geometry& windows, copy_plan* writes)
+    WEFT_NOINLINE phase_stencils(const strided& tile, const strided& columns, const strided& taps,
+                                 const window_geometry& windows, copy_plan* writes)
         : writes_(writes)
     {
         const std::size_t last = windows.size();
@@ -100,8 +100,8 @@ public:
     index buffer_bytes = 0;
 
 private:
-    [[gnu::noinline]] void plan_phases(const strided& sums, const strided& columns, const strided& taps,
-                                       const window_geometry& windows)
+    WEFT_NOINLINE void plan_phases(const strided& sums, const strided& columns, const strided& taps,
+                                   const window_geometry& windows)
     {
         const std::size_t last = windows.size();
         strided phases;
@@ -135,8 +135,8 @@ private:
 };
 
 /// N and C have been through `join_planes`.
-[[gnu::noinline]] inline void sum_by_stencils(const strided& image, const tap_columns& columns,
-                                              const window_geometry& windows, stencil_kernel kernel)
+WEFT_NOINLINE inline void sum_by_stencils(const strided& image, const tap_columns& columns,
+                                          const window_geometry& windows, stencil_kernel kernel)
 {
     const index planes = image.axes[1].extent;
     const index plane_bytes = image.bytes() / planes / image.axes[0].extent;

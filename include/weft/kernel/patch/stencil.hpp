@@ -32,7 +32,7 @@ using stencil_kernel = void (*)(const stencil&, byte* to, const byte* from);
 
 /// Sets each output to the sum of its taps, in the order in which they were added.
 template <class T>
-[[gnu::flatten]] void sum_taps(const stencil& plan, byte* to, const byte* from) noexcept
+WEFT_FLATTEN void sum_taps(const stencil& plan, byte* to, const byte* from) noexcept
 {
     constexpr index together = stencil::together;
     const index* const offsets = plan.table() + plan.table_words;
@@ -50,7 +50,7 @@ template <class T>
         });
         for (index t = 0; t < taps; ++t)
             unrolled<together>([&](std::size_t i) {
-                sums[i] += load_where(displaced(place[i], offsets[t]), at(stencil::first_tap + t, i), zero);
+                sums[i] += load_where<batch<T>>(displaced(place[i], offsets[t]), at(stencil::first_tap + t, i));
             });
         unrolled<together>(
             [&](std::size_t i) { store_where(to + at(stencil::target, i), sums[i], at(stencil::written, i)); });
@@ -61,7 +61,7 @@ class stencil_writer
 {
 public:
     /// Makes room for `taps` taps. The boxes have equal shapes and are contiguous along their last axis.
-    [[gnu::noinline]] stencil_writer(stencil& made, const strided& to, const strided& from, index taps)
+    WEFT_NOINLINE stencil_writer(stencil& made, const strided& to, const strided& from, index taps)
         : made_(made), lanes_(to.packed(nullptr, to.width)), flat_(to.rank() - 1)
     {
         while (flat_ > 0 && to.is_packed(flat_ - 1) && from.is_packed(flat_ - 1)) --flat_;
@@ -117,8 +117,8 @@ private:
     }
 
     /// Sets the bits of the bytes in `box`, whose axes before `axis` lead to byte `at`.
-    [[gnu::noinline]] void mark(index column, const fixed_list<interval>& box, std::size_t axis = 0,
-                                index at = 0) const noexcept
+    WEFT_NOINLINE void mark(index column, const fixed_list<interval>& box, std::size_t axis = 0,
+                            index at = 0) const noexcept
     {
         const index stride = lanes_.axes[axis].stride;
         bool is_one_run = axis >= flat_;

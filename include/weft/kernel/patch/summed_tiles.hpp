@@ -16,10 +16,13 @@ void add_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
     const loop<2> rows = loops.rows;
     const index bytes = loops.inner.extent * loops.width;
     const index whole = bytes - bytes % vector_bytes;
+    const index last = bytes - vector_bytes;  // a last vector that overlaps the others is summed before they are stored
     for (index row = 0; row < rows.extent; ++row)
     {
         byte* const sums = to + row * rows.step[0];
         const byte* const terms = from + row * rows.step[1];
+        batch<T> tail(T{0});
+        if (!has_masked_moves && whole > 0) tail = load<batch<T>>(sums + last) + load<batch<T>>(terms + last);
         for (index at = 0; at < whole; at += vector_bytes)
             store_at(sums + at, load<batch<T>>(sums + at) + load<batch<T>>(terms + at));
         if constexpr (has_masked_moves)
@@ -28,9 +31,10 @@ void add_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
                 store_at(sums + whole,
                          load<batch<T>>(sums + whole) + load_first<batch<T>>(terms + whole, bytes - whole));
         }
-        else
-            for (index at = whole; at < bytes; at += width_of<T>)
+        else if (whole == 0)
+            for (index at = 0; at < bytes; at += width_of<T>)
                 store_at(sums + at, static_cast<T>(load<T>(sums + at) + load<T>(terms + at)));
+        else if (whole < bytes) store_at(sums + last, tail);
     }
 }
 
@@ -61,7 +65,7 @@ public:
         return {phases, ceil_div(length, phases) + (has_masked_moves ? vector_bytes / width : 0)};
     }
 
-    [[gnu::noinline]] void run(const plane_tile& tile, const strided& image) noexcept
+    WEFT_NOINLINE void run(const plane_tile& tile, const strided& image) noexcept
     {
         strided buffer = image;
         const auto [phases, room] = phases_of(tile.box.back().count, windows_.back().stride, op_.width);
@@ -110,7 +114,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void add_tap(const plane_tile& tile, const strided& buffer, const extent_list& tap) noexcept
+    WEFT_NOINLINE void add_tap(const plane_tile& tile, const strided& buffer, const extent_list& tap) noexcept
     {
         const std::size_t last = windows_.size();
         strided boxes[] = {buffer, columns_.first};
@@ -143,7 +147,7 @@ private:
     }
 
     /// Adds the second box to the first. Their rows are contiguous.
-    [[gnu::noinline]] void add_rows_of(strided (&boxes)[2]) const noexcept
+    WEFT_NOINLINE void add_rows_of(strided (&boxes)[2]) const noexcept
     {
         auto& [sums, terms] = boxes;
         const loop<2> inner{sums.axes[windows_.size()].extent, {}};
@@ -162,8 +166,8 @@ private:
 };
 
 /// N and C have been through `join_planes`.
-[[gnu::noinline]] inline void sum_in_tiles(const strided& image, const tap_columns& columns,
-                                           const window_geometry& windows, const summation& op)
+WEFT_NOINLINE inline void sum_in_tiles(const strided& image, const tap_columns& columns, const window_geometry& windows,
+                                       const summation& op)
 {
     // A tap reaches one element of the tile in every stride, so the tile grows with the strides to keep taps long.
     double target = tuning::summed_tile;

@@ -6,8 +6,8 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-[[gnu::noinline]] inline void unfold_tap_by_tap(const tap_columns& parts, const strided& image,
-                                                const window_geometry& windows)
+WEFT_NOINLINE inline void unfold_tap_by_tap(const tap_columns& parts, const strided& image,
+                                            const window_geometry& windows)
 {
     const scratch padding(image.width);
     std::memset(padding.data(), 0, static_cast<std::size_t>(image.width));

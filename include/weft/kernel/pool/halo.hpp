@@ -17,7 +17,7 @@ struct tile_geometry
     bool reads_nothing = false;
 
     /// Moves on to `output`, and returns whether the plan for the last tile will not do.
-    [[gnu::noinline]] bool move_to(const plane_tile& output, const window_geometry& whole) noexcept
+    WEFT_NOINLINE bool move_to(const plane_tile& output, const window_geometry& whole) noexcept
     {
         bool differs = windows.empty() || input.planes.count != output.planes.count;
         input = output;
@@ -36,7 +36,7 @@ struct tile_geometry
 };
 
 /// For a tile whose windows read nothing.
-[[gnu::noinline]] inline void fill_tile(const plane_tile& tile, const strided& whole, const void* value) noexcept
+WEFT_NOINLINE inline void fill_tile(const plane_tile& tile, const strided& whole, const void* value) noexcept
 {
     const strided box = tile.of(whole);
     copy_here(box, box.filled_with(value));

@@ -11,11 +11,12 @@ enum class pool_strategy : std::uint8_t
     window_by_window,  ///< no tiles and no vectors, for windows of any size
     across_planes,     ///< vectors run across the planes, where every stride and border costs the same
     squares,           ///< a square window on the last two axes stays in registers
-    square_series,     ///< a large maximum as a series of small square ones
     sliding,           ///< a short window slides along each row in registers
     whole_rows,        ///< one window covers each row
-    padded_rows,       ///< any other window, over copies of the rows
-    labelled_tiles,    ///< for maxima with their indices
+    turned_rows,       ///< any other window, once the rows have been turned into columns
+    padded_rows,       ///< the same over padded copies of the rows, however few
+    labelled_rows,     ///< for maxima with their indices
+    labelled_planes,   ///< the same with vectors across the planes
     one_sweep          ///< a small job, in place and without tiles
 };
 
@@ -27,6 +28,7 @@ struct pool_kernels
     sweep_kernel (*sliding)(slide);
     sweep_kernel (*square)(slide);
     sweep_kernel whole_rows;
+    sweep_kernel running;
     converter to_working = nullptr;
     converter from_working = nullptr;
 
@@ -42,7 +44,7 @@ void count_windows(const strided& divisors, const window_geometry& windows, std:
 {
     const auto term = [&](std::size_t axis, index output) {
         if (axis == plane_axis) return T{1};
-        const window_axis& window = windows[plane_axis == 0 ? axis - 1 : axis];
+        const window_axis& window = windows[axis > plane_axis ? axis - 1 : axis];
         return static_cast<T>(larger(with_padding ? window.padded_taps_of(output) : window.taps_of(output).count, 1));
     };
     tabulate(divisors, T{1}, term, [](T a, T b) { return a * b; });
@@ -58,8 +60,8 @@ struct pool_job
     pool_strategy strategy = pool_strategy::window_by_window;
     tile_shape shape{};
 
-    [[gnu::noinline]] pool_job(const strided& output, const strided& input, const window_geometry& geometry,
-                               const pool_kernels& kernels) noexcept
+    WEFT_NOINLINE pool_job(const strided& output, const strided& input, const window_geometry& geometry,
+                           const pool_kernels& kernels) noexcept
         : windows(geometry), op(kernels)
     {
         strided boxes[] = {output, input};
@@ -81,10 +83,8 @@ struct pool_job
     }
 
     bool is_across_planes() const noexcept { return strategy == pool_strategy::across_planes; }
-    bool is_square() const noexcept
-    {
-        return strategy == pool_strategy::squares || strategy == pool_strategy::square_series;
-    }
+    bool is_square() const noexcept { return strategy == pool_strategy::squares; }
+    bool turns_rows() const noexcept { return strategy == pool_strategy::turned_rows; }
     bool pads_rows() const noexcept { return strategy == pool_strategy::padded_rows; }
 
     /// What takes the last axis's window in registers, in the strategies that do.
@@ -104,22 +104,34 @@ struct pool_job
     /// How many of the spatial axes are reduced by joining rows from a table of taps.
     std::size_t swept_axes() const noexcept { return windows.size() - (is_across_planes() ? 0 : is_square() ? 2 : 1); }
 
+    /// Whether a window is so long and dense that a running one takes fewer joins.
+    static bool runs(const window_axis& axis) noexcept
+    {
+        return axis.stride == 1 && axis.dilation == 1 && axis.kernel >= tuning::running_window
+               && axis.outputs >= tuning::running_window;
+    }
+
     /// Where the sweep that begins with `axis` ends. It takes the next axis too unless that would repeat much work.
     std::size_t sweep_end(std::size_t axis) const noexcept
     {
         if (axis + 1 == swept_axes()) return axis + 1;
         const window_axis& next = windows[axis + 1];
+        if (runs(windows[axis]) || runs(next)) return axis + 1;
+
+        // A sweep of one axis has the later ones in its rows, which makes them long.
+        if (is_across_planes() && planes() < lanes() && next.outputs > 1) return axis + 1;
         const index limit =
             next.kernel <= next.stride || next.outputs == 1 ? tuning::disjoint_taps : tuning::overlapping_taps;
         return axis + (windows[axis].kernel <= limit / next.kernel ? 2 : 1);
     }
 
     /// Takes a strategy that can do the windows, and returns whether some tile of it fits in the buffers.
-    [[gnu::noinline]] bool fit(pool_strategy chosen)
+    WEFT_NOINLINE bool fit(pool_strategy chosen)
     {
         strategy = chosen;
         if (is_across_planes())
-            return (channels_are_innermost() && fit_planes(smaller(planes(), tuning::pooled_pixel / op.width)))
+            return (channels_are_innermost() && fit_planes(planes()))
+                   || fit_planes(smaller(planes(), tuning::pooled_pixel / op.width))
                    || fit_planes(smaller(planes(), lanes()));
         if (windows.size() == 1)  // a sweep needs an axis with rows along it
         {
@@ -134,6 +146,7 @@ struct pool_job
     {
         index bytes = !pads_rows() ? 0 : tap_tables::bytes_for({}, {1, windows.back().kernel});
         const auto axis = [this](std::size_t i) { return tapped_axis{shape.extents[i], most_taps(windows[i])}; };
+        if (turns_rows()) bytes += tap_tables::bytes_for({}, axis(windows.size() - 1));
         for (std::size_t first = 0, end = 0; first < swept_axes(); first = end)
         {
             end = sweep_end(first);
@@ -176,36 +189,42 @@ private:
                 const auto extent = static_cast<double>(windows[i].extent);
                 const double reach = covered(windows[i], tile[i]);
                 if (i < done) bytes *= static_cast<double>(tile[i]);
-                else if (done == swept_axes() && !is_square())
+                else if (done == swept_axes() && (pads_rows() || row_kernel() != nullptr))
                     bytes *= padded_rows::row_elements(windows[i], tile[i], op.width);
                 else bytes *= reach < extent ? reach : extent;
             }
             return bytes;
         };
-        double most = stage_bytes(windows.size());
+        const bool is_direct = is_across_planes() && in_place(out) && op.count == nullptr;
+        double most = stage_bytes(windows.size()) / (is_direct ? tuning::streamed_tile_factor : 1);
         for (std::size_t done = 0;; done = sweep_end(done))
         {
             const bool is_kept =
-                done == 0 ? !in_place(x) || (strategy == pool_strategy::square_series && done == swept_axes())
-                          : done < swept_axes() || row_kernel() == nullptr;
+                done == 0 ? !in_place(x) : done < swept_axes() || (row_kernel() == nullptr && !is_across_planes());
             if (is_kept && stage_bytes(done) > most) most = stage_bytes(done);
             if (done == swept_axes()) return most;
         }
     }
 
     /// Whether tiles with at least `least` planes fit in the buffers.
-    [[gnu::noinline]] bool fit_planes(index least)
+    WEFT_NOINLINE bool fit_planes(index least)
     {
         const auto slack = [this](std::size_t axis, index outputs) {
-            // Rows should stay many vectors long. The first axis is reduced from the input itself, so its halo is free.
-            if (axis == 0 && in_place(x) && swept_axes() > 0 && windows.size() > 1) return 1e9;
+            // Rows should stay many vectors long. The first axis is reduced from the input itself, so its halo is free,
+            // unless its window is a running one or its elements are turned into rows.
+            const bool is_last = axis + 1 == windows.size();
+            if (axis == 0 && in_place(x) && swept_axes() > 0 && !is_last && !runs(windows[0]) && !turns_rows())
+                return 1e9;
             const double ratio = halo_ratio(windows[axis], outputs);
             const double length =
-                static_cast<double>(outputs) / static_cast<double>(lanes() * tuning::tile_row_vectors);
-            return axis + 1 == windows.size() && !is_across_planes() && length < ratio ? length : ratio;
+                static_cast<double>(outputs)
+                / static_cast<double>(lanes() * (turns_rows() && !is_last ? 1 : tuning::tile_row_vectors));
+            return (is_last || turns_rows()) && !is_across_planes() && length < ratio ? length : ratio;
         };
+        const index target = turns_rows() || is_across_planes() ? tuning::turned_tile : tuning::pool_tile;
         shape = fit_tile(
-            out, least, tuning::pool_tile, [this](const extent_list& tile) { return plane_bytes(tile); }, slack);
+            out, least, static_cast<double>(target), [this](const extent_list& tile) { return plane_bytes(tile); },
+            slack);
         return shape.fits(larger(x.bytes(), out.bytes()));
     }
 };

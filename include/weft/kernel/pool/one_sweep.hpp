@@ -40,8 +40,8 @@ inline index tabulate_divisors(byte* memory, const window_geometry& windows, con
     return 0;
 }
 
-[[gnu::noinline]] inline void pool_in_one_sweep(sweep_kernel kernel, const strided& out, const strided& x,
-                                                const window_geometry& windows, const pool_kernels& op)
+WEFT_NOINLINE inline void pool_in_one_sweep(sweep_kernel kernel, const strided& out, const strided& x,
+                                            const window_geometry& windows, const pool_kernels& op)
 {
     static constexpr tap_range own_row{0, 1, nullptr};
     const window_axis& last = windows.back();

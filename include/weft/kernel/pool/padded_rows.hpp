@@ -18,8 +18,8 @@ public:
     }
 
     /// `shape` has the extents of the padded box, but for the last. Rows go to `memory`, and their phases to `spare`.
-    [[gnu::noinline]] void plan(strided shape, const window_axis& axis, index width, byte* memory, byte* spare,
-                                const void* padding) noexcept
+    WEFT_NOINLINE void plan(strided shape, const window_axis& axis, index width, byte* memory, byte* spare,
+                            const void* padding) noexcept
     {
         axis_ = axis;
         if (axis.outputs == 1) axis_.stride = 1;

@@ -1,7 +1,8 @@
 // The front of the pools: which strategy takes a job, and the kernels of each element type.
 #pragma once
 
-#include "weft/kernel/pool/labelled_tiles.hpp"
+#include "weft/kernel/pool/labelled_planes.hpp"
+#include "weft/kernel/pool/labelled_rows.hpp"
 #include "weft/kernel/pool/one_sweep.hpp"
 #include "weft/kernel/pool/sliding.hpp"
 #include "weft/kernel/pool/squares.hpp"
@@ -21,14 +22,15 @@ inline bool has_square_windows(const window_geometry& windows) noexcept
            && other.outputs > 1 && last.outputs > 1;
 }
 
-/// Whether square windows are a maximum of odd side that 5-by-5 ones and a last small one add up to.
-inline bool is_series(const pool_job& job) noexcept
+/// The strategy for a last axis whose window no kernel holds in registers.
+inline pool_strategy choose_for_any_window(const pool_job& job, steering<pool_strategy> steer) noexcept
 {
-    const index side = job.windows.back().kernel;
-    for (const window_axis& axis : std::span(job.windows.end() - 2, 2))
-        if (larger(axis.before, axis.after) > side / 2) return false;
-    return job.op.count == nullptr && side > 5 && side <= tuning::longest_series && side % 2 == 1
-           && job.op.square({5, job.windows.back().stride}) != nullptr;
+    const window_axis& last = job.windows.back();
+    const index rows = job.out.count() / job.out.axes[0].extent / last.outputs;
+    const bool pays = rows >= job.lanes()
+                      && (last.stride > 2 || last.kernel >= tuning::turned_window * last.stride
+                          || last.outputs < tuning::turned_row_vectors * job.lanes());
+    return steer.picks(pool_strategy::turned_rows, pays) ? pool_strategy::turned_rows : pool_strategy::padded_rows;
 }
 
 /// The best strategy whose vectors run along the rows.
@@ -39,52 +41,58 @@ inline pool_strategy choose_along_rows(const pool_job& job, steering<pool_strate
     if (has_square_windows(job.windows))
     {
         const bool pays = (job.windows.size() == 2 || last.stride == 1)
-                          && (last.kernel > 3 || last.extent <= tuning::longest_square_row / job.op.width);
+                          && (last.kernel > 3 || last.extent <= tuning::square_row_vectors * job.lanes());
         if (steer.picks(squares, pays) && job.op.square(job.last_window()) != nullptr) return squares;
-        if (steer.picks(square_series) && is_series(job)) return square_series;
     }
-    if (last.dilation > 1) return pool_strategy::padded_rows;
+    if (last.dilation > 1) return choose_for_any_window(job, steer);
     if (steer.picks(whole_rows, last.kernel > 4) && last.outputs == 1) return whole_rows;
     if (steer.picks(sliding) && job.op.sliding(job.last_window()) != nullptr) return sliding;
-    return pool_strategy::padded_rows;
+    return choose_for_any_window(job, steer);
 }
 
 /// Whether that strategy would leave so many lanes idle that running across the planes is quicker.
 inline bool rows_are_short(const pool_job& job, pool_strategy along_rows) noexcept
 {
     const window_axis& last = job.windows.back();
-    const index lanes = job.lanes();
+    const index lanes = smaller(job.lanes(), tuning::most_idle_lanes);
     switch (along_rows)
     {
     case pool_strategy::whole_rows: return last.extent < lanes;
     case pool_strategy::sliding: return last.outputs < lanes / 2;
-    case pool_strategy::padded_rows: return last.outputs < (last.stride > 2 ? 2 * lanes : lanes - lanes / 4);
+    case pool_strategy::turned_rows:
+    case pool_strategy::padded_rows: return last.extent < (last.stride == 1 ? tuning::dense_row_vectors : 1) * lanes;
     default: return last.outputs < ceil_div(lanes, 4);
     }
 }
 
 /// Unless the choice is `window_by_window`, the job has been fitted to it.
-[[gnu::noinline]] inline pool_strategy choose(pool_job& job, steering<pool_strategy> steer)
+WEFT_NOINLINE inline pool_strategy choose(pool_job& job, steering<pool_strategy> steer)
 {
     using enum pool_strategy;
-    if (!suits_tiles(job.windows) || steer.picks(window_by_window, false)) return window_by_window;
+    if (!suits_tiles(job.windows) || steer.forces(window_by_window)) return window_by_window;
     const pool_strategy along_rows = choose_along_rows(job, steer);
-    const bool fills_lanes = job.planes() >= job.lanes() / 2;
+    const bool fills_lanes =
+        job.planes() >= (job.channels_are_innermost() && job.windows.back().stride > 2 ? 2 : job.lanes() / 2);
     if (steer.picks(across_planes, fills_lanes && (job.channels_are_innermost() || rows_are_short(job, along_rows)))
         && job.fit(across_planes))
         return across_planes;
-    return job.fit(along_rows) ? along_rows : window_by_window;
+    if (job.fit(along_rows)) return along_rows;
+    return along_rows == turned_rows && job.fit(pool_strategy::padded_rows) ? pool_strategy::padded_rows
+                                                                            : window_by_window;
 }
 
 inline pool_strategy choose(argmax_job& job, steering<pool_strategy> steer)
 {
-    return steer.picks(pool_strategy::labelled_tiles) && job.fit() ? pool_strategy::labelled_tiles
-                                                                   : pool_strategy::window_by_window;
+    using enum pool_strategy;
+    if (steer.picks(labelled_planes, job.planes() >= (job.channels_are_innermost() ? job.lanes() / 2 : job.lanes()))
+        && job.fit_planes())
+        return labelled_planes;
+    return steer.picks(labelled_rows) && job.fit_rows() ? labelled_rows : window_by_window;
 }
 
 /// Pools with vectors, unless the choice that it returns is `window_by_window`.
-[[gnu::noinline]] inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& out, const strided& x,
-                                                 const window_geometry& windows, const pool_kernels& op)
+WEFT_NOINLINE inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& out, const strided& x,
+                                             const window_geometry& windows, const pool_kernels& op)
 {
     if (const sweep_kernel kernel = one_sweep_kernel(out, x, windows, op);
         kernel != nullptr && steer.picks(pool_strategy::one_sweep))
@@ -100,10 +108,9 @@ inline pool_strategy choose(argmax_job& job, steering<pool_strategy> steer)
     return chosen;
 }
 
-[[gnu::noinline]] inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& values,
-                                                 const strided& indices, const strided& x,
-                                                 const window_geometry& windows, const dims& index_steps,
-                                                 const argmax_kernels& op)
+WEFT_NOINLINE inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& values,
+                                             const strided& indices, const strided& x, const window_geometry& windows,
+                                             const dims& index_steps, const argmax_kernels& op)
 {
     const scratch memory(room_for<argmax_job>() + room_for<strided>(3));
     byte* place = memory.data();
@@ -113,7 +120,9 @@ inline pool_strategy choose(argmax_job& job, steering<pool_strategy> steer)
     boxes[2] = x;
     auto& job = emplace<argmax_job>(place, boxes, windows, index_steps, op);
     const pool_strategy chosen = choose(job, steer);
-    if (chosen != pool_strategy::window_by_window) pool_with_labels(job, {values.origin, indices.origin, x.origin});
+    const std::array origins{values.origin, indices.origin, x.origin};
+    if (chosen == pool_strategy::labelled_rows) pool_with_labels<argmax_along_rows>(job, origins);
+    if (chosen == pool_strategy::labelled_planes) pool_with_labels<argmax_across_planes>(job, origins);
     return chosen;
 }
 
@@ -122,9 +131,9 @@ pool_strategy max_pool_by(steering<pool_strategy> steer, const strided& out, con
                           const window_geometry& windows)
 {
     using op = maximum<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>>;
-    const pool_strategy chosen =
-        try_tiles(steer, out, x, windows,
-                  {width_of<T>, &least<T>, sliding_loops<op>::kernel_for, square_kernel_for<op>, join_whole_rows<op>});
+    const pool_strategy chosen = try_tiles(steer, out, x, windows,
+                                           {width_of<T>, &least<T>, sliding_loops<op>::kernel_for,
+                                            square_kernel_for<op>, join_whole_rows<op>, running_rows<op>::run});
     if (chosen == pool_strategy::window_by_window)
         for_each_window(out, x, windows, dims::filled(x.rank(), 0),
                         [&](const plane_tile& place, const window_contents& window) {
@@ -150,6 +159,7 @@ pool_strategy max_pool_with_indices_by(steering<pool_strategy> steer, const stri
                              &least<T>,
                              argmax_loops<working>::run,
                              argmax_loops<working>::resolve,
+                             argmax_loops<working>::across,
                              conversion<working, T>(),
                              conversion<T, working>()};
     const pool_strategy chosen = try_tiles(steer, values, indices, x, windows, index_steps, how);
@@ -180,6 +190,7 @@ pool_strategy average_pool_by(steering<pool_strategy> steer, const strided& out,
                            sliding_loops<sum<working>>::kernel_for,
                            square_kernel_for<sum<working>>,
                            join_whole_rows<sum<working>>,
+                           running_rows<sum<working>>::run,
                            conversion<working, T>(),
                            conversion<T, working>(),
                            count_windows<working>,

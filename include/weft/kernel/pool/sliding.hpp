@@ -2,7 +2,7 @@
 // registers.
 #pragma once
 
-#include "weft/kernel/pool/sweep.hpp"
+#include "weft/kernel/pool/joined_rows.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
 #include "weft/kernel/simd/joins.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
@@ -24,7 +24,7 @@ public:
     /// The kernel for a window, or null if it has none.
     static sweep_kernel kernel_for(slide window) noexcept
     {
-        if (window == slide{1, 1}) return run<1, 1>;
+        if (window == slide{1, 1}) return join_tapped_rows<Op>;
         if (window == slide{3, 1}) return run<3, 1>;
         if (window == slide{1, 2}) return run<1, 2>;
         if (window == slide{2, 2}) return run<2, 2>;
@@ -44,9 +44,10 @@ private:
     static constexpr int lanes = values::size;
 
     template <index Kernel, index Stride>
-    [[gnu::flatten]] static void run(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
+    WEFT_FLATTEN static void run(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
     {
         const sweep pass = given;
+        const byte* const end = pass.end_of_run(to);
         pass.for_each_row(to, from, [&](byte* target, const tap_rows& rows, index divisor) {
             index at = pass.start;
             const auto next = [&] { return rows.column<Op>(std::exchange(at, at + vector_bytes)); };
@@ -64,20 +65,15 @@ private:
             };
             for (index done = 0; done < pass.bytes; done += vector_bytes)
             {
-                if constexpr (Kernel == 3 && Stride < 3)
-                    if (rows.count == 3 && at >= 0)
-                    {
-                        // Between the ends of three rows, nothing needs a test.
-                        const index vectors = smaller((rows.bytes - at) / Stride, pass.bytes - done - 1) / vector_bytes;
-                        index inside = at;
-                        const auto next_inside = [&] {
-                            return rows.three_at<Op>(std::exchange(inside, inside + vector_bytes));
-                        };
-                        for (index i = 0; i < vectors; ++i, done += vector_bytes)
-                            write(done, windows<Kernel, Stride>(next_inside, carried), vector_bytes);
-                        at = inside;
-                    }
-                write(done, windows<Kernel, Stride>(next, carried), pass.bytes - done);
+                // Between the ends of the rows, nothing needs a test.
+                for (; at >= 0 && at + Stride * vector_bytes <= rows.bytes && done + vector_bytes < pass.bytes;
+                     done += vector_bytes, at += Stride * vector_bytes)
+                {
+                    const auto joined = rows.inside<Op, Stride>(at);
+                    std::size_t used = 0;
+                    write(done, windows<Kernel, Stride>([&] { return joined[used++]; }, carried), vector_bytes);
+                }
+                write(done, windows<Kernel, Stride>(next, carried), pass.room(target, end) - done);
             }
         });
     }
@@ -115,7 +111,6 @@ private:
             if constexpr (Kernel == 2) return pairs;
             else return Op::join(every<lanes - 1, 1>(std::exchange(carried, odd), odd), pairs);
         }
-        else if constexpr (Kernel == 1) return next();
         else
         {
             const values a = std::exchange(carried, next());

@@ -12,7 +12,7 @@ template <class Op, index Kernel, index Stride>
 class square_loops
 {
 public:
-    [[gnu::flatten]] static void run(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
+    WEFT_FLATTEN static void run(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
     {
         const sweep pass = given;
         const index rows = pass.inner.outputs;
@@ -70,7 +70,9 @@ private:
         unrolled<loads>([&](std::size_t i) {
             parts[i] = vector_part(start + static_cast<index>(i) * vector_bytes, pass.input_bytes);
         });
-        const index room = smaller(pass.bytes - at, strip_bytes);
+        // A strip may run on into the next, and a lone one into the rows below.
+        const index room = pass.bytes - at;
+        const index spare = pass.bytes <= strip_bytes && pass.inner.step == pass.bytes ? pass.bytes : 0;
 
         // Strips are read in an order that hardware cannot foresee, so together they prefetch the next band, in its
         // own order. With stride 1 the arithmetic takes longer than the memory anyway.
@@ -94,7 +96,7 @@ private:
         const auto write = [&](index output, values value) {
             if constexpr (Op::divides)
                 if (divisors != nullptr) value /= load<values>(divisors + output * pass.inner.divisor_step + at);
-            store_within(to + output * pass.inner.step + at, Op::leave(value), room);
+            store_within(to + output * pass.inner.step + at, Op::leave(value), room + (end - 1 - output) * spare);
         };
 
         if constexpr (Stride == 2)

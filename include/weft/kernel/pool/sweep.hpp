@@ -1,4 +1,4 @@
-// A sweep makes each output row of a pool's tile from the input rows that its windows touch, with no buffer between.
+// What a pool's kernels are told of one pass over a tile: the output rows, and tables of the input rows each reads.
 #pragma once
 
 #include "weft/infer/window.hpp"
@@ -15,10 +15,11 @@ struct tap_rows
     index count;
     index bytes;  ///< in a row, or 0 if there are no rows
     address_range readable;
+    index reach;  ///< no offset is greater
 
     /// The vector `at` bytes into the rows, joined over all of them. Lanes beyond either end hold `Op`'s identity.
     template <class Op>
-    [[gnu::always_inline]] typename Op::values column(index at) const noexcept
+    WEFT_INLINE typename Op::values column(index at) const noexcept
     {
         using values = Op::values;
         if (at >= 0 && at <= bytes - vector_bytes)
@@ -28,21 +29,46 @@ struct tap_rows
         return joined<Op>(at, [&](const byte* place) { return part.read(place, readable, Op::leave(Op::identity())); });
     }
 
-    /// The same for exactly three rows, and a vector that lies within them.
-    template <class Op>
-    [[gnu::always_inline]] typename Op::values three_at(index at) const noexcept
+    /// The same for `Count` vectors that lie within the rows.
+    template <class Op, std::size_t Count>
+    WEFT_INLINE std::array<typename Op::values, Count> inside(index at) const noexcept
     {
-        const auto read = [&](index offset) { return Op::enter(load<typename Op::values>(first + (at + offset))); };
-        return Op::join(read(offsets[2]), Op::join(read(offsets[1]), read(0)));
+        std::array<typename Op::values, Count> value;
+        const auto read = [&](std::size_t i, index offset) {
+            return Op::enter(load<typename Op::values>(displaced(first, at + offset) + i * vector_bytes));
+        };
+        const auto join_row = [&](index t) {
+            unrolled<Count>(
+                [&, offset = offsets[t]](std::size_t i) { value[i] = Op::join(read(i, offset), value[i]); });
+        };
+        unrolled<Count>([&](std::size_t i) { value[i] = read(i, 0); });
+        if (count == 1) return value;
+        join_row(1);
+        if (count == 2) return value;
+        join_row(2);
+        WEFT_UNROLL(1)
+        for (index t = 3; t < count; ++t) join_row(t);
+        return value;
+    }
+
+    /// The same for rows shorter than a vector, with anything in the lanes beyond them.
+    template <class Op>
+    WEFT_INLINE typename Op::values leading() const noexcept
+    {
+        if constexpr (!has_masked_moves)
+            if (const auto last = reinterpret_cast<std::uintptr_t>(first) + static_cast<std::uintptr_t>(reach);
+                last + vector_bytes <= readable.end)
+                return inside<Op, 1>(0)[0];
+        return column<Op>(0);
     }
 
 private:
     template <class Op, class Read>
-    [[gnu::always_inline]] typename Op::values joined(index at, const Read& read) const noexcept
+    WEFT_INLINE typename Op::values joined(index at, const Read& read) const noexcept
     {
         const byte* const place = displaced(first, at);
         auto value = Op::enter(read(place));
-#pragma GCC unroll 1
+        WEFT_UNROLL(1)
         for (index t = 1; t < count; ++t) value = Op::join(Op::enter(read(displaced(place, offsets[t]))), value);
         return value;
     }
@@ -76,13 +102,32 @@ struct sweep
     index start;        ///< where the first window begins in an input row; negative in the padding
     address_range readable;
 
-    // For square windows, which need no table of taps:
+    index reach = 0;  ///< no tap lies further after a window's first
+
+    // For square and running windows, which need no table of taps:
     dimension rows{};     ///< the inner axis in the input
     index first_row = 0;  ///< where the first window begins on it
+    index window = 0;     ///< the rows in a running one
+
+    /// Where the output rows end, if each follows the one before it; or else null.
+    const byte* end_of_run(const byte* to) const noexcept
+    {
+        index run = bytes;
+        for (const auto [extent, step] : {dimension{inner.outputs, inner.step}, dimension{outer.outputs, outer.step},
+                                          dimension{planes.extent, planes.step[0]}})
+        {
+            if (extent > 1 && step != run) return nullptr;
+            run *= extent;
+        }
+        return to + run;
+    }
+
+    /// How much may be stored at the start of an output row. It may run on into rows that are yet to be written.
+    index room(const byte* row, const byte* end) const noexcept { return end == nullptr ? bytes : end - row; }
 
     /// Calls `visit(target, rows, divisor_offset)` for each output row.
     template <class Visit>
-    [[gnu::always_inline]] void for_each_row(byte* to, const byte* from, const Visit& visit) const noexcept
+    WEFT_INLINE void for_each_row(byte* to, const byte* from, const Visit& visit) const noexcept
     {
         for (index plane = 0; plane < planes.extent; ++plane)
             for (index i = 0; i < outer.outputs; ++i)
@@ -95,7 +140,8 @@ struct sweep
                 {
                     const index count = times * taps.count;
                     visit(target,
-                          tap_rows{source + taps.offset, taps.offsets, count, count > 0 ? input_bytes : 0, readable},
+                          tap_rows{source + taps.offset, taps.offsets, count, count > 0 ? input_bytes : 0, readable,
+                                   reach},
                           divisor);
                     target = displaced(target, inner.step);
                     divisor += inner.divisor_step;
@@ -117,7 +163,7 @@ struct slide
 using sweep_kernel = void (*)(const sweep&, byte* to, const byte* from, const byte* divisors);
 
 /// The memory that a vector may reach into from the end of a row of `box`: all of the box, if it has no gaps.
-[[gnu::noinline]] inline address_range readable_around(const strided& given) noexcept
+WEFT_NOINLINE inline address_range readable_around(const strided& given) noexcept
 {
     strided box = given;
     simplify({&box, 1});
@@ -152,13 +198,14 @@ public:
     }
 
     /// `taps_of(is_inner, output)` gives an output's first byte offset and its number of taps.
-    [[gnu::noinline]] void fill(sweep& rows, const tapped_axis& outer, const tapped_axis& inner,
-                                function_ref<detail::interval(bool, index)> taps_of) noexcept
+    WEFT_NOINLINE void fill(sweep& rows, const tapped_axis& outer, const tapped_axis& inner,
+                            function_ref<detail::interval(bool, index)> taps_of) noexcept
     {
         // Fewer outer taps use the start of a list. Fewer inner ones need a list of their own.
         const index length = outer.most * inner.most;
         const index lists = outer.most > 1 ? inner.most : 1;
         auto* const offsets = take<index>(lists * length);
+        rows.reach = larger((outer.most - 1) * outer.step, 0) + larger((inner.most - 1) * inner.step, 0);
         for (index list = 0; list < lists; ++list)
         {
             index* next = offsets + list * length;

@@ -17,7 +17,7 @@ public:
     {
     }
 
-    [[gnu::noinline]] void plan(strided out, strided x, const window_geometry& windows) noexcept
+    WEFT_NOINLINE void plan(strided out, strided x, const window_geometry& windows) noexcept
     {
         if (job_.is_across_planes())
             for (strided* box : {&out, &x}) box->axes.push_back(box->axes.take(0));
@@ -35,35 +35,42 @@ public:
             stage_in_.plan(x.packed(staged_in_, x.width), x);
             current = x.packed(op_.to_working != nullptr ? next_buffer() : staged_in_, op_.width);
         }
-        const bool staged_out = !job_.in_place(job_.out);
+        const bool staged_out = !job_.in_place(job_.out) || job_.turns_rows();
         const auto result = [&] { return staged_out ? out.packed(next_buffer(), op_.width) : out; };
         for (std::size_t first = 0, end = 0; first < job_.swept_axes(); first = end)
         {
             end = job_.sweep_end(first);
             strided next = current;
             for (std::size_t i = first; i < end; ++i) next.axes[box_axis(i)].extent = windows[i].outputs;
-            if (end < job_.swept_axes() || job_.is_square()) next = next.packed(next_buffer(), op_.width);
+            if (end < job_.swept_axes() || job_.is_square() || job_.turns_rows())
+                next = next.packed(next_buffer(), op_.width);
             else if (!job_.pads_rows()) next = result();
             else
             {
                 rows_.plan(next, windows.back(), op_.width, memory_ + 2 * pitch_, next_buffer(), op_.empty);
                 next = rows_.elements();
             }
-            plan_sweep(next, current, windows, first, end);
+            plan_sweep(next, current, {&windows[first], end - first}, box_axis(first),
+                       end == job_.swept_axes() ? job_.row_kernel() : nullptr);
+            if (end == job_.swept_axes() && job_.strategy == pool_strategy::sliding)
+                passes_.back().rows.start = -windows.back().before * op_.width;
             current = next;
         }
         if (job_.pads_rows()) plan_padded_rows(current = result(), windows.back());
         if (job_.is_square())
         {
-            std::array last_two{windows[windows.size() - 2], windows.back()};
-            while (last_two[0].kernel > 5) current = plan_first_of_series(current, last_two);
             const strided next = result();
-            plan_squares(next, std::exchange(current, next), last_two);
+            plan_squares(next, std::exchange(current, next), {windows.end() - 2, 2});
+        }
+        if (job_.turns_rows())
+        {
+            for (strided* box : {&out, &current}) box->axes.insert(0, box->axes.take(box->rank() - 1));
+            const strided turned = current.packed(next_buffer(), op_.width);
+            turn_rows_.plan(turned, current);
+            plan_sweep(current = result(), turned, {&windows.back(), 1}, 0, nullptr);
         }
         if (staged_in_ == nullptr) passes_[0].rows.readable = readable_;
-        if (op_.count != nullptr)
-            op_.count(out.packed(divisors(), op_.width), windows, job_.is_across_planes() ? windows.size() : 0,
-                      op_.counts_padding);
+        if (op_.count != nullptr) plan_divisors(out, windows);
 
         result_ = staged_out ? current.origin : nullptr;
         if (!staged_out) return;
@@ -71,7 +78,7 @@ public:
         stage_out_.plan(out, out.packed(staged_out_, out.width));
     }
 
-    [[gnu::noinline]] void run(byte* out, byte* x) const noexcept
+    WEFT_NOINLINE void run(byte* out, byte* x) const noexcept
     {
         if (staged_in_ != nullptr) stage_in_.run(staged_in_, x);
         if (op_.to_working != nullptr) op_.to_working(passes_[0].from, staged_in_, input_count_);
@@ -79,6 +86,7 @@ public:
         {
             const bool is_last = &step == &passes_.back();
             if (is_last && job_.pads_rows()) rows_.prepare();
+            if (is_last && job_.turns_rows()) turn_rows_.run(step.from, (&step - 1)->to);
             byte* const to = is_last && result_ == nullptr ? out : step.to;
             byte* const from = staged_in_ == nullptr && &step == passes_.begin() ? x : step.from;
             walk(step.outer, {to, from, divisors()}, [&](std::array<byte*, 3> at) {
@@ -107,8 +115,8 @@ private:
     std::size_t box_axis(std::size_t spatial) const noexcept { return spatial + (job_.is_across_planes() ? 0 : 1); }
 
     /// A pass whose sweep takes the boxes' axes from `first` to before `end`, and with `slides` their last one too.
-    [[gnu::noinline]] pass& add_pass(const strided& to, const strided& from, std::size_t first, std::size_t end,
-                                     bool slides) noexcept
+    WEFT_NOINLINE pass& add_pass(const strided& to, const strided& from, std::size_t first, std::size_t end,
+                                 bool slides) noexcept
     {
         passes_.truncate(passes_.size() + 1);
         pass& step = passes_.back();
@@ -143,58 +151,58 @@ private:
         return step;
     }
 
-    void plan_sweep(const strided& to, const strided& from, const window_geometry& windows, std::size_t first,
-                    std::size_t end) noexcept
+    /// Reduces one or two axes of the boxes, from `axis` on, and with a `row_kernel` their last one too.
+    WEFT_NOINLINE void plan_sweep(const strided& to, const strided& from, std::span<const window_axis> windows,
+                                  std::size_t axis, sweep_kernel row_kernel) noexcept
     {
-        const bool slides = end == job_.swept_axes() && job_.row_kernel() != nullptr;
-        pass& step = add_pass(to, from, box_axis(first), box_axis(end), slides);
-        step.kernel = slides ? job_.row_kernel() : op_.sliding({1, 1});
-        if (slides && job_.strategy == pool_strategy::sliding) step.rows.start = -windows.back().before * op_.width;
+        pass& step = add_pass(to, from, axis, axis + windows.size(), row_kernel != nullptr);
+        step.kernel = row_kernel != nullptr ? row_kernel : op_.sliding({1, 1});
+        if (row_kernel == nullptr && windows.size() == 1 && pool_job::runs(windows[0])
+            && step.rows.bytes >= vector_bytes)
+        {
+            step.kernel = op_.running;
+            return follow_rows(step.rows, from.axes[axis], windows[0]);
+        }
 
-        const auto stride_of = [&](std::size_t i) { return from.axes[box_axis(i)].stride; };
-        const auto axis = [&](std::size_t i) {
+        const auto stride_of = [&](std::size_t i) { return from.axes[axis + i].stride; };
+        const auto tapped = [&](std::size_t i) {
             const index most = pool_job::most_taps(windows[i]);
             return tapped_axis{windows[i].outputs, most, most > 1 ? windows[i].dilation * stride_of(i) : 0};
         };
-        const bool has_outer = end > first + 1;
+        const std::size_t last = windows.size() - 1;
         const auto taps_of = [&](bool is_inner, index output) {
-            if (!is_inner && !has_outer) return interval{0, 1};
-            const std::size_t i = is_inner ? end - 1 : first;
+            if (!is_inner && last == 0) return interval{0, 1};
+            const std::size_t i = is_inner ? last : 0;
             const auto [tap, count] = windows[i].taps_of(output);
             return interval{count > 0 ? windows[i].position(output, tap) * stride_of(i) : 0, count};
         };
-        tables_.fill(step.rows, has_outer ? axis(first) : tapped_axis{}, axis(end - 1), taps_of);
+        tables_.fill(step.rows, last > 0 ? tapped(0) : tapped_axis{}, tapped(last), taps_of);
     }
 
-    void plan_squares(const strided& to, const strided& from, const std::array<window_axis, 2>& windows) noexcept
+    /// For the kernels that need no table.
+    static void follow_rows(sweep& rows, dimension input, const window_axis& window) noexcept
+    {
+        rows.inner.outputs = window.outputs;
+        rows.rows = input;
+        rows.first_row = -window.before;
+        rows.window = window.kernel;
+    }
+
+    void plan_squares(const strided& to, const strided& from, std::span<const window_axis> windows) noexcept
     {
         const std::size_t axis = to.rank() - 2;
         pass& step = add_pass(to, from, axis, axis + 1, true);
         step.kernel = op_.square({windows[1].kernel, windows[1].stride});
-        step.rows.inner.outputs = windows[0].outputs;
-        step.rows.rows = from.axes[axis];
-        step.rows.first_row = -windows[0].before;
+        follow_rows(step.rows, from.axes[axis], windows[0]);
         step.rows.start = -windows[1].before * op_.width;
     }
 
-    /// Takes a 5-by-5 maximum out of `windows`, and returns where its results are.
-    [[gnu::noinline]] strided plan_first_of_series(const strided& from, std::array<window_axis, 2>& windows) noexcept
+    /// `out` has its axes in the order of the last pass.
+    WEFT_NOINLINE void plan_divisors(const strided& out, window_geometry windows) const noexcept
     {
-        std::array<window_axis, 2> small{};
-        strided to = from;
-        for (std::size_t i = 0; i < 2; ++i)
-        {
-            window_axis& rest = windows[i];
-            const index before = smaller(rest.before, 2);
-            const index after = smaller(rest.after, 2);
-            const index extent = rest.extent + before + after - 4;
-            small[i] = {rest.extent, 5, 1, 1, before, after, extent};
-            rest = {extent, rest.kernel - 4, 1, 1, rest.before - before, rest.after - after, rest.outputs};
-            to.axes[to.rank() - 2 + i].extent = extent;
-        }
-        to = to.packed(next_buffer(), op_.width);
-        plan_squares(to, from, small);
-        return to;
+        if (job_.turns_rows()) windows.insert(0, windows.take(windows.size() - 1));
+        const std::size_t plane_axis = job_.is_across_planes() ? windows.size() : job_.turns_rows() ? 1 : 0;
+        op_.count(out.packed(divisors(), op_.width), windows, plane_axis, op_.counts_padding);
     }
 
     /// Any other window is made of short ones, at offsets along padded rows. For a maximum they may overlap.
@@ -232,12 +240,13 @@ private:
     index output_count_ = 0;
     copy_plan stage_in_;
     copy_plan stage_out_;
-    fixed_list<pass, max_tiled_axes + tuning::longest_series / 4> passes_;
+    copy_plan turn_rows_;
+    fixed_list<pass, max_tiled_axes> passes_;
     padded_rows rows_;
 };
 
 /// Runs a job that has been fitted to a strategy.
-[[gnu::noinline]] inline void pool_in_tiles(const pool_job& job, byte* out_origin, byte* x_origin)
+WEFT_NOINLINE inline void pool_in_tiles(const pool_job& job, byte* out_origin, byte* x_origin)
 {
     const strided out = job.out.placed_at(out_origin);
     const strided x = job.x.placed_at(x_origin);

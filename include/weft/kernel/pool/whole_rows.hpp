@@ -7,7 +7,7 @@
 namespace weft::kernel::inline WEFT_ISA
 {
 template <class Op>
-[[gnu::flatten]] void join_whole_rows(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
+WEFT_FLATTEN void join_whole_rows(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
 {
     using values = Op::values;
     using number = values::value_type;

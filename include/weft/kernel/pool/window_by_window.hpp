@@ -38,9 +38,9 @@ struct window_contents
     }
 };
 
-[[gnu::noinline]] inline void for_each_window(const strided& out, const strided& x, const window_geometry& windows,
-                                              const dims& index_steps,
-                                              function_ref<void(const plane_tile&, const window_contents&)> visit)
+WEFT_NOINLINE inline void for_each_window(const strided& out, const strided& x, const window_geometry& windows,
+                                          const dims& index_steps,
+                                          function_ref<void(const plane_tile&, const window_contents&)> visit)
 {
     tile_shape single{1, {}, 0};
     while (single.extents.size() < windows.size()) single.extents.push_back(1);

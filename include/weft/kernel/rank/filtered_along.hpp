@@ -87,7 +87,7 @@ private:
         key* const bits = bits_;
         index* const places = places_;
         index count = count_;
-        const auto admit = [&](index start, std::uint64_t passed) __attribute__((always_inline)) {
+        const auto admit = [&](index start, std::uint64_t passed) WEFT_INLINE_LAMBDA {
             for (; passed != 0; passed &= passed - 1, ++count)
             {
                 const index place = start + std::countr_zero(passed);
@@ -95,8 +95,8 @@ private:
                 places[count] = first + place;
             }
         };
-        const auto passing = [&](index start) __attribute__((always_inline)) -> std::uint64_t {
-            const auto fails = [&](index i) __attribute__((always_inline)) {
+        const auto passing = [&](index start) WEFT_INLINE_LAMBDA -> std::uint64_t {
+            const auto fails = [&](index i) WEFT_INLINE_LAMBDA {
                 return order.scores_of(load<keys>(elements + (start + i * lanes) * width)) < bar;
             };
             const auto a = fails(0), b = fails(1), c = fails(2), d = fails(3);
@@ -118,7 +118,7 @@ private:
         return at;
     }
 
-    [[gnu::noinline]] void cut() noexcept
+    WEFT_NOINLINE void cut() noexcept
     {
         auto [bar, ties] = keyed(bits_, count_).select(k_, roughly_k());
         index kept = 0;
@@ -138,7 +138,7 @@ private:
 
     /// Raises the bar by elements yet to be filtered. They are dealt into about 2k hands, and if k hands reach a bar
     /// then so do k elements. Few more than k pass it.
-    [[gnu::noinline]] void look_ahead(const byte* elements, index length) noexcept
+    WEFT_NOINLINE void look_ahead(const byte* elements, index length) noexcept
     {
         const index hands = round_up(2 * k_, 2 * lanes);
         if (length < 2 * hands) return;

@@ -68,14 +68,14 @@ private:
 
     /// Short lists have a fixed length, and so stay in registers.
     template <index Slots>
-    [[gnu::noinline]] void insert_into(const line_tile tile, index lines, index first, index length) const noexcept
+    WEFT_NOINLINE void insert_into(const line_tile tile, index lines, index first, index length) const noexcept
     {
         const slot_rows own = *this;
         const index used = Slots < tuning::most_slots ? Slots : k_;
         const index settled = tuning::settled_slots * used * lanes;
-        const auto each_slot = [&](const auto& f) __attribute__((always_inline)) {
+        const auto each_slot = [&](const auto& f) WEFT_INLINE_LAMBDA {
             if constexpr (Slots < tuning::most_slots)
-                unrolled<Slots>([&](std::size_t slot) __attribute__((always_inline)) { f(static_cast<index>(slot)); });
+                unrolled<Slots>([&](std::size_t slot) WEFT_INLINE_LAMBDA { f(static_cast<index>(slot)); });
             else
                 for (index slot = 0; slot < used; ++slot) f(slot);
         };
@@ -83,7 +83,7 @@ private:
         {
             keys ranks[static_cast<std::size_t>(Slots)];
             keys places[static_cast<std::size_t>(Slots)];
-            each_slot([&](index slot) __attribute__((always_inline)) {
+            each_slot([&](index slot) WEFT_INLINE_LAMBDA {
                 ranks[slot] = first == 0 ? keys(own.order_.worst) : load<keys>(own.keys_ + slot * own.pitch_ + line);
                 places[slot] = first == 0 ? keys(0) : load<keys>(own.places_ + slot * own.pitch_ + line);
             });
@@ -100,12 +100,12 @@ private:
                 keys loser = rank;
                 keys place(static_cast<key>(at));
                 if (at < used)
-                    each_slot([&](index slot) __attribute__((always_inline)) {
+                    each_slot([&](index slot) WEFT_INLINE_LAMBDA {
                         if (slot == at) places[slot] = place;
                     });
 
                 // The element takes the first slot that it beats, and each that it displaces takes the next.
-                each_slot([&](index slot) __attribute__((always_inline)) {
+                each_slot([&](index slot) WEFT_INLINE_LAMBDA {
                     const auto is_beaten = rank > ranks[slot];
                     swap_where(is_beaten, places[slot], place);
                     if constexpr (width == 8 || vector_bytes == lane_bytes) swap_where(is_beaten, ranks[slot], loser);
@@ -117,7 +117,7 @@ private:
                     }
                 });
             }
-            each_slot([&](index slot) __attribute__((always_inline)) {
+            each_slot([&](index slot) WEFT_INLINE_LAMBDA {
                 store_at(own.keys_ + slot * own.pitch_ + line, ranks[slot]);
                 store_at(own.places_ + slot * own.pitch_ + line, places[slot]);
             });

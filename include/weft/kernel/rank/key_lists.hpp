@@ -127,7 +127,7 @@ private:
     }
 
     /// A radix sort, from the lowest byte up. Bytes that all the keys share are passed over.
-    [[gnu::noinline]] const sort_entry* sorted_by_digits(sort_entry* order) const noexcept
+    WEFT_NOINLINE const sort_entry* sorted_by_digits(sort_entry* order) const noexcept
     {
         sort_entry* spare = order + count_;
         const Key greatest = range()[1];

@@ -15,7 +15,7 @@ using rank_key = std::make_signed_t<unsigned_of<width_of<Value>>>;
 
 /// -1 in the lanes that are true, and 0 in the others.
 template <class Key>
-[[gnu::always_inline]] inline batch<Key> minus_ones(const xsimd::batch_bool<Key, arch>& flags) noexcept
+WEFT_INLINE inline batch<Key> minus_ones(const xsimd::batch_bool<Key, arch>& flags) noexcept
 {
     if constexpr (sizeof flags == sizeof(batch<Key>))  // where xsimd would blend what already is the answer
         return std::bit_cast<typename batch<Key>::register_type>(flags.data);
@@ -24,8 +24,7 @@ template <class Key>
 
 /// Swaps the lanes that are true. Without mask registers, four logical operations are quicker than two blends.
 template <class Key>
-[[gnu::always_inline]] inline void swap_where(const xsimd::batch_bool<Key, arch>& flags, batch<Key>& a,
-                                              batch<Key>& b) noexcept
+WEFT_INLINE inline void swap_where(const xsimd::batch_bool<Key, arch>& flags, batch<Key>& a, batch<Key>& b) noexcept
 {
     if constexpr (sizeof flags == sizeof a)
     {
@@ -53,7 +52,7 @@ public:
     rank_order(bool greatest, bool is_unsigned) noexcept : flip_((greatest ? 0 : -1) ^ (is_unsigned ? worst : 0)) {}
 
     /// The keys of the elements with these bits. Both zeros have one key, and so have all NaNs.
-    [[gnu::always_inline]] keys keys_of(const keys& bits) const noexcept
+    WEFT_INLINE keys keys_of(const keys& bits) const noexcept
     {
         if constexpr (std::is_integral_v<Value>) return bits ^ keys(flip_);
         else
@@ -81,12 +80,12 @@ public:
     }
 
     /// Quicker than a key, but with NaN unordered: numbers that are greater for a better element.
-    [[gnu::always_inline]] batch<Value> scores_of(const keys& bits) const noexcept
+    WEFT_INLINE batch<Value> scores_of(const keys& bits) const noexcept
     {
         return xsimd::bitwise_cast<Value>(bits ^ keys(score_flip()));
     }
 
-    [[gnu::always_inline]] keys bits_of(const batch<Value>& scores) const noexcept
+    WEFT_INLINE keys bits_of(const batch<Value>& scores) const noexcept
     {
         return xsimd::bitwise_cast<key>(scores) ^ keys(score_flip());
     }

@@ -25,7 +25,7 @@ inline rank_strategy choose(const rank_job& job, steering<rank_strategy> steer) 
 }
 
 template <class Value>
-[[gnu::noinline]] rank_strategy rank_lines(steering<rank_strategy> steer, const rank_job& job, rank_order<Value> order)
+WEFT_NOINLINE rank_strategy rank_lines(steering<rank_strategy> steer, const rank_job& job, rank_order<Value> order)
 {
     const rank_strategy chosen = choose(job, steer);
     if (chosen == rank_strategy::inserted_across) rank_by_insertion(job, order);

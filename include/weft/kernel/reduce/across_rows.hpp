@@ -21,7 +21,7 @@ inline index loadable_bytes(const reduce_block& block, const byte* rows, index r
 
 /// `to` may be the first row.
 template <class Op>
-[[gnu::flatten]] void reduce_across(byte* to, const reduce_block& given) noexcept
+WEFT_FLATTEN void reduce_across(byte* to, const reduce_block& given) noexcept
 {
     using values = Op::values;
     constexpr index group = tuning::joined_vectors;

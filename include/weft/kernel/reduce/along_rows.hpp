@@ -14,8 +14,8 @@ inline constexpr index row_run_bytes = tuning::longest_chain * row_tree_bytes;
 
 /// Joins the whole vectors in `bytes` bytes into `total`.
 template <class Op>
-[[gnu::always_inline]] inline typename Op::values join_vectors(const Op& op, typename Op::values total,
-                                                               const byte* from, index bytes) noexcept
+WEFT_INLINE inline typename Op::values join_vectors(const Op& op, typename Op::values total, const byte* from,
+                                                    index bytes) noexcept
 {
     index at = 0;
     for (; at + row_tree_bytes <= bytes; at += row_tree_bytes)
@@ -28,18 +28,17 @@ template <class Op>
 /// Joins `bytes` bytes, a whole number of trees, from each of several places `step` apart. The totals are `spacing`
 /// apart.
 template <class Op>
-[[gnu::flatten, gnu::noinline]] void join_streams(const Op op, const byte* from, index step, index bytes,
-                                                  typename Op::values* totals, index spacing) noexcept
+WEFT_FLATTEN WEFT_NOINLINE void join_streams(const Op op, const byte* from, index step, index bytes,
+                                             typename Op::values* totals, index spacing) noexcept
 {
     constexpr index streams = tuning::row_streams;
     for (index start = 0; start < bytes; start += row_run_bytes)
     {
         typename Op::values runs[streams];
         unrolled<streams>([&](std::size_t i) { runs[i] = Op::identity(); });
-        for (index at = start; at < smaller(start + row_run_bytes, bytes); at += row_tree_bytes)
-#pragma GCC unroll 1
-            for (index i = 0; i < streams; ++i)
-                runs[i] = Op::join(join_group(op, from + i * step + at, vector_bytes), runs[i]);
+        for (index at = start; at < smaller(start + row_run_bytes, bytes); at += row_tree_bytes) WEFT_UNROLL(1)
+        for (index i = 0; i < streams; ++i)
+            runs[i] = Op::join(join_group(op, from + i * step + at, vector_bytes), runs[i]);
         for (index i = 0; i < streams; ++i)
             totals[i * spacing] = start == 0 ? runs[i] : Op::join(runs[i], totals[i * spacing]);
     }
@@ -54,7 +53,7 @@ constexpr int group_zip_pick(int i, int count) noexcept
 
 /// Alternates groups of `Width` bytes from one half of `a` and of `b`, within 16-byte lanes while they fit.
 template <index Width, int Half, class Batch>
-[[gnu::always_inline]] inline Batch zip_groups(const Batch& a, const Batch& b) noexcept
+WEFT_INLINE inline Batch zip_groups(const Batch& a, const Batch& b) noexcept
 {
     if constexpr (Width < lane_bytes) return zip<Width, Half, lane_bytes>(a, b);
     else return shuffled<8, group_zip_pick<Width / 8, Half>>(a, b);
@@ -62,8 +61,7 @@ template <index Width, int Half, class Batch>
 
 /// Joins the two halves of `a`, and those of `b`. The results alternate in groups of `Width` bytes.
 template <class Op, index Width>
-[[gnu::always_inline]] inline typename Op::values join_halves(const typename Op::values& a,
-                                                              const typename Op::values& b) noexcept
+WEFT_INLINE inline typename Op::values join_halves(const typename Op::values& a, const typename Op::values& b) noexcept
 {
     return Op::join(zip_groups<Width, 1>(a, b), zip_groups<Width, 0>(a, b));
 }
@@ -74,8 +72,7 @@ inline constexpr index packed_rows = 64;
 /// Joins the groups of `Width` bytes within each of `count` vectors, and stores the results next to each other. Each
 /// round halves the number of vectors. There is room for one more.
 template <index Width, class Op>
-[[gnu::always_inline]] inline void store_joined_lanes(const Op& op, byte* to, typename Op::values* rows,
-                                                      index count) noexcept
+WEFT_INLINE inline void store_joined_lanes(const Op& op, byte* to, typename Op::values* rows, index count) noexcept
 {
     if constexpr (Width == vector_bytes)
         for (index i = 0; i < count; ++i) store_at(to + i * vector_bytes, op.leave(rows[i]));
@@ -90,7 +87,7 @@ template <index Width, class Op>
 
 /// Elements are `Width` bytes wide, which is two lanes for a complex number.
 template <class Op, index Width>
-[[gnu::flatten]] void reduce_along(byte* to, const reduce_block& given) noexcept
+WEFT_FLATTEN void reduce_along(byte* to, const reduce_block& given) noexcept
 {
     using values = Op::values;
     constexpr index streams = tuning::row_streams;

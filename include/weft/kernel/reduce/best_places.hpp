@@ -11,7 +11,7 @@ class best_places
 {
 public:
     /// Only the maximum is followed through a row, a stretch at a time. The first stretch that holds it is read again.
-    [[gnu::flatten]] static void along(byte* to, const reduce_block& given) noexcept
+    WEFT_FLATTEN static void along(byte* to, const reduce_block& given) noexcept
     {
         constexpr index stretch = tuning::searched_vectors * vector_bytes;
         const reduce_block block = given;
@@ -43,7 +43,7 @@ public:
 
     /// The maxima of all the rows are found first. Matches are then gathered as the bits of a word, since a branch for
     /// each vector would be mispredicted once in every row.
-    [[gnu::flatten]] static void along_short(byte* to, const reduce_block& given) noexcept
+    WEFT_FLATTEN static void along_short(byte* to, const reduce_block& given) noexcept
     {
         constexpr index word = 64 * width_of<T>;
         const reduce_block block = given;
@@ -74,7 +74,7 @@ public:
     }
 
     /// Each column's best value has a label beside it: the number of its row, in lanes of the same type.
-    [[gnu::flatten]] static void across(byte* to, const reduce_block& given) noexcept
+    WEFT_FLATTEN static void across(byte* to, const reduce_block& given) noexcept
     {
         static_assert(most_crossed_rows <= 256, "a label must fit a byte");
         const reduce_block block = given;

@@ -56,7 +56,7 @@ class reduce_job
 {
 public:
     /// `result` has the input's rank, with an extent of 1 on the reduced axes.
-    [[gnu::noinline]] reduce_job(const strided& result, const source& given, const reduce_kernels& kernels)
+    WEFT_NOINLINE reduce_job(const strided& result, const source& given, const reduce_kernels& kernels)
         : op(kernels), input(given), memory_(room_for<strided>(static_cast<index>(given.boxes.size()) + 1))
     {
         byte* place = memory_.data();

@@ -81,7 +81,7 @@ struct plain_maximum
 
 /// Joins `Count` vectors that lie `step` bytes apart as a balanced tree, in the way of `Join`.
 template <index Count, class Op, class Join = Op>
-[[gnu::always_inline]] inline typename Op::values join_tree(const Op& op, const byte* from, index step) noexcept
+WEFT_INLINE inline typename Op::values join_tree(const Op& op, const byte* from, index step) noexcept
 {
     if constexpr (Count == 1) return op.enter(load<typename Op::values>(from));
     else
@@ -91,20 +91,20 @@ template <index Count, class Op, class Join = Op>
 
 /// The same for `tuning::joined_vectors` of them.
 template <class Op>
-[[gnu::always_inline]] inline typename Op::values join_group(const Op& op, const byte* from, index step) noexcept
+WEFT_INLINE inline typename Op::values join_group(const Op& op, const byte* from, index step) noexcept
 {
     return join_tree<tuning::joined_vectors>(op, from, step);
 }
 
 /// A sum shows that there is no NaN for a third of what it costs to keep one through each comparison.
 template <std::floating_point T>
-[[gnu::always_inline]] inline batch<T> join_group(const flipped_maximum<T>& op, const byte* from, index step) noexcept
+WEFT_INLINE inline batch<T> join_group(const flipped_maximum<T>& op, const byte* from, index step) noexcept
 {
     using order = flipped_maximum<T>;
     batch<T> best = join_tree<tuning::joined_vectors, order, plain_maximum<T>>(op, from, step);
     if (xsimd::any(xsimd::isnan(join_tree<tuning::joined_vectors, order, sum<T>>(op, from, step)))) [[unlikely]]
     {
-#pragma GCC unroll 1
+        WEFT_UNROLL(1)
         for (index i = 0; i < tuning::joined_vectors; ++i)
             best = order::join(join_tree<1>(op, from + i * step, 0), best);
     }

@@ -54,7 +54,7 @@ public:
     }
 
     /// Turns a tile's totals into results.
-    [[gnu::noinline]] void write(const reduce_piece& tile, byte* totals) noexcept
+    WEFT_NOINLINE void write(const reduce_piece& tile, byte* totals) noexcept
     {
         const reduce_kernels& op = job_.op;
         const index bytes = tile.elements * op.total_width;
@@ -107,7 +107,7 @@ private:
         if (has_planes) block.planes = kept;
     }
 
-    [[gnu::noinline]] void reduce_leaf(byte* to, const reduce_piece& tile, const reduce_piece& leaf) const
+    WEFT_NOINLINE void reduce_leaf(byte* to, const reduce_piece& tile, const reduce_piece& leaf) const
     {
         const reduce_kernels& op = job_.op;
         reduce_block block = empty_block();
@@ -124,7 +124,7 @@ private:
         if (op.promote != nullptr) op.promote(to, spare_, tile.elements);
     }
 
-    [[gnu::noinline]] void plan_write(const reduce_piece& tile) noexcept
+    WEFT_NOINLINE void plan_write(const reduce_piece& tile) noexcept
     {
         planned_length_ = tile.length;
         strided part = job_.out();
@@ -156,7 +156,7 @@ inline index leaves_per_task(const reduce_plan& plan, index workers) noexcept
     return leaves;
 }
 
-[[gnu::noinline]] inline void reduce_pairwise(const reduce_job& job, const reduce_plan& plan)
+WEFT_NOINLINE inline void reduce_pairwise(const reduce_job& job, const reduce_plan& plan)
 {
     const index bytes = smaller(job.x().count(), detail::max_size / job.input.width) * job.input.width;
     const index workers = detail::workers_for(bytes, plan.tiles.count * plan.leaves.count);

@@ -30,8 +30,8 @@ struct axis_pieces
     axis_pieces() = default;
 
     /// Pieces of at most `most` elements and `most_axes` axes, from the axes `from` to before `end`.
-    [[gnu::noinline]] axis_pieces(const strided& box, std::size_t from, std::size_t end, index most,
-                                  std::size_t most_axes = max_rank) noexcept
+    WEFT_NOINLINE axis_pieces(const strided& box, std::size_t from, std::size_t end, index most,
+                              std::size_t most_axes = max_rank) noexcept
         : first(from), axis(end - 1)
     {
         for (; axis > first && end - axis < most_axes && box.axes[axis].extent <= most / 2; --axis)

@@ -22,7 +22,7 @@ inline bool crossing_pays(const reduce_job& job, const reduce_plan& plan) noexce
 }
 
 /// Returns the plan of the strategy that it chooses.
-[[gnu::noinline]] inline reduce_plan choose(const reduce_job& job, steering<reduce_strategy> steer) noexcept
+WEFT_NOINLINE inline reduce_plan choose(const reduce_job& job, steering<reduce_strategy> steer) noexcept
 {
     using enum reduce_strategy;
     const index lanes = vector_bytes / job.op.width;
@@ -53,8 +53,8 @@ inline bool crossing_pays(const reduce_job& job, const reduce_plan& plan) noexce
     return steer.picks(staged_across, crosses) || !steer.picks(staged_along) ? plan_staged_across(job) : plan;
 }
 
-[[gnu::noinline]] inline reduce_strategy reduce_with(steering<reduce_strategy> steer, const strided& out,
-                                                     const source& x, const reduce_kernels& op)
+WEFT_NOINLINE inline reduce_strategy reduce_with(steering<reduce_strategy> steer, const strided& out, const source& x,
+                                                 const reduce_kernels& op)
 {
     const reduce_job job(out, x, op);
     const reduce_plan plan = choose(job, steer);

@@ -8,7 +8,7 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// One vector in which every `Count` elements are partial results of the `Count` vectors at `totals`.
 template <class Op, index Width, index Count>
-[[gnu::always_inline]] inline typename Op::values join_side_by_side(const typename Op::values* totals) noexcept
+WEFT_INLINE inline typename Op::values join_side_by_side(const typename Op::values* totals) noexcept
 {
     if constexpr (Count == 1) return *totals;
     else
@@ -18,7 +18,7 @@ template <class Op, index Width, index Count>
 
 /// A row has at least one vector. Its last one overlaps the one before it, and is masked.
 template <class Op, index Width>
-[[gnu::flatten, gnu::noinline]] void reduce_short_rows(byte* to, const reduce_block& given) noexcept
+WEFT_FLATTEN WEFT_NOINLINE void reduce_short_rows(byte* to, const reduce_block& given) noexcept
 {
     using values = Op::values;
     constexpr index abreast = smaller(tuning::rows_abreast, vector_bytes / Width);

@@ -8,8 +8,8 @@
 namespace weft::kernel::inline WEFT_ISA
 {
 /// A leaf takes the axes that are innermost in memory, and at most `most_terms` terms of each result.
-[[gnu::noinline]] inline reduce_plan plan_staged(const reduce_job& job, reduce_strategy strategy,
-                                                 index most_terms = detail::max_size) noexcept
+WEFT_NOINLINE inline reduce_plan plan_staged(const reduce_job& job, reduce_strategy strategy,
+                                             index most_terms = detail::max_size) noexcept
 {
     const strided& x = job.x();
     const index room = tuning::staged_leaf / larger(job.op.width, job.input.width);
@@ -110,7 +110,7 @@ private:
         return stored_;
     }
 
-    [[gnu::noinline]] void plan_copy(const reduce_piece& tile, const reduce_piece& leaf) noexcept
+    WEFT_NOINLINE void plan_copy(const reduce_piece& tile, const reduce_piece& leaf) noexcept
     {
         planned_ = {tile.length, leaf.length};
         const strided& part = parts_of(tile, leaf)[0];

@@ -56,7 +56,7 @@ bool filter_bilinear(const tap_steps& steps, const bilinear_band& band) noexcept
         const index places[] = {offsets[0], offsets[SharesLoads ? 0 : 1]};
         const bytes tables[] = {load<bytes>(vectors), load<bytes>(vectors + 2 * line)};
         const auto weight = load<values>(vectors + 3 * line);
-        const auto read = [&](const byte* row, index tap) __attribute__((always_inline)) {
+        const auto read = [&](const byte* row, index tap) WEFT_INLINE_LAMBDA {
             const bytes picked = byte_shuffle::merge(bytes(0), load<bytes>(row + places[tap]), tables[tap],
                                                      widens ? 0xaaaaaaaaaaaaaaaaU : UINT64_MAX);
             using upper = std::conditional_t<std::is_signed_v<T>, Working, std::uint16_t>;
@@ -64,12 +64,12 @@ bool filter_bilinear(const tap_steps& steps, const bilinear_band& band) noexcept
                 return xsimd::bitwise_cast<Working>(xsimd::bitwise_cast<upper>(picked) >> (8 - fraction_bits));
             else return xsimd::bitwise_cast<Working>(picked);
         };
-        const auto column = [&](std::size_t r, index tap) __attribute__((always_inline)) {
+        const auto column = [&](std::size_t r, index tap) WEFT_INLINE_LAMBDA {
             values sum = read(from[r][0], tap);
             add_weighted(sum, read(from[r][1], tap) - sum, further_weights[r]);
             return sum;
         };
-        unrolled<count>([&](std::size_t r) __attribute__((always_inline)) {
+        unrolled<count>([&](std::size_t r) WEFT_INLINE_LAMBDA {
             values sum = column(r, 0);
             add_weighted(sum, column(r, 1) - sum, weight);
             total += sum;

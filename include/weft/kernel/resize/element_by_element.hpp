@@ -67,7 +67,8 @@ private:
             position_[axis] = i;
             byte* const place = to + i * job_.axes[axis].to_stride;
             if (axis + 1 < job_.rank) repair(box, axis + 1, place);
-            else if (__builtin_isfinite(access_.read(place)) == 0) compute_at(place);
+            else if (!(detail::absolute(access_.read(place)) <= (std::numeric_limits<double>::max)()))
+                compute_at(place);
         }
     }
 

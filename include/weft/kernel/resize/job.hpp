@@ -42,7 +42,7 @@ class resize_job
 {
 public:
     /// `nearest` follows the order of `out`, and the others that of `x`.
-    [[gnu::noinline]] resize_job(const strided& out, const strided& x, const resize_geometry& geometry)
+    WEFT_NOINLINE resize_job(const strided& out, const strided& x, const resize_geometry& geometry)
         : width(x.width), filter(geometry.method.filter), memory_(room_for<job_axis>(static_cast<index>(x.rank())))
     {
         const auto step = [&](std::size_t axis) {

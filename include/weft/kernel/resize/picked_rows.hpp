@@ -23,7 +23,7 @@ struct picked_row
 template <index Bytes>
 void pick_pixels(picked_row row, byte* to, const byte* from, index first) noexcept
 {
-#pragma GCC unroll 4
+    WEFT_UNROLL(4)
     for (index i = first; i < row.pixels; ++i)
         std::memcpy(to + i * row.to_step, from + row.offsets[i],
                     static_cast<std::size_t>(Bytes == 0 ? row.pixel_bytes : Bytes));

@@ -20,9 +20,9 @@ template <class Job>
 resize_strategy choose(tiled_job<Job>& tiled, steering<resize_strategy> steer)
 {
     using enum resize_strategy;
-    if (steer.picks(element_by_element, false) || !tiled.suits_tables()) return element_by_element;
+    if (steer.forces(element_by_element) || !tiled.suits_tables()) return element_by_element;
     const bool keeps_arithmetic =
-        steer.picks(tabled_windows, false) || steer.picks(shuffled_tiles, false) || steer.picks(bilinear_rows, false);
+        steer.forces(tabled_windows) || steer.forces(shuffled_tiles) || steer.forces(bilinear_rows);
     const bool is_fixed = (steer.picks(fixed_point_tiles) || keeps_arithmetic) && tiled.suits_fixed_point();
     tiled.tabulate(is_fixed);
     if (tiled.takes_bilinear(steer)) return bilinear_rows;
@@ -62,8 +62,8 @@ void resize_nearest(const strided& out, const strided& x, const resize_geometry&
 }
 
 template <class Job = resize_job>
-[[gnu::noinline]] resize_strategy resample_by(steering<resize_strategy> steer, const strided& out, const strided& x,
-                                              const resize_geometry& geometry, const resize_kernels& op)
+WEFT_NOINLINE resize_strategy resample_by(steering<resize_strategy> steer, const strided& out, const strided& x,
+                                          const resize_geometry& geometry, const resize_kernels& op)
 {
     const Job job(out, x, geometry);
     tiled_job<Job> tiled(job, op);

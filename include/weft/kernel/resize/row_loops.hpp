@@ -29,7 +29,7 @@ inline constexpr int fraction_bits = 6;
 
 /// A vector of `Working` values that are stored as `T`.
 template <class T, class Working>
-[[gnu::always_inline]] inline batch<Working> read_as(const byte* from) noexcept
+WEFT_INLINE inline batch<Working> read_as(const byte* from) noexcept
 {
     using values = batch<Working>;
     if constexpr (std::is_same_v<T, Working>) return load<values>(from);
@@ -38,7 +38,7 @@ template <class T, class Working>
 }
 
 template <class T, class Working>
-[[gnu::always_inline]] inline void write_as(byte* to, const batch<Working>& value) noexcept
+WEFT_INLINE inline void write_as(byte* to, const batch<Working>& value) noexcept
 {
     using values = batch<Working>;
     if constexpr (std::is_same_v<T, Working>) store_at(to, value);
@@ -56,7 +56,7 @@ template <class T, class Working>
 /// Calls `visit(count, i)` for blocks of `count` vectors that cover a row. The last vector overlaps the one before it,
 /// which is cheaper than a tail.
 template <index Lanes, class Visit>
-[[gnu::always_inline]] inline void cover_in_blocks(index length, const Visit& visit) noexcept
+WEFT_INLINE inline void cover_in_blocks(index length, const Visit& visit) noexcept
 {
     constexpr index block = tuning::resampled_vectors;
     index i = 0;
@@ -87,25 +87,25 @@ bool join_rows(const row_pass& given) noexcept
     {
         const index count = pass.places[1];
         const byte* const first = displaced(pass.from, pass.places[0] * pass.from_step);
-        cover_in_blocks<lanes>(pass.length, [&]<index Count>(std::integral_constant<index, Count>,
-                                                             index i) __attribute__((always_inline)) {
-            values joined[std::size_t{Count}];
-            const byte* row = first + i * width_of<From>;
-            const auto read = [&](std::size_t v) __attribute__((always_inline)) {
-                return Op::enter(read_as<From, working>(row + v * values::size * sizeof(From)));
-            };
-            unrolled<Count>([&](std::size_t v) __attribute__((always_inline)) { joined[v] = read(v); });
-            for (index left = count - 1; left > 0; --left)
-            {
-                row += pass.from_step;
-                unrolled<Count>([&](std::size_t v)
-                                    __attribute__((always_inline)) { joined[v] = Op::join(read(v), joined[v]); });
-            }
-            unrolled<Count>([&](std::size_t v) __attribute__((always_inline)) {
-                if constexpr (Op::divides) joined[v] /= static_cast<working>(count);
-                store_at(pass.to + i * width_of<working> + v * vector_bytes, Op::leave(joined[v]));
+        cover_in_blocks<lanes>(
+            pass.length, [&]<index Count>(std::integral_constant<index, Count>, index i) WEFT_INLINE_LAMBDA {
+                values joined[std::size_t{Count}];
+                const byte* row = first + i * width_of<From>;
+                const auto read = [&](std::size_t v) WEFT_INLINE_LAMBDA {
+                    return Op::enter(read_as<From, working>(row + v * values::size * sizeof(From)));
+                };
+                unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA { joined[v] = read(v); });
+                for (index left = count - 1; left > 0; --left)
+                {
+                    row += pass.from_step;
+                    unrolled<Count>([&](std::size_t v)
+                                    WEFT_INLINE_LAMBDA { joined[v] = Op::join(read(v), joined[v]); });
+                }
+                unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA {
+                    if constexpr (Op::divides) joined[v] /= static_cast<working>(count);
+                    store_at(pass.to + i * width_of<working> + v * vector_bytes, Op::leave(joined[v]));
+                });
             });
-        });
     }
     return true;
 }

@@ -1,6 +1,7 @@
 // From a real number to the nearest element.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <type_traits>
 
@@ -16,10 +17,10 @@ T saturated(double value) noexcept
     if constexpr (std::is_same_v<T, bool>) return value != 0;
     else if constexpr (std::is_integral_v<T>)
     {
-        const double whole = __builtin_nearbyint(value);
+        const double whole = std::nearbyint(value);
         if (whole >= static_cast<double>((limits::max)())) return (limits::max)();
         if (whole <= static_cast<double>(limits::lowest())) return limits::lowest();
-        return __builtin_isnan(whole) != 0 ? T{0} : static_cast<T>(whole);
+        return whole != whole ? T{0} : static_cast<T>(whole);
     }
     else return static_cast<T>(value);
 }

@@ -48,7 +48,7 @@ public:
         using bytes = Shuffle::bytes;
         constexpr std::uint64_t all = ~std::uint64_t{0};
         const step* const end = steps_ + count_;
-#pragma GCC unroll 2
+        WEFT_UNROLL(2)
         for (const step* next = steps_; next != end; ++next)
             store_at(to + next->to,
                      Shuffle::merge(bytes(0), load<bytes>(from + next->from), load<bytes>(next->table), all));

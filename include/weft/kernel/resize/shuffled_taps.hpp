@@ -106,7 +106,7 @@ bool filter_band(const tap_steps& given, byte* const* to, byte* const* from) noe
     using bytes = byte_shuffle::bytes;
     using values = batch<Working, typename bytes::arch_type>;
     constexpr index band = tuning::shuffled_band;
-    const auto each_row = [](const auto& f) __attribute__((always_inline)) { unrolled<band>(f); };
+    const auto each_row = [](const auto& f) WEFT_INLINE_LAMBDA { unrolled<band>(f); };
     byte* targets[band];
     const byte* sources[band];
     each_row([&](std::size_t r) {
@@ -122,21 +122,20 @@ bool filter_band(const tap_steps& given, byte* const* to, byte* const* from) noe
     values total(Working{0});
     for (index at = 0; at < row_bytes; at += step_bytes, offsets += taps, vectors += tap_steps::size)
     {
-        const auto read = [&](std::size_t r, index tap) __attribute__((always_inline)) {
+        const auto read = [&](std::size_t r, index tap) WEFT_INLINE_LAMBDA {
             return xsimd::bitwise_cast<Working>(byte_shuffle::merge(bytes(0), load<bytes>(sources[r] + offsets[tap]),
                                                                     load<bytes>(vectors + 2 * tap * line), UINT64_MAX));
         };
         values bases[band];
         values sums[band];
-        each_row([&](std::size_t r) __attribute__((always_inline)) { sums[r] = bases[r] = read(r, 0); });
+        each_row([&](std::size_t r) WEFT_INLINE_LAMBDA { sums[r] = bases[r] = read(r, 0); });
         for (index tap = 1; tap < taps; ++tap)
         {
             const auto weight = load<values>(vectors + (2 * tap + 1) * line);
-            each_row([&](std::size_t r)
-                         __attribute__((always_inline)) { add_weighted(sums[r], read(r, tap) - bases[r], weight); });
+            each_row([&](std::size_t r) WEFT_INLINE_LAMBDA { add_weighted(sums[r], read(r, tap) - bases[r], weight); });
         }
         const index left = row_bytes - at;
-        each_row([&](std::size_t r) __attribute__((always_inline)) {
+        each_row([&](std::size_t r) WEFT_INLINE_LAMBDA {
             if (left >= tap_steps::size) store_at(targets[r] + at, sums[r]);
             else store_first(targets[r] + at, sums[r], left);
             if (r > 0) sums[0] += sums[r];

@@ -39,8 +39,8 @@ struct tap_table
 
 /// The short way to the taps around `shift + x`, for a filter that is not widened. Returns false near an edge.
 template <index Taps, class Real>
-[[gnu::always_inline]] inline bool weigh_inner_taps(std::int32_t* places, Real* weights,
-                                                    const detail::resize_axis& axis, double x, index shift) noexcept
+WEFT_INLINE inline bool weigh_inner_taps(std::int32_t* places, Real* weights, const detail::resize_axis& axis, double x,
+                                         index shift) noexcept
 {
     if (!axis.sums_to_one() || !(x >= 0 && x < INT32_MAX)) return false;
     const auto below = static_cast<index>(x);
@@ -48,11 +48,11 @@ template <index Taps, class Real>
     if (first < 0 || first + Taps > axis.scaling().extent) return false;
     const double fraction = x - static_cast<double>(below);
     const auto nearest = static_cast<std::size_t>(Taps / 2 - (fraction < 0.5 ? 1 : 0));
-    unrolled<Taps>([&](std::size_t i) __attribute__((always_inline)) {
+    unrolled<Taps>([&](std::size_t i) WEFT_INLINE_LAMBDA {
         const index tap = static_cast<index>(i) + 1 - Taps / 2;
         const std::size_t entry = (i - nearest) % Taps;
         places[entry] = static_cast<std::int32_t>(axis.held(shift + below + tap));
-        weights[entry] = static_cast<Real>(axis.filter_at(__builtin_fabs(static_cast<double>(tap) - fraction)));
+        weights[entry] = static_cast<Real>(axis.filter_at(detail::absolute(static_cast<double>(tap) - fraction)));
     });
     return true;
 }
@@ -80,7 +80,7 @@ void weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noex
         }
         if (output >= period.outputs && places[-back] >= count && places[-back] + period.inputs + count < along.extent)
         {
-#pragma GCC unroll 4
+            WEFT_UNROLL(4)
             for (index i = 0; i < count; ++i)
             {
                 places[i] = places[i - back] + static_cast<std::int32_t>(period.inputs);
@@ -95,7 +95,7 @@ void weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noex
         double total = 0;
         const index nearest = clamped(detail::floor_of(x + 0.5), -shift, axis.scaling().extent - 1 - shift);
         index tap = clamped(nearest - taps.first, 0, taps.count - 1);
-#pragma GCC unroll 4
+        WEFT_UNROLL(4)
         for (index i = 0; i < count; ++i, tap = tap + 1 == count ? 0 : tap + 1)
         {
             const double weight = axis.weight(x, taps.first + tap);

@@ -178,8 +178,7 @@ private:
     }
 
     /// Resamples one row for each lane, in strips whose columns stay in the first-level cache.
-    [[gnu::noinline]] bool turn_band(byte* const* to, byte* const* from, turn_loop to_columns,
-                                     turn_loop to_rows) noexcept
+    WEFT_NOINLINE bool turn_band(byte* const* to, byte* const* from, turn_loop to_columns, turn_loop to_rows) noexcept
     {
         const std::size_t axis = plan_.row_axis;
         const index pixel = plan_.pixel;

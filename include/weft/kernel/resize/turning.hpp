@@ -20,11 +20,11 @@ struct turning
     {
         for_each_block(columns, rows, offset, length, [](byte* column, const band& from, index at) {
             bytes block[side];
-            unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 block[i] = xsimd::bitwise_cast<std::uint8_t>(read_as<T, Working>(from.rows[i] + at));
             });
             transpose_lanes(block);
-            unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 store_lanes(column + i * vector_bytes, lane_step, block[i]);
             });
         });
@@ -34,11 +34,11 @@ struct turning
     {
         for_each_block(columns, rows, offset, length, [](const byte* column, const band& to, index at) {
             bytes block[side];
-            unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 block[i] = load_lanes<arch, lane_bytes>(column + i * vector_bytes, lane_step);
             });
             transpose_lanes(block);
-            unrolled<side>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 write_as<T, Working>(to.rows[i] + at, xsimd::bitwise_cast<Working>(block[i]));
             });
         });
@@ -57,8 +57,8 @@ private:
     };
 
     template <class Move>
-    [[gnu::always_inline]] static void for_each_block(byte* columns, byte* const* rows, index offset, index length,
-                                                      const Move& move) noexcept
+    WEFT_INLINE static void for_each_block(byte* columns, byte* const* rows, index offset, index length,
+                                           const Move& move) noexcept
     {
         for (index lane = 0; lane < vector_bytes; lane += lane_bytes, rows += side)
         {
@@ -72,9 +72,9 @@ private:
         }
     }
 
-    [[gnu::always_inline]] static void transpose_lanes(bytes (&block)[side]) noexcept
+    WEFT_INLINE static void transpose_lanes(bytes (&block)[side]) noexcept
     {
-        unrolled<std::countr_zero(side)>([&](std::size_t) __attribute__((always_inline)) { riffle<width>(block); });
+        unrolled<std::countr_zero(side)>([&](std::size_t) WEFT_INLINE_LAMBDA { riffle<width>(block); });
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -8,15 +8,15 @@ namespace weft::kernel::inline WEFT_ISA
 /// An output is its nearest tap plus the others' weighted differences from that. So a constant stays exactly constant,
 /// and no fixed-point weight has to reach 1. Every loop takes this step, so all round alike.
 template <class Values>
-[[gnu::always_inline]] inline void add_weighted(Values& sum, const Values& difference, const Values& weight) noexcept
+WEFT_INLINE inline void add_weighted(Values& sum, const Values& difference, const Values& weight) noexcept
 {
     if constexpr (std::is_integral_v<typename Values::value_type>) sum += times_fraction(difference, weight);
-    else sum += difference * weight;
+    else sum = plus_product(sum, difference, weight);
 }
 
 /// `total` adds up all the outputs, so it is finite only if they are.
 template <class Values>
-[[gnu::always_inline]] inline bool are_finite(const Values& total) noexcept
+WEFT_INLINE inline bool are_finite(const Values& total) noexcept
 {
     if constexpr (std::is_integral_v<typename Values::value_type>) return true;
     else return xsimd::all(total - total == Values(0));
@@ -64,25 +64,25 @@ private:
         values base;
         values sum;
 
-        [[gnu::always_inline]] void begin(const tap& nearest, index i) noexcept
+        WEFT_INLINE void begin(const tap& nearest, index i) noexcept
         {
             sum = base = read_as<From, Working>(nearest.row + i * width_of<From>);
         }
 
-        [[gnu::always_inline]] void add(const tap& next, index i) noexcept
+        WEFT_INLINE void add(const tap& next, index i) noexcept
         {
             add_weighted(sum, read_as<From, Working>(next.row + i * width_of<From>) - base, next.weight);
         }
     };
 
-    [[gnu::always_inline]] static tap tap_of(const row_pass& pass, index number) noexcept
+    WEFT_INLINE static tap tap_of(const row_pass& pass, index number) noexcept
     {
         const auto weight = load<stored_weight>(pass.weights + number * width_of<stored_weight>);
         return {displaced(pass.from, pass.places[number] * pass.from_step),
                 xsimd::bitwise_cast<Working>(batch<stored_weight>(weight))};
     }
 
-    [[gnu::always_inline]] static void next_output(row_pass& pass, index taps) noexcept
+    WEFT_INLINE static void next_output(row_pass& pass, index taps) noexcept
     {
         --pass.outputs;
         pass.to = displaced(pass.to, pass.to_step);
@@ -98,18 +98,17 @@ private:
         for (; pass.outputs > 0; next_output(pass, Taps))
         {
             tap taps[std::size_t{Taps}];
-            unrolled<Taps>([&](std::size_t t)
-                               __attribute__((always_inline)) { taps[t] = tap_of(pass, static_cast<index>(t)); });
-            const auto make = [&](index i) __attribute__((always_inline)) {
+            unrolled<Taps>([&](std::size_t t) WEFT_INLINE_LAMBDA { taps[t] = tap_of(pass, static_cast<index>(t)); });
+            const auto make = [&](index i) WEFT_INLINE_LAMBDA {
                 blend output;
                 output.begin(taps[0], i);
-                unrolled<Taps - 1>([&](std::size_t t) __attribute__((always_inline)) { output.add(taps[t + 1], i); });
+                unrolled<Taps - 1>([&](std::size_t t) WEFT_INLINE_LAMBDA { output.add(taps[t + 1], i); });
                 write_as<To, Working>(pass.to + i * width_of<To>, output.sum);
                 return output.sum;
             };
             values some = make(0);
             if constexpr (Vectors > 1)
-                unrolled<Vectors - 1>([&](std::size_t v) __attribute__((always_inline)) {
+                unrolled<Vectors - 1>([&](std::size_t v) WEFT_INLINE_LAMBDA {
                     some += make(static_cast<index>(v + 1) * lanes);
                 });
             else if constexpr (Vectors == 0)
@@ -137,18 +136,17 @@ private:
         for (; pass.outputs > 0; next_output(pass, pass.taps))
         {
             const auto make = [&]<index Count>(std::integral_constant<index, Count>,
-                                               index i) __attribute__((always_inline)) {
+                                               index i) WEFT_INLINE_LAMBDA {
                 blend outputs[std::size_t{Count}];
                 const auto at = [=](std::size_t v) { return i + static_cast<index>(v) * lanes; };
                 const tap nearest = tap_of(pass, 0);
-                unrolled<Count>([&](std::size_t v)
-                                    __attribute__((always_inline)) { outputs[v].begin(nearest, at(v)); });
+                unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA { outputs[v].begin(nearest, at(v)); });
                 for (index t = 1; t < pass.taps; ++t)
                 {
                     const tap next = tap_of(pass, t);
-                    unrolled<Count>([&](std::size_t v) __attribute__((always_inline)) { outputs[v].add(next, at(v)); });
+                    unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA { outputs[v].add(next, at(v)); });
                 }
-                unrolled<Count>([&](std::size_t v) __attribute__((always_inline)) {
+                unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA {
                     write_as<To, Working>(pass.to + at(v) * width_of<To>, outputs[v].sum);
                     total += outputs[v].sum;
                 });

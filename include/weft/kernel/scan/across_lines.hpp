@@ -19,7 +19,7 @@ struct scanned_band
 
     /// Sums `Count` columns of batches or numbers, from byte `at` of each row on.
     template <class Value, index Count = 1>
-    [[gnu::always_inline]] void sum_columns(index at) const noexcept
+    WEFT_INLINE void sum_columns(index at) const noexcept
     {
         Value sums[static_cast<std::size_t>(Count)];
         unrolled<Count>([&](std::size_t i) { sums[i] = get<Value>(totals + at, i); });
@@ -27,7 +27,7 @@ struct scanned_band
         {
             byte* const target = to + row * to_step + at;
             prefetch_line(target, tuning::store_lead);
-            unrolled<Count>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 const Value before = sums[i];
                 sums[i] += get<Value>(from + row * from_step + at, i);
                 if (exclusive) put(target, i, before);
@@ -40,14 +40,14 @@ struct scanned_band
 private:
     // A float that is moved by memcpy is kept in an integer register, which doubles the wait for each addition.
     template <class Value>
-    [[gnu::always_inline]] static Value get(const byte* row, std::size_t i) noexcept
+    WEFT_INLINE static Value get(const byte* row, std::size_t i) noexcept
     {
         if constexpr (std::is_floating_point_v<Value>) return reinterpret_cast<const Value*>(row)[i];
         else return load<Value>(row + i * sizeof(Value));
     }
 
     template <class Value>
-    [[gnu::always_inline]] static void put(byte* row, std::size_t i, const Value& value) noexcept
+    WEFT_INLINE static void put(byte* row, std::size_t i, const Value& value) noexcept
     {
         if constexpr (std::is_floating_point_v<Value>) reinterpret_cast<Value*>(row)[i] = value;
         else store_at(row + i * sizeof(Value), value);

@@ -68,17 +68,17 @@ private:
     static constexpr index together = 4;
 
     template <index Count>
-    [[gnu::always_inline]] static void scan(byte* to, const byte* from, numbers& so_far, bool exclusive) noexcept
+    WEFT_INLINE static void scan(byte* to, const byte* from, numbers& so_far, bool exclusive) noexcept
     {
         numbers own[static_cast<std::size_t>(Count)];
         unrolled<Count>([&](std::size_t i) { own[i] = load<numbers>(from + i * vector_bytes); });
         sum_within<Parts>(own);
         numbers totals[static_cast<std::size_t>(Count)];
-        unrolled<Count>([&](std::size_t i) __attribute__((always_inline)) {
+        unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
             totals[i] = shuffled<width, run_pick<group, group, Parts>>(own[i], own[i]);
             sum_groups<group>(own[i], totals[i]);
         });
-        unrolled<Count>([&](std::size_t i) __attribute__((always_inline)) {
+        unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
             const numbers sums = so_far + own[i];
             if (exclusive) store_at(to + i * vector_bytes, every<lanes - Parts, 1>(so_far, sums));
             else store_at(to + i * vector_bytes, sums);
@@ -89,11 +89,11 @@ private:
     // Each step adds the last sum of a lower half to all of its upper half. Adding shifted copies takes as many steps,
     // but rounds neighbours along different paths, so that sums of positive numbers could fall.
     template <int Half, std::size_t Count>
-    [[gnu::always_inline]] static void sum_within(numbers (&own)[Count]) noexcept
+    WEFT_INLINE static void sum_within(numbers (&own)[Count]) noexcept
     {
         if constexpr (Half < group)
         {
-            unrolled<Count>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 if constexpr (Half * width == 4)
                     own[i] += xsimd::bitwise_cast<Number>(xsimd::bitwise_cast<std::uint64_t>(own[i]) << 32);
                 else own[i] += shuffled<width, run_pick<2 * Half, Half, Parts>>(own[i], own[i]) & upper_halves<Half>();
@@ -105,7 +105,7 @@ private:
     /// The same between groups, each of `totals` filled with its own. Moves between them are slow, and this needs
     /// fewest.
     template <int Half>
-    [[gnu::always_inline]] static void sum_groups(numbers& own, numbers& totals) noexcept
+    WEFT_INLINE static void sum_groups(numbers& own, numbers& totals) noexcept
     {
         if constexpr (Half < lanes)
         {
@@ -117,7 +117,7 @@ private:
     }
 
     template <int Half>
-    [[gnu::always_inline]] static numbers upper_halves() noexcept
+    WEFT_INLINE static numbers upper_halves() noexcept
     {
         using bits = unsigned_of<width>;
         return []<int... I>(std::integer_sequence<int, I...>) {

@@ -77,7 +77,7 @@ void scan_bundle(const cumsum_job& job, const line_tiling& tiling, const line_bu
 }
 
 template <class Number, int Parts>
-[[gnu::noinline]] cumsum_strategy scan_lines(steering<cumsum_strategy> steer, const cumsum_job& job)
+WEFT_NOINLINE cumsum_strategy scan_lines(steering<cumsum_strategy> steer, const cumsum_job& job)
 {
     const cumsum_strategy chosen = choose(job, steer);
     const line_tiling tiling = tiling_for(job, chosen);

@@ -46,7 +46,7 @@ private:
 };
 
 template <class Offset>
-[[gnu::noinline]] void find_flags(const source& x, converter mark, position_receiver receive)
+WEFT_NOINLINE void find_flags(const source& x, converter mark, position_receiver receive)
 {
     using positions = flag_positions<Offset>;
     const flag_tiles tiles(x, mark);

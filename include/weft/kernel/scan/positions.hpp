@@ -38,7 +38,7 @@ public:
                 length - at >= 64 ? nonzero_bytes(flags + at) : last_bits(flags + at, length - at);
             if (bits == 0) continue;
             eight base(static_cast<Offset>(at));
-            unrolled<8>([&](std::size_t i) __attribute__((always_inline)) {
+            unrolled<8>([&](std::size_t i) WEFT_INLINE_LAMBDA {
                 const std::uint64_t some = (bits >> (8 * i)) & 0xffU;
                 store_at(next, base + load<eight>(table.places[some]));
                 next += table.counts[some];

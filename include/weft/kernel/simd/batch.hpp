@@ -11,13 +11,13 @@
 namespace weft::kernel::inline WEFT_ISA
 {
 // `arch` is the widest set that has every integer size; `lane_arch` is the 16-byte one beside it.
-#if defined(__SSE4_1__)
+#if defined(WEFT_SSE4)
 using lane_arch = xsimd::sse4_1;
-#elif defined(__SSSE3__)
+#elif defined(WEFT_SSSE3)
 using lane_arch = xsimd::ssse3;
-#elif defined(__SSE2__)
+#elif defined(WEFT_SSE2)
 using lane_arch = xsimd::sse2;
-#elif defined(__aarch64__)
+#elif defined(WEFT_NEON)
 using lane_arch = xsimd::neon64;
 #else
 using lane_arch = xsimd::default_arch;
@@ -25,10 +25,17 @@ using lane_arch = xsimd::default_arch;
 
 #if defined(WEFT_AVX512)
 using arch = xsimd::avx512bw;
-#elif defined(__AVX2__)
+#elif defined(WEFT_AVX2)
 using arch = xsimd::avx2;
 #else
 using arch = lane_arch;
+#endif
+
+/// At most two lanes, for kernels that load or store each lane by itself, and so gain nothing from more.
+#if defined(WEFT_AVX2)
+using paired_arch = xsimd::avx2;
+#else
+using paired_arch = lane_arch;
 #endif
 
 template <class T, class Arch = arch>
@@ -39,9 +46,31 @@ using byte_batch = batch<std::uint8_t, Arch>;
 
 static_assert(width_of<byte_batch<>> == vector_bytes);
 
+#if defined(WEFT_AVX2_FMA) || defined(WEFT_AVX512) || defined(WEFT_NEON)
+inline constexpr bool has_fma = true;
+#else
+inline constexpr bool has_fma = false;
+#endif
+
+/// `a + b * c`, rounded once if the processor `has_fma`. Left to itself, a compiler fuses the two in some loops and not
+/// in others; and xsimd's x86 batches do not assume that it can.
+template <class T, class Arch>
+WEFT_INLINE inline batch<T, Arch> plus_product(const batch<T, Arch>& a, const batch<T, Arch>& b,
+                                               const batch<T, Arch>& c) noexcept
+{
+#if defined(WEFT_AVX2_FMA)
+    if constexpr (sizeof a == 16 && sizeof(T) == 4) return _mm_fmadd_ps(b, c, a);
+    else if constexpr (sizeof a == 16) return _mm_fmadd_pd(b, c, a);
+    else if constexpr (sizeof a == 32 && sizeof(T) == 4) return _mm256_fmadd_ps(b, c, a);
+    else if constexpr (sizeof a == 32) return _mm256_fmadd_pd(b, c, a);
+    else
+#endif
+        return xsimd::fma(b, c, a);
+}
+
 /// A batch or a number, from any address.
 template <class Value>
-[[gnu::always_inline]] inline Value load(const void* from) noexcept
+WEFT_INLINE inline Value load(const void* from) noexcept
 {
     if constexpr (xsimd::is_batch<Value>::value)
         return Value::load_unaligned(static_cast<const Value::value_type*>(from));
@@ -55,7 +84,7 @@ template <class Value>
 }
 
 template <class Value>
-[[gnu::always_inline]] inline void store_at(void* to, const Value& value) noexcept
+WEFT_INLINE inline void store_at(void* to, const Value& value) noexcept
 {
     if constexpr (xsimd::is_batch<Value>::value) value.store_unaligned(static_cast<Value::value_type*>(to));
     else std::memcpy(to, &value, sizeof value);

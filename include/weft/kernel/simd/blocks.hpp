@@ -6,10 +6,6 @@
 
 #include "weft/kernel/box/strided.hpp"
 
-#if defined(__AVX512BW__) && defined(__AVX512VL__) && defined(__AVX512DQ__)
-#define WEFT_AVX512
-#endif
-
 namespace weft::kernel::inline WEFT_ISA
 {
 inline constexpr index lane_bytes = 16;
@@ -17,7 +13,7 @@ inline constexpr index lane_bytes = 16;
 /// The widest vectors that this file may use, among those that have every integer size.
 #if defined(WEFT_AVX512)
 inline constexpr index vector_bytes = 64;
-#elif defined(__AVX2__)
+#elif defined(WEFT_AVX2)
 inline constexpr index vector_bytes = 32;
 #else
 inline constexpr index vector_bytes = lane_bytes;
@@ -33,7 +29,7 @@ using unsigned_of = std::conditional_t<
 
 /// `elements[i]`. Other libraries' masks hold true as any byte but 0, and compilers assume a bool's byte to be 0 or 1.
 template <class T>
-[[gnu::always_inline]] inline T element_at(const T* elements, index i) noexcept
+WEFT_INLINE inline T element_at(const T* elements, index i) noexcept
 {
     if constexpr (std::is_same_v<T, bool>) return reinterpret_cast<const unsigned char*>(elements)[i] != 0;
     else return elements[i];
@@ -41,31 +37,37 @@ template <class T>
 
 /// Calls `f(0)` to `f(Count - 1)` with no loop left, so that arrays of batches stay in registers at -O2 as well.
 template <index Count, class F>
-[[gnu::always_inline]] inline void unrolled(const F& f)
+WEFT_INLINE inline void unrolled(const F& f)
 {
-#pragma GCC unroll 16
+#if defined(WEFT_PORTABLE)
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+        (f(I), ...);
+    }(std::make_index_sequence<static_cast<std::size_t>(Count)>{});
+#else
+    WEFT_UNROLL(16)
     for (std::size_t i = 0; i < static_cast<std::size_t>(Count); ++i) f(i);
+#endif
 }
 
 /// `out[i] = value(i)` for `i` below `Block`, in the form that each compiler vectorises from -O2 on.
 /// `value(i)` may read `out[i]`, but no other element of `out`.
 template <index Block, class T, class F>
-[[gnu::always_inline]] inline void generate_block(T* out, const F& value)
+WEFT_INLINE inline void generate_block(T* out, const F& value)
 {
-#if defined(__clang__)
+#if defined(WEFT_CLANG)
     alignas(T) byte values[static_cast<std::size_t>(Block) * sizeof(T)];
     for (index i = 0; i < Block; ++i) reinterpret_cast<T*>(values)[i] = value(i);
     std::memcpy(static_cast<void*>(out), values, sizeof values);
 #else
-#pragma GCC ivdep
-#pragma GCC unroll 1
+    WEFT_INDEPENDENT_TURNS
+    WEFT_UNROLL(1)
     for (index i = 0; i < Block; ++i) out[i] = value(i);
 #endif
 }
 
 /// The same for any `count`.
 template <index Block, class T, class F>
-[[gnu::always_inline]] inline void generate(T* out, index count, const F& value)
+WEFT_INLINE inline void generate(T* out, index count, const F& value)
 {
     index done = 0;
     for (; done + Block <= count; done += Block)

@@ -5,9 +5,26 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
+/// In each lane, the bytes that `table` names, and 0 where it holds 0x80. Without `byte_shuffle::moves_bytes`, a table
+/// can only keep a byte in its place.
+template <class Bytes>
+WEFT_INLINE inline Bytes shuffle_lanes(const Bytes& source, const Bytes& table) noexcept
+{
+#if defined(WEFT_AVX2)
+    if constexpr (sizeof(Bytes) == lane_bytes) return _mm_shuffle_epi8(source, table);
+    else return _mm256_shuffle_epi8(source, table);
+#elif defined(WEFT_SSSE3)
+    return _mm_shuffle_epi8(source, table);
+#elif defined(WEFT_NEON)
+    return vqtbl1q_u8(source, table);
+#else
+    return xsimd::select(table == Bytes(0x80), Bytes(0), source);
+#endif
+}
+
 /// `merge` replaces the bytes of `so_far` that `places` marks by the bytes
 /// of `source` that `table` names. In a table, the unmarked places hold 0x80.
-#if defined(WEFT_AVX512) && defined(__AVX512VBMI__)
+#if defined(WEFT_VBMI)
 struct byte_shuffle
 {
     using bytes = byte_batch<>;
@@ -34,10 +51,10 @@ struct byte_shuffle
 {
     using bytes = byte_batch<lane_arch>;
     static constexpr bool is_masked = false;
-#if defined(__SSSE3__) || defined(__aarch64__)
+#if defined(WEFT_SSSE3) || defined(WEFT_NEON)
     static constexpr bool moves_bytes = true;
 #else
-    static constexpr bool moves_bytes = false;  // a table can only keep a byte in its place
+    static constexpr bool moves_bytes = false;
 #endif
 
     static bytes read(const byte* from, std::uint64_t /*wanted*/) noexcept { return load<bytes>(from); }
@@ -47,13 +64,7 @@ struct byte_shuffle
     /// The marked bytes of `so_far` are 0.
     static bytes merge(bytes so_far, bytes source, bytes table, std::uint64_t /*places*/) noexcept
     {
-#if defined(__SSSE3__)
-        return so_far | bytes(_mm_shuffle_epi8(source, table));
-#elif defined(__aarch64__)
-        return so_far | bytes(vqtbl1q_u8(source, table));
-#else
-        return so_far | xsimd::select(table == bytes(0x80), bytes(0), source);
-#endif
+        return so_far | shuffle_lanes(source, table);
     }
 };
 #endif

@@ -4,7 +4,9 @@
 
 #include "weft/kernel/api.hpp"
 
-#if defined(WEFT_COMPILED) && !defined(WEFT_INSIDE_LIBRARY) && defined(__x86_64__)
+// On Windows g++ does not align its stack for wider vectors, and only an assembler's option makes them safe.
+#if defined(WEFT_COMPILED) && !defined(WEFT_INSIDE_LIBRARY) && defined(WEFT_CHOOSES_ISA)                               \
+    && (!defined(_WIN32) || defined(WEFT_CLANG))
 #define WEFT_CLONES
 #endif
 
@@ -23,21 +25,22 @@ inline index full_width()
 // Whatever is not inlined into a clone has this file's own instruction set, so no clone's code is shared.
 #if defined(WEFT_CLONES)
 template <class Loops>
-[[gnu::target("avx2,fma,f16c,bmi,bmi2"), gnu::flatten]] void run_with_avx2(const Loops& loops)
+WEFT_TARGET("avx2,fma,f16c,bmi,bmi2")
+void run_with_avx2(const Loops& loops)
 {
     loops(std::integral_constant<index, 32>{});
 }
 
 template <class Loops>
-[[gnu::target("avx512f,avx512bw,avx512vl,avx512dq,fma,f16c,bmi,bmi2"), gnu::flatten]] void
-run_with_avx512(const Loops& loops)
+WEFT_TARGET("avx512f,avx512bw,avx512vl,avx512dq,fma,f16c,bmi,bmi2")
+void run_with_avx512(const Loops& loops)
 {
     loops(std::integral_constant<index, 64>{});
 }
 #endif
 
 template <class Loops>
-[[gnu::flatten]] void run_as_compiled(const Loops& loops)
+WEFT_FLATTEN void run_as_compiled(const Loops& loops)
 {
     loops(std::integral_constant<index, vector_bytes>{});
 }

@@ -10,20 +10,20 @@ namespace weft::kernel::inline WEFT_ISA
 
 /// `a * fraction / 2^15`, rounded half up. No fraction is -2^15.
 template <class Words>
-[[gnu::always_inline]] inline Words times_fraction(const Words& a, const Words& fraction) noexcept
+WEFT_INLINE inline Words times_fraction(const Words& a, const Words& fraction) noexcept
 {
 #if defined(WEFT_AVX512)
     if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
     else return _mm512_mulhrs_epi16(a, fraction);
-#elif defined(__AVX2__)
+#elif defined(WEFT_AVX2)
     if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
     else return _mm256_mulhrs_epi16(a, fraction);
-#elif defined(__SSSE3__)
+#elif defined(WEFT_SSSE3)
     return _mm_mulhrs_epi16(a, fraction);
-#elif defined(__SSE2__)
+#elif defined(WEFT_SSE2)
     const Words high = _mm_mulhi_epi16(a, fraction);
     return high + high + Words(_mm_avg_epu16(_mm_srli_epi16(a * fraction, 14), _mm_setzero_si128()));
-#elif defined(__aarch64__)
+#elif defined(WEFT_NEON)
     return vqrdmulhq_s16(a, fraction);
 #else
     std::int16_t lanes[Words::size];
@@ -35,20 +35,20 @@ template <class Words>
 
 /// One `Byte` for each lane.
 template <class Byte, class Words>
-[[gnu::always_inline]] inline Words load_widened(const void* from) noexcept
+WEFT_INLINE inline Words load_widened(const void* from) noexcept
 {
     [[maybe_unused]] constexpr bool is_signed = std::is_signed_v<Byte>;
 #if defined(WEFT_AVX512)
     const __m256i bytes = _mm256_loadu_si256(static_cast<const __m256i*>(from));
     return is_signed ? _mm512_cvtepi8_epi16(bytes) : _mm512_cvtepu8_epi16(bytes);
-#elif defined(__AVX2__)
+#elif defined(WEFT_AVX2)
     const __m128i bytes = _mm_loadu_si128(static_cast<const __m128i*>(from));
     return is_signed ? _mm256_cvtepi8_epi16(bytes) : _mm256_cvtepu8_epi16(bytes);
-#elif defined(__SSE2__)
+#elif defined(WEFT_SSE2)
     const __m128i bytes = _mm_cvtsi64_si128(load<std::int64_t>(from));
     return is_signed ? _mm_srai_epi16(_mm_unpacklo_epi8(bytes, bytes), 8)
                      : _mm_unpacklo_epi8(bytes, _mm_setzero_si128());
-#elif defined(__aarch64__)
+#elif defined(WEFT_NEON)
     return is_signed ? vmovl_s8(vld1_s8(static_cast<const std::int8_t*>(from)))
                      : vreinterpretq_s16_u16(vmovl_u8(vld1_u8(static_cast<const std::uint8_t*>(from))));
 #else
@@ -60,19 +60,19 @@ template <class Byte, class Words>
 
 /// Each lane as a byte, saturated to the range of `Byte`.
 template <class Byte, class Words>
-[[gnu::always_inline]] inline void store_narrowed(void* to, const Words& value) noexcept
+WEFT_INLINE inline void store_narrowed(void* to, const Words& value) noexcept
 {
     constexpr bool is_signed = std::is_signed_v<Byte>;
 #if defined(WEFT_AVX512)
     _mm256_storeu_si256(static_cast<__m256i*>(to), is_signed ? _mm512_cvtsepi16_epi8(value)
                                                              : _mm512_cvtusepi16_epi8((xsimd::max)(value, Words(0))));
-#elif defined(__AVX2__)
+#elif defined(WEFT_AVX2)
     const __m128i low = _mm256_castsi256_si128(value);
     const __m128i high = _mm256_extracti128_si256(value, 1);
     _mm_storeu_si128(static_cast<__m128i*>(to), is_signed ? _mm_packs_epi16(low, high) : _mm_packus_epi16(low, high));
-#elif defined(__SSE2__)
+#elif defined(WEFT_SSE2)
     store_at(to, _mm_cvtsi128_si64(is_signed ? _mm_packs_epi16(value, value) : _mm_packus_epi16(value, value)));
-#elif defined(__aarch64__)
+#elif defined(WEFT_NEON)
     vst1_u8(static_cast<std::uint8_t*>(to), is_signed ? vreinterpret_u8_s8(vqmovn_s16(value)) : vqmovun_s16(value));
 #else
     for (std::size_t i = 0; i < Words::size; ++i)

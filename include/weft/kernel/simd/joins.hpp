@@ -11,17 +11,17 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// The greater of each pair, or a NaN if either is one.
 template <class T>
-[[gnu::always_inline]] inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexcept
+WEFT_INLINE inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexcept
 {
     if constexpr (std::is_integral_v<T>) return (xsimd::max)(a, b);
     // x86 gives the second operand when either is NaN, so only the first needs a test.
 #if defined(WEFT_AVX512)
     else if constexpr (sizeof(T) == 4) return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
     else return _mm512_mask_max_pd(a, _mm512_cmp_pd_mask(a, a, _CMP_ORD_Q), a, b);
-#elif defined(__AVX2__)
-    else if constexpr (sizeof(T) == 4) return xsimd::select(xsimd::isnan(a), a, batch<T>(_mm256_max_ps(a, b)));
-    else return xsimd::select(xsimd::isnan(a), a, batch<T>(_mm256_max_pd(a, b)));
-#elif defined(__SSE2__)
+#elif defined(WEFT_AVX2)
+    else if constexpr (sizeof(T) == 4) return _mm256_or_ps(_mm256_max_ps(a, b), _mm256_cmp_ps(a, a, _CMP_UNORD_Q));
+    else return _mm256_or_pd(_mm256_max_pd(a, b), _mm256_cmp_pd(a, a, _CMP_UNORD_Q));
+#elif defined(WEFT_SSE2)
     else if constexpr (sizeof(T) == 4) return _mm_or_ps(_mm_max_ps(a, b), _mm_cmpunord_ps(a, a));
     else return _mm_or_pd(_mm_max_pd(a, b), _mm_cmpunord_pd(a, a));
 #else
@@ -80,7 +80,7 @@ struct maximum<Half> : ranked_maximum<std::int16_t, std::numeric_limits<Half>::d
 
 /// Joins all the lanes, into each of them.
 template <class Op, int Distance = Op::values::size / 2>
-[[gnu::always_inline]] inline typename Op::values across_lanes(const typename Op::values& value) noexcept
+WEFT_INLINE inline typename Op::values across_lanes(const typename Op::values& value) noexcept
 {
     if constexpr (Distance == 0) return value;
     else return across_lanes<Op, Distance / 2>(Op::join(every<Distance, 1>(value, value), value));

@@ -1,4 +1,4 @@
-// Loading and storing part of a vector: by masks with AVX-512, and otherwise through a buffer.
+// Loading and storing part of a vector: by masks where the processor has them, and otherwise through a buffer.
 #pragma once
 
 #include "weft/kernel/simd/batch.hpp"
@@ -11,34 +11,38 @@ constexpr std::uint64_t low_bits(index count) noexcept
     return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
+/// Whether there are `load_where` and `store_where`, which move byte `i` if bit `i` is set, for whole elements of `T`.
+/// The other bytes load as 0.
+template <class T>
+inline constexpr bool has_masks_for = vector_bytes == 64 || (vector_bytes == 32 && sizeof(T) >= 4);
+
 #if defined(WEFT_AVX512)
 inline constexpr bool has_masked_moves = true;
 
 /// The first `bytes` bytes of a batch; the rest is 0, and its memory is not touched.
 template <class Batch>
-[[gnu::always_inline]] inline Batch load_first(const void* from, index bytes) noexcept
+WEFT_INLINE inline Batch load_first(const void* from, index bytes) noexcept
 {
     return std::bit_cast<typename Batch::register_type>(_mm512_maskz_loadu_epi8(low_bits(bytes), from));
 }
 
 template <class Batch>
-[[gnu::always_inline]] inline void store_first(void* to, const Batch& value, index bytes) noexcept
+WEFT_INLINE inline void store_first(void* to, const Batch& value, index bytes) noexcept
 {
     if constexpr (sizeof(Batch) == lane_bytes)
         _mm_mask_storeu_epi8(to, static_cast<__mmask16>(low_bits(bytes)), std::bit_cast<__m128i>(value.data));
     else _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
 }
 
-/// Byte `i` comes from memory if bit `i` is set, and otherwise from `rest`. Only AVX-512 has this and the next.
 template <class Batch>
-[[gnu::always_inline]] inline Batch load_where(const void* from, index bits, const Batch& rest) noexcept
+WEFT_INLINE inline Batch load_where(const void* from, index bits, const Batch& rest = Batch(0)) noexcept
 {
     return std::bit_cast<typename Batch::register_type>(
         _mm512_mask_loadu_epi8(std::bit_cast<__m512i>(rest.data), static_cast<std::uint64_t>(bits), from));
 }
 
 template <class Batch>
-[[gnu::always_inline]] inline void store_where(void* to, const Batch& value, index bits) noexcept
+WEFT_INLINE inline void store_where(void* to, const Batch& value, index bits) noexcept
 {
     _mm512_mask_storeu_epi8(to, static_cast<std::uint64_t>(bits), std::bit_cast<__m512i>(value.data));
 }
@@ -55,7 +59,7 @@ public:
 
     /// These bytes from memory, and the others of `rest`. The memory of those may be touched if it is `readable`.
     template <class Batch>
-    [[gnu::always_inline]] Batch read(const byte* from, address_range /*readable*/, const Batch& rest) const noexcept
+    WEFT_INLINE Batch read(const byte* from, address_range /*readable*/, const Batch& rest) const noexcept
     {
         return load_where(from, static_cast<index>(bits_), rest);
     }
@@ -66,11 +70,35 @@ private:
 #else
 inline constexpr bool has_masked_moves = false;
 
-// At -O3, g++ 12 reports an overflow on a path that no size takes.
-#pragma GCC diagnostic push
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#if defined(WEFT_AVX2)
+/// A word's sign is the bit of its first byte.
+WEFT_INLINE inline __m256i word_mask(index bits) noexcept
+{
+    return _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(bits)),
+                             _mm256_setr_epi32(31, 27, 23, 19, 15, 11, 7, 3));
+}
+
+template <class Batch>
+WEFT_INLINE inline Batch load_where(const void* from, index bits) noexcept
+{
+    return std::bit_cast<typename Batch::register_type>(
+        _mm256_maskload_ps(static_cast<const float*>(from), word_mask(bits)));
+}
+
+/// Some processors are slow to store by a mask.
+template <class Batch>
+WEFT_INLINE inline void store_where(void* to, const Batch& value, index bits) noexcept
+{
+    if (static_cast<std::uint32_t>(bits) == UINT32_MAX) store_at(to, value);
+    else _mm256_maskstore_ps(static_cast<float*>(to), word_mask(bits), std::bit_cast<__m256>(value.data));
+}
+#else
+template <class Batch>
+Batch load_where(const void* from, index bits) noexcept;  // never defined
 #endif
+
+// At -O3, g++ 12 reports an overflow on a path that no size takes.
+WEFT_IGNORE_FALSE("-Wstringop-overflow")
 /// Moves fewer than 32 bytes.
 inline void move_few(byte* to, const byte* from, index bytes) noexcept
 {
@@ -84,7 +112,7 @@ inline void move_few(byte* to, const byte* from, index bytes) noexcept
     else if (bytes >= 2) both_ends(std::integral_constant<std::uint8_t, 2>{});
     else if (bytes == 1) *to = *from;
 }
-#pragma GCC diagnostic pop
+WEFT_STOP_IGNORING
 
 template <class Batch>
 Batch load_first(const void* from, index bytes) noexcept
@@ -112,7 +140,7 @@ public:
     }
 
     template <class Batch>
-    [[gnu::always_inline]] Batch read(const byte* from, address_range readable, const Batch& rest) const noexcept
+    WEFT_INLINE Batch read(const byte* from, address_range readable, const Batch& rest) const noexcept
     {
         if (end_ - begin_ == vector_bytes) return load<Batch>(from);
         const auto address = reinterpret_cast<std::uintptr_t>(from);
@@ -124,13 +152,13 @@ public:
 
 private:
     template <class Batch>
-    [[gnu::always_inline]] static Batch from_on(index at) noexcept
+    WEFT_INLINE static Batch from_on(index at) noexcept
     {
         static constexpr std::int64_t ramp[] = {0, 0, 0, 0, -1, -1, -1, -1};
         return load<Batch>(reinterpret_cast<const byte*>(ramp + 4) - at);
     }
 
-    [[gnu::noinline, gnu::cold]] static byte_batch<> piece(const byte* from, index begin, index end) noexcept
+    WEFT_NOINLINE WEFT_COLD static byte_batch<> piece(const byte* from, index begin, index end) noexcept
     {
         byte whole[vector_bytes] = {};
         move_few(whole + begin, displaced(from, begin), end - begin);
@@ -144,7 +172,7 @@ private:
 
 /// Stores as much of `value` as fits in `room` bytes.
 template <class Batch>
-[[gnu::always_inline]] inline void store_within(byte* to, const Batch& value, index room) noexcept
+WEFT_INLINE inline void store_within(byte* to, const Batch& value, index room) noexcept
 {
     if (room >= vector_bytes) store_at(to, value);
     else store_first(to, value, room);

@@ -6,18 +6,18 @@
 namespace weft::kernel::inline WEFT_ISA
 {
 /// The line that holds the byte `offset` from `base`.
-[[gnu::always_inline]] inline void prefetch_line(const void* base, index offset = 0) noexcept
+WEFT_INLINE inline void prefetch_line(const void* base, index offset = 0) noexcept
 {
-    __builtin_prefetch(displaced(base, offset));
+    detail::ask_for_line(displaced(base, offset));
 }
 
 /// The lines of `bytes` bytes from there on.
-[[gnu::always_inline]] inline void prefetch(const void* base, index offset, index bytes) noexcept
+WEFT_INLINE inline void prefetch(const void* base, index offset, index bytes) noexcept
 {
     for (index at = 0; at < bytes; at += cache_line) prefetch_line(base, offset + at);
 }
 
-[[gnu::always_inline]] inline void prefetch_rows(const void* first, index rows, index step, index bytes) noexcept
+WEFT_INLINE inline void prefetch_rows(const void* first, index rows, index step, index bytes) noexcept
 {
     for (index row = 0; row < rows; ++row) prefetch(first, row * step, bytes);
 }

@@ -7,10 +7,10 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-#if defined(__AVX2__) && defined(__F16C__)
+#if defined(WEFT_AVX2_F16C)
 /// A vector of 32-bit lanes: floats from 16-bit floats, and otherwise integers.
 template <class From>
-[[gnu::always_inline]] inline auto load_32_bits(const byte* from) noexcept
+WEFT_INLINE inline auto load_32_bits(const byte* from) noexcept
 {
     using integers = batch<std::int32_t>;
     constexpr bool is_signed = std::is_signed_v<From>;
@@ -32,7 +32,7 @@ template <class From>
 
 /// A vector of `To`, which is `float` or `std::int32_t`, from as many elements of 8 or 16 bits.
 template <class To, class From>
-[[gnu::always_inline]] inline batch<To> load_as(const byte* from) noexcept
+WEFT_INLINE inline batch<To> load_as(const byte* from) noexcept
 {
     const auto lanes = load_32_bits<From>(from);
     if constexpr (std::is_same_v<From, bfloat16>) return xsimd::bitwise_cast<To>(lanes << 16);
@@ -41,7 +41,7 @@ template <class To, class From>
 }
 #else
 template <class To, class From>
-[[gnu::always_inline]] inline batch<To> load_as(const byte* from) noexcept
+WEFT_INLINE inline batch<To> load_as(const byte* from) noexcept
 {
     To lanes[batch<To>::size];
     generate_block<lanes_of<To>>(
@@ -52,7 +52,7 @@ template <class To, class From>
 
 /// The other way. Integers are within the range of `To`.
 template <class To, class From>
-[[gnu::always_inline]] inline void store_as(byte* to, const batch<From>& value) noexcept
+WEFT_INLINE inline void store_as(byte* to, const batch<From>& value) noexcept
 {
 #if defined(WEFT_AVX512)
     if constexpr (sizeof(To) == 1) store_at(to, byte_batch<lane_arch>(_mm512_cvtepi32_epi8(value)));
@@ -60,7 +60,7 @@ template <class To, class From>
     else if constexpr (std::is_same_v<To, float16>)
         store_at(to, byte_batch<xsimd::avx2>(_mm512_maskz_cvtps_ph(0xffff, value, _MM_FROUND_TO_NEAREST_INT)));
     else
-#elif defined(__AVX2__) && defined(__F16C__)
+#elif defined(WEFT_AVX2_F16C)
     if constexpr (std::is_integral_v<To>)
     {
         const __m128i low = _mm256_castsi256_si128(value);
@@ -86,8 +86,8 @@ template <class To, class From>
 void widen_elements(byte* to, const byte* from, index count) noexcept
 {
     index done = 0;
-#if defined(__AVX2__) && defined(__F16C__)
-#pragma GCC unroll 4
+#if defined(WEFT_AVX2_F16C)
+    WEFT_UNROLL(4)
     for (; done + lanes_of<To> <= count; done += lanes_of<To>)
         store_at(to + done * width_of<To>, load_as<To, From>(from + done * width_of<From>));
 #endif

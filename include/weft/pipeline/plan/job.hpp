@@ -66,7 +66,7 @@ public:
         direct_.run(memories, own.runner, own.scratch);
     }
 
-    [[noreturn, gnu::cold]] void refuse_layout(std::size_t position, const layout& given) const
+    [[noreturn]] WEFT_COLD void refuse_layout(std::size_t position, const layout& given) const
     {
         const layout& wanted = layouts[position];
         const error_kind kind = given.rank() != wanted.rank() ? rank_mismatch
@@ -77,7 +77,7 @@ public:
     }
 
     /// A null pointer will do for a tensor without elements.
-    [[gnu::cold]] void check_null(std::size_t position) const
+    WEFT_COLD void check_null(std::size_t position) const
     {
         if (element_count(layouts[position].shape) > 0)
             refuse(invalid_argument, "prepare", "the pointer to {} is null", {role_of(position)});
@@ -91,14 +91,14 @@ private:
         return position == 0 ? "the destination" : std::to_string(position - 1).insert(0, "input ");
     }
 
-    [[gnu::noinline]] void run_buffered(std::byte** memories, workspace& own) const
+    WEFT_NOINLINE void run_buffered(std::byte** memories, workspace& own) const
     {
         std::byte* const out = std::exchange(memories[destination_slot], own.spare);
         (target_.is_packed() ? direct_ : buffered_).run(memories, own.runner, own.scratch);
         copy_out(out, own.spare);
     }
 
-    [[gnu::noinline]] void copy_out(std::byte* out, std::byte* spare) const
+    WEFT_NOINLINE void copy_out(std::byte* out, std::byte* spare) const
     {
         const loan_scope alone{loan{}};
         strided boxes[2];

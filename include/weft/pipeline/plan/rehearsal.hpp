@@ -47,14 +47,15 @@ index scratch_wanted(checker& check, const step_list<Use>& list)
     std::vector<strided> boxes;
     for (const step& next : list.steps)
     {
-        if (next.does != step::kind::call) continue;
+        if (next.does == step::kind::check) continue;
         const std::span operands = next.operands.in(list.operands);
         boxes.resize(operands.size());
         for (std::size_t i = 0; i < boxes.size(); ++i)
             (i == 0 ? target : source).make_room_for(check, list.restored(operands[i]));
         for (std::size_t i = 0; i < boxes.size(); ++i)
             (i == 0 ? target : source).stand_for(boxes[i], list.restored(operands[i]));
-        next.owner->rehearse(list.restored(next.box), boxes);
+        if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
+        else next.owner->rehearse(list.restored(next.box), boxes);
     }
     return none.wanted();
 }

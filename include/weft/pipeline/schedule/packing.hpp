@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "weft/kernel/box/strided.hpp"
+#include "weft/pipeline/stage.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

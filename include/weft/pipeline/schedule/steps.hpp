@@ -92,7 +92,7 @@ public:
         if (boxes_.size() < operands) boxes_.resize(operands);
     }
 
-    [[gnu::noinline]] void run(const step_list<Use>& list, const step& next, std::byte* const* memories)
+    WEFT_NOINLINE void run(const step_list<Use>& list, const step& next, std::byte* const* memories)
     {
         make_room(next.operands.count);
         const std::span boxes(boxes_.data(), next.operands.count);

@@ -83,7 +83,7 @@ void list_operands(checker& check, std::vector<edge>& operands, const X& x)
 /// Broadcasts the operands together, and returns their shape. Where that merges an operand's axes, all are then given
 /// those axes, so that the kernel can read it in place.
 template <class = on_demand>
-[[gnu::noinline]] dims line_up(checker& check, std::vector<edge>& operands)
+WEFT_NOINLINE dims line_up(checker& check, std::vector<edge>& operands)
 {
     dims shape;
     for (const edge& operand : operands) broadcast_together(check, shape, operand.shape());

@@ -64,7 +64,7 @@ edge joined_edges(checker& check, std::vector<edge> parts, std::size_t axis)
 }
 
 template <class = on_demand>
-[[gnu::noinline]] edge checked_join(checker& check, std::vector<edge> parts, index axis, bool new_axis)
+WEFT_NOINLINE edge checked_join(checker& check, std::vector<edge> parts, index axis, bool new_axis)
 {
     std::vector<dims> shapes;
     shapes.reserve(parts.size());
@@ -109,7 +109,7 @@ template <class Parts>
 concept piped_range = tensor_range<Parts> && piped<part_of<Parts>>;
 
 template <class = on_demand>
-[[gnu::noinline]] edge rolled_edge(checker& check, edge x, const dims& shifts, const dims& axes)
+WEFT_NOINLINE edge rolled_edge(checker& check, edge x, const dims& shifts, const dims& axes)
 {
     const dims offsets = roll_offsets(check, x.shape(), shifts, axes);
     for (std::size_t axis = x.rank(); axis-- > 0;)

@@ -98,7 +98,7 @@ edge extension(checker& check, const edge& x, std::size_t axis, index width, pad
 
 /// `value` is a single element.
 template <class = on_demand>
-[[gnu::noinline]] edge padded_edge(checker& check, edge x, const pad_options& options, const edge& value)
+WEFT_NOINLINE edge padded_edge(checker& check, edge x, const pad_options& options, const edge& value)
 {
     const padding whole = padded(check, x.shape(), options);
     if (element_count(whole.shape) == 0) return empty_edge(check, x, whole.shape, x.width());

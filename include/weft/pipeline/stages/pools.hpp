@@ -98,7 +98,7 @@ pipeline<std::conditional_t<real<T>, index, T>> piped_pool_indices(checker& chec
 }
 
 template <class = on_demand>
-[[gnu::noinline]] edge unfolded_edge(checker& check, edge x, const patch_options& options, const edge& zero)
+WEFT_NOINLINE edge unfolded_edge(checker& check, edge x, const patch_options& options, const edge& zero)
 {
     const patching patches = patches_of(check, x.shape(), options);
     if (element_count(patches.columns) == 0) return empty_edge(check, x, patches.columns, x.width());

@@ -2,6 +2,7 @@
 // those.
 #pragma once
 
+#include "weft/infer/slice.hpp"
 #include "weft/ops/reduce.hpp"
 #include "weft/pipeline/stages/joins.hpp"
 #include "weft/pipeline/stages/whole.hpp"
@@ -97,8 +98,8 @@ reduced_blocks blocks_for(const edge& x, axis_set axes)
 
 /// One result for each block, along the blocks' axis.
 template <class = on_demand>
-[[gnu::noinline]] edge block_results(checker& check, const edge& x, axis_set axes, reduced_blocks blocks,
-                                     const reducer& how)
+WEFT_NOINLINE edge block_results(checker& check, const edge& x, axis_set axes, reduced_blocks blocks,
+                                 const reducer& how)
 {
     const std::size_t axis = blocks.axis;
     const index count = x.shape()[axis] / blocks.size;

@@ -11,7 +11,7 @@ namespace weft::detail::inline WEFT_ISA
 /// `x` in a `shape` each extent of which is a whole number of times its own. The copies follow each other, or with
 /// `adjacent` each element is next to its own.
 template <class = on_demand>
-[[gnu::noinline]] edge replicated(checker& check, const edge& x, const dims& shape, bool adjacent)
+WEFT_NOINLINE edge replicated(checker& check, const edge& x, const dims& shape, bool adjacent)
 {
     if (element_count(shape) == 0) return empty_edge(check, x, shape, x.width());
     check.shape(shape, x.width());
@@ -93,7 +93,7 @@ edge repeated_edge(checker& check, const edge& x, const dims& counts, index axis
 
 /// With `widens`, this is depth_to_space.
 template <class = on_demand>
-[[gnu::noinline]] edge traded_depth(checker& check, const edge& x, index side, depth_mode mode, bool widens)
+WEFT_NOINLINE edge traded_depth(checker& check, const edge& x, index side, depth_mode mode, bool widens)
 {
     const dims shape = (widens ? widened : deepened)(check, x.shape(), side, mode);
     if (element_count(shape) == 0) return empty_edge(check, x, shape, x.width());

@@ -43,8 +43,8 @@ private:
 
 /// The outputs that lie outside the input are a padding of the others with `outside`.
 template <class = on_demand>
-[[gnu::noinline]] edge resampled_edge(checker& check, const edge& x, const dims& shape, resize_geometry& geometry,
-                                      resampler how, const edge& outside)
+WEFT_NOINLINE edge resampled_edge(checker& check, const edge& x, const dims& shape, resize_geometry& geometry,
+                                  resampler how, const edge& outside)
 {
     if (element_count(shape) == 0) return empty_edge(check, x, shape, x.width());
     check.shape(shape, x.width());

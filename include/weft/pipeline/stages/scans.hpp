@@ -92,9 +92,12 @@ template <tensor X, tensor Condition>
 {
     static_cast<void>(detail::as_condition(condition));
     detail::checker check{"compress"};
-    const detail::edge source = detail::edge_of(check, std::forward<X>(x));
+    detail::edge source = detail::edge_of(check, std::forward<X>(x));
     const detail::edge flags = detail::edge_of(check, std::forward<Condition>(condition));
-    dims shape = axis ? source.shape() : dims{detail::element_count(source.shape())};
+
+    // The flat kernel's own buffer depends on the condition, so a plan could not learn its size from zeros.
+    if (!axis) source = detail::reshaped_edge(check, source, {detail::element_count(source.shape())});
+    dims shape = source.shape();
     const detail::selection chosen = selection_of(check, shape, flags.shape(), axis.value_or(0));
     shape[chosen.axis] = detail::count_now(
         check, detail::pipeline_from<detail::element_of<Condition>>(narrowed(flags, 0, 0, chosen.length)));

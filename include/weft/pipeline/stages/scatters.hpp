@@ -58,39 +58,44 @@ concept not_bounds = !std::same_as<Combine, bounds>;
 
 namespace weft::inline WEFT_ISA
 {
-/// Defines an operation's forms with and without `combine`. `parameter` is any that comes before that, with a comma,
-/// and `passed` its name, each in parentheses.
+// What may come between the updates and `combine`, as a parameter and as an argument.
+#define WEFT_PARAMETER_NUMBERS const scatter_dims &numbers,
+#define WEFT_PASSED_NUMBERS , numbers
+#define WEFT_PARAMETER_AXIS detail::integer axis,
+#define WEFT_PASSED_AXIS , axis
+#define WEFT_PARAMETER_NOTHING
+#define WEFT_PASSED_NOTHING
+
+/// Defines an operation's forms with and without `combine`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists
-#define WEFT_PIPED_SCATTER(name, by_default, parameter, passed)                                                        \
+#define WEFT_PIPED_SCATTER(name, by_default, extra)                                                                    \
     template <tensor X, class Indices = detail::listed_indices, class Updates, detail::not_bounds Combine>             \
         requires detail::any_piped<X, Indices, Updates>                                                                \
-    [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates, WEFT_LIST parameter Combine combine,          \
+    [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates, WEFT_PARAMETER_##extra Combine combine,       \
                             bounds outside = by_default)                                                               \
     {                                                                                                                  \
         return detail::piped_update(                                                                                   \
             #name, std::forward<X>(x), std::forward<Indices>(indices), std::forward<Updates>(updates), outside,        \
-            [&](const dims& a, const dims& b, const dims& c) {                                                         \
-                return infer::name(a, b, c WEFT_AFTER_OPERAND passed);                                                 \
-            },                                                                                                         \
+            [&](const dims& a, const dims& b, const dims& c) { return infer::name(a, b, c WEFT_PASSED_##extra); },     \
             [=](detail::operand to, const detail::index_argument& where, detail::argument values,                      \
                 bool is_rehearsal) mutable {                                                                           \
-                detail::run_##name(to, where, values WEFT_AFTER_OPERAND passed,                                        \
+                detail::run_##name(to, where, values WEFT_PASSED_##extra,                                              \
                                    detail::piped_kernel_for<X>(combine, is_rehearsal), outside);                       \
             });                                                                                                        \
     }                                                                                                                  \
     template <tensor X, class Indices = detail::listed_indices, class Updates>                                         \
         requires detail::any_piped<X, Indices, Updates>                                                                \
     [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates,                                               \
-                            WEFT_LIST parameter bounds outside = by_default)                                           \
+                            WEFT_PARAMETER_##extra bounds outside = by_default)                                        \
     {                                                                                                                  \
         return weft::name(std::forward<X>(x), std::forward<Indices>(indices),                                          \
-                          std::forward<Updates>(updates) WEFT_AFTER_OPERAND passed, combine::replace, outside);        \
+                          std::forward<Updates>(updates) WEFT_PASSED_##extra, combine::replace, outside);              \
     }
 // NOLINTEND(bugprone-macro-parentheses)
-WEFT_PIPED_SCATTER(scatter, bounds::drop, (const scatter_dims& numbers, ), (numbers))
-WEFT_PIPED_SCATTER(put, bounds::error, (detail::integer axis, ), (axis))
-WEFT_PIPED_SCATTER(put_along_axis, bounds::error, (detail::integer axis, ), (axis))
-WEFT_PIPED_SCATTER(scatter_nd, bounds::error, (), ())
+WEFT_PIPED_SCATTER(scatter, bounds::drop, NUMBERS)
+WEFT_PIPED_SCATTER(put, bounds::error, AXIS)
+WEFT_PIPED_SCATTER(put_along_axis, bounds::error, AXIS)
+WEFT_PIPED_SCATTER(scatter_nd, bounds::error, NOTHING)
 #undef WEFT_PIPED_SCATTER
 
 template <tensor X, tensor Update, class Starts = detail::listed_indices>

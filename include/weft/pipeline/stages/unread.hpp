@@ -20,7 +20,7 @@ public:
 };
 
 template <class = on_demand>
-[[gnu::noinline]] edge with_checks_of(checker& check, std::vector<edge> unread, const edge& result)
+WEFT_NOINLINE edge with_checks_of(checker& check, std::vector<edge> unread, const edge& result)
 {
     std::erase_if(unread, [](const edge& input) { return !input.from->can_refuse; });
     return unread.empty() ? result : added(check, new checking_stage<>(check.op(), result, unread));

@@ -8,7 +8,7 @@ namespace weft::detail::inline WEFT_ISA
 {
 /// Gives `x` another shape, if a map can express that.
 template <class = on_demand>
-[[gnu::noinline]] bool regroup_in_place(edge& x, const dims& shape)
+WEFT_NOINLINE bool regroup_in_place(edge& x, const dims& shape)
 {
     if (x.shape() == shape) return true;
     axis_map map;
@@ -95,7 +95,7 @@ private:
 /// `x` in row-major order in a checked `shape` of as many elements. Each group of axes that the shape cuts elsewhere
 /// than `x` does is merged, and then split anew.
 template <class = on_demand>
-[[gnu::noinline]] edge reshaped_edge(checker& check, edge x, const dims& shape)
+WEFT_NOINLINE edge reshaped_edge(checker& check, edge x, const dims& shape)
 {
     do
         if (regroup_in_place(x, shape)) return x;

@@ -1,88 +1,12 @@
-// Max pooling in tiles that also says where each maximum is.
+// Max pooling with indices, with vectors that run along padded copies of the rows.
 #pragma once
 
-#include "weft/kernel/pool/label_loops.hpp"
-#include "weft/kernel/pool/padded_rows.hpp"
+#include "weft/kernel/pool/labelled_job.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// All that depends on the element type. Types under four bytes are compared as floats, to have room for the labels.
-struct argmax_kernels
-{
-    index width;  ///< of the working type
-    const void* lowest;
-    const void* empty;  ///< the same in the element type
-    void (*run)(const argmax_rows&, byte* to, const byte* from);
-    void (*resolve)(index*, const byte*, const index*, const index*, index, index);
-    converter to_working;
-    converter from_working;
-};
-
-/// Once `fit` has accepted it, this is the plan. Its boxes are at null.
-struct argmax_job
-{
-    strided values;
-    strided indices;
-    strided x;
-    window_geometry windows;
-    extent_list index_steps;  ///< along each axis of x
-    argmax_kernels op;
-    tile_shape shape{};
-    index taps = 1;
-
-    /// `boxes` are the values, the indices and the input.
-    [[gnu::noinline]] argmax_job(std::span<strided, 3> boxes, const window_geometry& geometry, const dims& steps,
-                                 const argmax_kernels& kernels) noexcept
-        : windows(geometry), op(kernels)
-    {
-        join_planes(boxes);
-        values = boxes[0].placed_at(nullptr);
-        indices = boxes[1].placed_at(nullptr);
-        x = boxes[2].placed_at(nullptr);
-        for (const index step : steps) index_steps.push_back(step);
-    }
-
-    /// Whether labels and buffers can hold these windows.
-    [[gnu::noinline]] bool fit()
-    {
-        if (!suits_tiles(windows) || x.count() > index{1} << 58) return false;
-        double reach = 0;
-        for (std::size_t i = 0; i < windows.size(); ++i)
-            reach += (covered(windows[i], windows[i].outputs) + static_cast<double>(windows[i].before))
-                     * static_cast<double>(index_steps[i + 2]);
-        const auto plane_bytes = [this](const extent_list& tile) {
-            const index lanes = vector_bytes / op.width;
-            double padded =
-                padded_rows::row_elements(windows.back(), tile.back(), op.width) * static_cast<double>(op.width);
-            double found = (static_cast<double>(tile.back()) + static_cast<double>(lanes)) * sizeof(index);
-            for (std::size_t i = 0; i + 1 < tile.size(); ++i)
-            {
-                padded *= covered(windows[i], tile[i]);
-                found *= static_cast<double>(tile[i]);
-            }
-            return padded > found ? padded : found;
-        };
-        const auto slack = [this](std::size_t axis, index outputs) {
-            return halo_ratio(windows[axis], outputs) / (axis + 1 == windows.size() ? tuning::labelled_row_bias : 1);
-        };
-        const bool interleaved = magnitude(x.axes[1].stride) == x.width;
-        const index planes = interleaved ? smaller(x.axes[1].extent, cache_line / op.width) : 1;
-        shape = fit_tile(values, planes, tuning::labelled_tile, plane_bytes, slack);
-        const index job_bytes = larger(x.bytes(), indices.bytes());
-        if (!shape.fits(job_bytes)) shape = fit_tile(values, 1, tuning::labelled_tile, plane_bytes, slack);
-        if (!shape.fits(job_bytes) || reach > 0x1p55) return false;
-        index last_label = 0;
-        for (std::size_t i = 0; i < windows.size(); ++i)
-        {
-            taps *= windows[i].kernel;
-            last_label += (windows[i].span() - 1) * index_steps[i + 2];
-        }
-        return op.width == 8 || last_label <= INT32_MAX;
-    }
-};
-
 /// The steps that take one tile, [planes, spatial...], from input to values and indices.
-class argmax_passes
+class argmax_along_rows
 {
 public:
     enum buffer : std::uint8_t
@@ -102,7 +26,7 @@ public:
                + (job.windows.back().stride > 2 ? phases + 1 : phases) * buffer_pitch(job.shape.bytes);
     }
 
-    argmax_passes(const argmax_job& job, byte* memory) noexcept
+    argmax_along_rows(const argmax_job& job, byte* memory) noexcept
         : job_(job), op_(job.op), taps_(reinterpret_cast<indexed_tap*>(memory)),
           memory_(memory + room_for<indexed_tap>(job.taps)), pitch_(buffer_pitch(job.shape.bytes))
     {
@@ -121,7 +45,7 @@ public:
         plan_store(store_indices_, tile.of(indices), shape, found);
     }
 
-    [[gnu::noinline]] void run(byte* values, byte* indices, byte* x, index base) const noexcept
+    WEFT_NOINLINE void run(byte* values, byte* indices, byte* x, index base) const noexcept
     {
         if (op_.to_working != nullptr)
         {
@@ -142,7 +66,7 @@ private:
     byte* at(buffer place) const noexcept { return memory_ + place * pitch_; }
     index* list(buffer place) const noexcept { return reinterpret_cast<index*>(at(place)); }
 
-    [[gnu::noinline]] void plan_input(const strided& x, const window_geometry& windows) noexcept
+    WEFT_NOINLINE void plan_input(const strided& x, const window_geometry& windows) noexcept
     {
         const std::size_t last = windows.size();
         strided shape = x;
@@ -159,7 +83,7 @@ private:
 
     /// Returns the shape of the results, which are kept in rows of whole vectors so that every later step is one flat
     /// loop.
-    [[gnu::noinline]] strided plan_search(const strided& values, const window_geometry& windows) noexcept
+    WEFT_NOINLINE strided plan_search(const strided& values, const window_geometry& windows) noexcept
     {
         const std::size_t last = windows.size();
         strided shape = values;
@@ -176,8 +100,8 @@ private:
         return shape;
     }
 
-    [[gnu::noinline]] void plan_store(copy_plan& store, const strided& to, const strided& shape,
-                                      buffer place) const noexcept
+    WEFT_NOINLINE void plan_store(copy_plan& store, const strided& to, const strided& shape,
+                                  buffer place) const noexcept
     {
         strided results = shape.packed(at(place), to.width);
         results.narrow(to.rank() - 1, 0, to.axes.back().extent);
@@ -236,36 +160,4 @@ private:
     copy_plan store_values_;
     copy_plan store_indices_;
 };
-
-/// Runs a job that fits, on the values, the indices and the input at these places.
-[[gnu::noinline]] inline void pool_with_labels(const argmax_job& job, std::array<byte*, 3> origins)
-{
-    const strided values = job.values.placed_at(origins[0]);
-    const strided indices = job.indices.placed_at(origins[1]);
-    const strided x = job.x.placed_at(origins[2]);
-    const auto work = [&](tile_cursor& tiles, byte* memory) {
-        auto& part = emplace<tile_geometry>(memory);
-        byte* const buffers = memory + room_for<argmax_passes>();
-        auto& passes = emplace<argmax_passes>(memory, job, buffers);
-        while (tiles.next())
-        {
-            const plane_tile& tile = tiles.tile();
-            const bool differs = part.move_to(tile, job.windows);
-            if (part.reads_nothing)
-            {
-                static constexpr index nowhere = -1;
-                fill_tile(tile, values, job.op.empty);
-                fill_tile(tile, indices, &nowhere);
-                continue;
-            }
-            if (differs) passes.plan(tile, values, indices, part, x);
-            index base = tile.entry * job.index_steps[0] + tile.planes.first * job.index_steps[1];
-            for (std::size_t i = 0; i < job.windows.size(); ++i)
-                base += part.input.box[i].first * job.index_steps[i + 2];
-            passes.run(tile.origin_in(values), tile.origin_in(indices), part.input.origin_in(x), base);
-        }
-    };
-    const index memory = room_for<tile_geometry>() + room_for<argmax_passes>() + argmax_passes::bytes_for(job);
-    share_tiles(values, job.shape, larger(x.bytes(), indices.bytes()), memory, work);
-}
 }  // namespace weft::kernel::inline WEFT_ISA

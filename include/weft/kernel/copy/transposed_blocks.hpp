@@ -1,0 +1,57 @@
+// Transposing a small block in registers.
+#pragma once
+
+#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/simd/shuffle.hpp"
+
+namespace weft::kernel::inline WEFT_ISA
+{
+/// A block writes one batch to each of `side` target rows, from `length` source rows. The loads already put each lane
+/// in its place, so only the cheap shuffles within lanes remain.
+template <index Width, class Arch, index Lane = lane_bytes>
+struct transposed_block
+{
+    static constexpr index side = Lane / Width;
+    static constexpr index length = width_of<byte_batch<Arch>> / Width;
+
+    /// `target(i)` and `source(i)` give the rows' addresses.
+    template <class Target, class Source>
+    WEFT_INLINE static void move(const Target& target, const Source& source) noexcept
+    {
+        byte_batch<Arch> v[static_cast<std::size_t>(side)];
+        unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+            v[i] = gather_lanes<Arch, Lane>([&](index lane) { return source(static_cast<index>(i) + lane * side); });
+        });
+        unrolled<std::countr_zero(static_cast<unsigned>(side))>(
+            [&](std::size_t) WEFT_INLINE_LAMBDA { riffle<Width, Lane>(v); });
+        unrolled<side>([&](std::size_t i) { store_at(target(static_cast<index>(i)), v[i]); });
+    }
+
+    /// A small matrix of at least one block each way. The last blocks overlap their neighbours.
+    static void run(const copy_loops& loops, byte* to, const byte* from) noexcept
+    {
+        const index rows = loops.rows.extent;
+        const index count = loops.inner.extent;
+        const index to_step = loops.rows.step[0];
+        const index from_step = loops.inner.step[1];
+        for (index next_row = 0; next_row < rows; next_row += side)
+            for (index next = 0; next < count; next += length)
+            {
+                const index row = smaller(next_row, rows - side);
+                const index i = smaller(next, count - length);
+                byte* const target = to + row * to_step + i * Width;
+                const byte* const source = from + i * from_step + row * Width;
+                move([=](index k) { return target + k * to_step; }, [=](index k) { return source + k * from_step; });
+            }
+    }
+};
+
+template <class Arch>
+copy_kernel transposer_for(index width) noexcept
+{
+    return width == 1   ? transposed_block<1, Arch>::run
+           : width == 2 ? transposed_block<2, Arch>::run
+           : width == 4 ? transposed_block<4, Arch>::run
+                        : transposed_block<8, Arch>::run;
+}
+}  // namespace weft::kernel::inline WEFT_ISA
