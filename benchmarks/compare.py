@@ -1,23 +1,24 @@
 """Times weft beside its peers and memcpy in one process, checking every result first."""
 
 import ctypes
-import runpy
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
+import cv2
 import jax
 import numpy as np
 import onnxruntime
 import torch
-from onnx import helper, numpy_helper
+from onnx import helper
 
 import compiler
-from operations import DTYPES, Work
+from work import DTYPES, Work
 
 Call = Callable[[], Any]
+CPP_PEERS = {"xtensor": [], "eigen": [], "onednn": ["-ldnnl"], "xnnpack": ["-lXNNPACK"]}  # with their libraries
+cv2.setNumThreads(1)
 
 
 class Ints(ctypes.Structure):
@@ -29,8 +30,8 @@ class Tensor(ctypes.Structure):
 
 
 def load_side(name: str, flags: Sequence[str]) -> ctypes.CDLL:
-    source = compiler.HERE / "sides" / f"{name}.cpp"
-    library = ctypes.CDLL(str(compiler.build(name, [source], ["-shared", "-fPIC", *flags])))
+    sources = sorted((compiler.HERE / "sides").glob(f"{name}*.cpp"))
+    library = ctypes.CDLL(str(compiler.build(name, sources, ["-shared", "-fPIC", *flags])))
     library.run.restype = ctypes.c_bool
     return library
 
@@ -42,20 +43,23 @@ def aligned(array: np.ndarray) -> np.ndarray:
     return copy
 
 
-def cpp_call(library: ctypes.CDLL, work: Work, out: np.ndarray) -> Call | None:
+def cpp_call(library: ctypes.CDLL, work: Work, outs: Sequence[np.ndarray]) -> Call | None:
+    if hasattr(library, "forget"):
+        library.forget()
+
     def ints(values: Sequence[int]) -> Ints:
         return Ints((ctypes.c_int64 * len(values))(*values), len(values))
 
     names = {np.dtype(dtype): name.encode() for name, dtype in DTYPES.items()}
-    arrays = [out, *work.inputs, *work.extra_outputs]
+    arrays = [outs[0], *work.inputs, *outs[1:]]
     tensors = (Tensor * len(arrays))(*[Tensor(a.ctypes.data, names[a.dtype], ints(a.shape)) for a in arrays])
     attrs = (Ints * len(work.attrs))(*map(ints, work.attrs))
     arguments = (work.op.encode(), tensors, ctypes.c_size_t(len(arrays)), attrs)
-    return (lambda: library.run(*arguments) and out) if library.run(*arguments) else None
+    return (lambda: library.run(*arguments) and outs[0]) if library.run(*arguments) else None
 
 
-def onnx_call(work: Work, out: np.ndarray) -> Call | None:
-    if not work.onnx or out.dtype.name in ("bfloat16", "complex128"):
+def onnx_call(work: Work, outs: Sequence[np.ndarray]) -> Call | None:
+    if not work.onnx or outs[0].dtype.name in ("bfloat16", "complex128"):
         return None
 
     def describe(arrays: dict[str, np.ndarray]) -> list[Any]:
@@ -64,12 +68,10 @@ def onnx_call(work: Work, out: np.ndarray) -> Call | None:
             for name, a in arrays.items()
         ]
 
-    op, attributes, constants = work.onnx
     inputs = {f"x{i}": x for i, x in enumerate(work.inputs)}
-    outputs = {f"y{i}": y for i, y in enumerate([out, *work.extra_outputs])}
-    weights = [numpy_helper.from_array(c, f"c{i}") for i, c in enumerate(constants)]
-    node = helper.make_node(op, [*inputs, *[w.name for w in weights]], list(outputs), **attributes)
-    graph = helper.make_graph([node], op, describe(inputs), describe(outputs), weights)
+    outputs = {f"y{i}": y for i, y in enumerate(outs)}
+    nodes, constants = work.onnx.flattened(list(outputs))
+    graph = helper.make_graph(nodes, work.op, describe(inputs), describe(outputs), constants)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 19)], ir_version=9)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
@@ -79,7 +81,7 @@ def onnx_call(work: Work, out: np.ndarray) -> Call | None:
         binding.bind_cpu_input(name, x)
     for name, y in outputs.items():
         binding.bind_output(name, "cpu", 0, y.dtype, y.shape, y.ctypes.data)
-    return lambda: session.run_with_iobinding(binding) or out
+    return lambda: session.run_with_iobinding(binding) or outs[0]
 
 
 def to_torch(x: np.ndarray) -> torch.Tensor:
@@ -88,17 +90,21 @@ def to_torch(x: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(x)
 
 
-def check(name: str, work: Work, call: Call, out: np.ndarray, expected: np.ndarray) -> None:
-    for array in (out, *work.extra_outputs):
+def as_array(result: Any) -> np.ndarray:
+    if isinstance(result, torch.Tensor) and result.dtype == torch.bfloat16:
+        return result.view(torch.uint16).numpy().view(DTYPES["bf16"])
+    return np.array(result)
+
+
+def check(name: str, work: Work, call: Call, outs: Sequence[np.ndarray], expected: np.ndarray) -> None:
+    for array in outs:
         array[...] = 0
     got = call()
-    got = out if got is None else got[0] if isinstance(got, tuple) else got
-    if isinstance(got, torch.Tensor) and got.dtype == torch.bfloat16:
-        got = got.float()
-    wide = np.complex128 if out.dtype.kind == "c" else np.float32
-    np.testing.assert_allclose(np.asarray(got).astype(wide), expected.astype(wide), rtol=1e-4, atol=1e-4, err_msg=name)
-    if name == "weft" and work.extra_outputs:
-        np.testing.assert_array_equal(work.inputs[0].ravel()[work.extra_outputs[0]], expected)
+    wide = np.complex128 if expected.dtype.kind == "c" else np.float32
+    got = as_array(outs[0] if got is None else got).astype(wide)
+    np.testing.assert_allclose(got, expected.astype(wide), rtol=1e-4, atol=work.tolerance, err_msg=name)
+    if name == "weft" and work.locate:
+        np.testing.assert_array_equal(work.locate(outs[1], *work.inputs), expected)
 
 
 def fastest(calls: dict[str, Call], seconds: float) -> dict[str, float]:
@@ -120,30 +126,37 @@ def fastest(calls: dict[str, Call], seconds: float) -> dict[str, float]:
 
 def measure(work: Work, sides: dict[str, ctypes.CDLL], seconds: float) -> dict[str, float]:
     work.inputs = [aligned(x) for x in work.inputs]
-    jitted, on_jax = jax.jit(work.jax), [jax.numpy.asarray(x) for x in work.inputs]
-    expected = np.array(jitted(*on_jax))
+    on_jax, on_torch = [jax.numpy.asarray(x) for x in work.inputs], list(map(to_torch, work.inputs))
+    jitted = partial(jax.jit(work.jax), *on_jax) if work.jax else None
+    blank = torch.zeros(work.out_shape or (), dtype=on_torch[0].dtype)
+    expected = as_array(jitted() if jitted else work.torch and work.torch(blank, *on_torch))
     out = aligned(expected)
+    outs = [out, aligned(np.zeros(out.shape, np.int64))] if work.locate else [out]
     candidates: dict[str, Call | None] = {
         "numpy": partial(work.numpy, out, *work.inputs) if work.numpy else None,
-        "torch": partial(work.torch, *map(to_torch, (out, *work.inputs))) if work.torch else None,
-        "onnxruntime": onnx_call(work, out),
-        "jax": None if work.extra_outputs else lambda: jitted(*on_jax).block_until_ready(),
-        **{name: cpp_call(library, work, out) for name, library in sides.items()},
+        "torch": partial(work.torch, to_torch(out), *on_torch) if work.torch else None,
+        "onnxruntime": onnx_call(work, outs),
+        "jax": (lambda: jitted().block_until_ready()) if jitted else None,
+        "opencv": partial(work.opencv, out, *work.inputs) if work.opencv else None,
+        **{name: cpp_call(library, work, outs) for name, library in sides.items()},
     }
     calls = {name: call for name, call in candidates.items() if call}
-    if "weft" in sides and "weft" not in calls:
-        raise SystemExit(f"sides/weft.cpp has no {work.op} for {out.dtype}")
+    if "weft" not in calls:
+        raise SystemExit(f"weft's side has no {work.op} for {out.dtype}")
     for name, call in calls.items():
-        check(name, work, call, out, expected)
+        check(name, work, call, outs, expected)
     read = work.bytes_read or sum(x.nbytes for x in work.inputs)
-    half = (read + sum(y.nbytes for y in (out, *work.extra_outputs))) // 2
+    half = (read + sum(y.nbytes for y in outs)) // 2
     source, target = aligned(np.ones(half, np.uint8)), aligned(np.ones(half, np.uint8))
     return fastest({**calls, "memcpy": lambda: np.copyto(target, source)}, seconds)
 
 
-def compare(workloads: Path, only: str, flags: Sequence[str], seconds: float) -> Iterator[tuple[str, dict[str, float]]]:
-    """Yields each chosen workload's name, and the seconds that every library took for it."""
-    sides = {name: load_side(name, flags) for name in ("xtensor", "eigen", "weft")}
-    for name, make in runpy.run_path(str(workloads))["WORKLOADS"].items():
+def compare(
+    workloads: Mapping[str, Callable[[], Work]], only: str, flags: Sequence[str], seconds: float
+) -> Iterator[tuple[str, dict[str, float]]]:
+    """Yields each chosen workload's name, and the seconds that every library took for it. `flags` are weft's."""
+    sides = {name: load_side(name, ["-march=native", *libraries]) for name, libraries in CPP_PEERS.items()}
+    sides["weft"] = load_side("weft", flags)
+    for name, make in workloads.items():
         if only in name:
             yield name, measure(make(), sides, seconds)

@@ -18,10 +18,11 @@ COMMAND = [CXX, "-std=c++20", "-DNDEBUG", f"-I{WEFT}", f"-isystem{PACKAGES}", f"
 
 def build(name: str, sources: Sequence[Path], flags: Sequence[str]) -> Path:
     """Links `sources` at -O3, unless the same text has been built with the same command before."""
-    command = [*COMMAND, "-O3", *flags, *map(str, sources)]
-    text = b"".join(file.read_bytes() for file in [*sources, *sorted(sources[0].parent.glob("*.hpp"))])
-    if b"<weft/" in text:
-        text += b"".join(header.read_bytes() for header in sorted(WEFT.rglob("*.hpp")))
+    command = [*COMMAND, "-O3", *map(str, sources), f"-L{PACKAGES.parent / 'lib'}", *flags]
+    files = [*sources, *sorted(sources[0].parent.glob("*.hpp")), *(Path(flag) for flag in flags if flag.endswith(".a"))]
+    if any(b"weft::" in source.read_bytes() for source in sources):
+        files += sorted(WEFT.rglob("*.hpp"))
+    text = b"".join(file.read_bytes() for file in files)
     output = BUILD / "cache" / f"{name}-{hashlib.sha256(repr(command).encode() + text).hexdigest()[:16]}"
     if not output.exists():
         print(f"building {name}", file=sys.stderr)

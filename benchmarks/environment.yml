@@ -8,6 +8,8 @@ dependencies:
   - pytorch-cpu
   - jax
   - jaxlib=*=*cpu*
+  - py-opencv=*=*headless*
+  - onednn
   - eigen
   - xtensor=0.27.1
   - xsimd

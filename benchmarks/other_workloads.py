@@ -1,6 +1,7 @@
 """The same families at other shapes, ranks, strides and element types, which show whether the speed carries over."""
 
 import operations as o
+from operations import Window
 
 WORKLOADS = {
     "view/transpose 1013x777 f64": lambda: o.transpose([1013, 777], [1, 0], "f64"),
@@ -37,17 +38,17 @@ WORKLOADS = {
     "index/scatter-max rows of 100": lambda: o.scatter([3000, 100], 20_000, "max"),
     "index/compress a tenth u8": lambda: o.compress([1_500_000], 0.1, "u8"),
     "index/compress rows of 6 f64": lambda: o.compress([100_000, 6], 0.8, "f64"),
-    "window/max 3x3 stride 2 on 13x13": lambda: o.pool([8, 256, 13, 13], 3, 2, 0),
-    "window/max 3x3 f16": lambda: o.pool([1, 96, 55, 55], 3, 1, 1, "f16"),
-    "window/max 3x3 stride 3 f64": lambda: o.pool([2, 24, 99, 101], 3, 3, 0, "f64"),
-    "window/max 7x7 u8": lambda: o.pool([1, 3, 360, 641], 7, 1, 3, "u8"),
-    "window/max 1-D 4 stride 4": lambda: o.pool([4, 64, 4001], 4, 4, 0),
-    "window/max 2x2x2 stride 2": lambda: o.pool([1, 16, 24, 46, 46], 2, 2, 0),
-    "window/max 3x3 stride 2 with indices": lambda: o.pool([2, 48, 57, 57], 3, 2, 1, kind="indices"),
-    "window/max 2x2 with 24 channels last": lambda: o.pool_channels_last([2, 150, 150, 24], 2, 2, 0),
-    "window/average 2x2 stride 2": lambda: o.pool([2, 128, 56, 56], 2, 2, 0, kind="average"),
-    "window/average 7x7 global": lambda: o.pool([8, 1024, 7, 7], 7, 1, 0, kind="average"),
-    "window/col2im 5x5 on 28x28": lambda: o.patches([2, 24, 28, 28], 5, 1, 2, fold=True),
-    "window/col2im 3x3 stride 2": lambda: o.patches([1, 96, 57, 61], 3, 2, 1, fold=True),
-    "window/im2col 7x7 stride 2": lambda: o.patches([1, 3, 224, 224], 7, 2, 3, fold=False),
+    "window/max 3x3 stride 2 on 13x13": lambda: o.pool([8, 256, 13, 13], Window(3, 2, 0)),
+    "window/max 3x3 f16": lambda: o.pool([1, 96, 55, 55], Window(3, 1, 1), "f16"),
+    "window/max 3x3 stride 3 f64": lambda: o.pool([2, 24, 99, 101], Window(3, 3, 0), "f64"),
+    "window/max 7x7 u8": lambda: o.pool([1, 3, 360, 641], Window(7, 1, 3), "u8"),
+    "window/max 1-D 4 stride 4": lambda: o.pool([4, 64, 4001], Window(4, 4, 0, axes=1)),
+    "window/max 2x2x2 stride 2": lambda: o.pool([1, 16, 24, 46, 46], Window(2, 2, 0, axes=3)),
+    "window/max 3x3 stride 2 with indices": lambda: o.pool([2, 48, 57, 57], Window(3, 2, 1), kind="indices"),
+    "window/max 2x2 with 24 channels last": lambda: o.pool_channels_last([2, 150, 150, 24], Window(2, 2, 0)),
+    "window/average 2x2 stride 2": lambda: o.pool([2, 128, 56, 56], Window(2, 2, 0), kind="average"),
+    "window/average 7x7 global": lambda: o.pool([8, 1024, 7, 7], Window(7, 1, 0), kind="average"),
+    "window/col2im 5x5 on 28x28": lambda: o.patches([2, 24, 28, 28], Window(5, 1, 2), fold=True),
+    "window/col2im 3x3 stride 2": lambda: o.patches([1, 96, 57, 61], Window(3, 2, 1), fold=True),
+    "window/im2col 7x7 stride 2": lambda: o.patches([1, 3, 224, 224], Window(7, 2, 3), fold=False),
 }

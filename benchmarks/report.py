@@ -15,10 +15,13 @@ PEERS = {
     "torch": "PyTorch",
     "onnxruntime": "ONNX Runtime",
     "jax": "JAX",
+    "opencv": "OpenCV",
+    "onednn": "oneDNN",
+    "xnnpack": "XNNPACK",
     "xtensor": "xtensor",
     "eigen": "Eigen",
 }
-COMPARISONS = {"standard": "Standard workloads", "other": "Other shapes and element types"}
+COMPARISONS = {"standard": "Standard workloads", "other": "Other shapes and element types", "sweep": "Random shapes"}
 
 
 def best_peer(row: Row) -> str:
@@ -182,7 +185,7 @@ def draw(rows: Rows, path: Path) -> None:
     axes.axvline(1, color="black", linewidth=0.8)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_xlabel("Time of the fastest peer (named) over weft's, on one core")
-    axes.set_title(f"weft against the fastest of six peers: {geometric_mean(ratios):.1f} times overall")
+    axes.set_title(f"weft against the fastest of {len(PEERS)} peers: {geometric_mean(ratios):.1f} times overall")
     axes.legend(title="Geometric mean", loc="upper right", frameon=False)
     figure.savefig(path, metadata={"Date": None})
 

@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import importlib
 import json
 import os
 import re
@@ -15,10 +16,10 @@ import compiler
 import report
 
 EXTRAS = ["pixels", "returning", "small", "strategies", "walking", "threads", "memory", "growth"]
-WORKLOADS = {"standard": "workloads.py", "other": "other_workloads.py"}
+WORKLOADS = {"standard": "workloads", "other": "other_workloads", "sweep": "sweep"}
 # The comparisons come last because they confine this process, and so its children, to one core.
 PARTS = [*EXTRAS, "compile", *WORKLOADS]
-SECONDS = {"standard": 2.5, "other": 1.0} | dict.fromkeys(EXTRAS, 0.6)
+SECONDS = {"standard": 1.5, "other": 1.0, "sweep": 0.4} | dict.fromkeys(EXTRAS, 0.6)
 
 
 def prepare_for_peers() -> None:
@@ -42,7 +43,8 @@ def measure(part: str, args: argparse.Namespace) -> Iterable[tuple[str, report.R
     prepare_for_peers()
     from compare import compare  # only now: the peers read their settings as they load
 
-    return compare(compiler.HERE / WORKLOADS[part], args.only, flags, seconds)
+    module = importlib.import_module(WORKLOADS[part])
+    return compare(module.workloads(args.seed) if part == "sweep" else module.WORKLOADS, args.only, flags, seconds)
 
 
 def best_of_runs(part: str, args: argparse.Namespace) -> report.Rows:
@@ -65,8 +67,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure (default: all)")
     parser.add_argument("--only", default="", help="run the workloads whose name contains this")
-    parser.add_argument("--flags", default="-march=native", help="compiler flags after -O3, written --flags=...")
+    parser.add_argument("--flags", default="-march=native", help="weft's compiler flags after -O3, written --flags=...")
     parser.add_argument("--seconds", type=float, help="time spent on each workload")
+    parser.add_argument("--seed", type=int, default=1, help="picks the sweep's shapes")
     parser.add_argument("--runs", type=int, default=1, help="repeat everything and keep the best times")
     parser.add_argument("--out", type=Path, default=compiler.BUILD, help="folder for the results")
     args = parser.parse_args()

@@ -1,26 +1,11 @@
-// The workloads through weft's public interface, as a user would write them.
+// The workloads that move data, index and pool, through weft's public interface, as a user would write them.
 #include <complex>
 #include <vector>
 
-#include <weft/weft.hpp>
-#include <xtensor/core/xoperation.hpp>
-
-#include "side.hpp"
+#include "weft_side.hpp"
 
 namespace
 {
-weft::dims dims(Ints values) { return weft::dims(values.begin(), values.end()); }
-
-template <class T>
-weft::view<T> wrap(const Tensor& tensor)
-{
-    return weft::wrap(static_cast<T*>(tensor.data), dims(tensor.shape));
-}
-
-weft::pool_options pool(const Ints* a)
-{
-    return {.kernel_shape = dims(a[0]), .strides = dims(a[1]), .pads = dims(a[2])};
-}
 weft::patch_options patch(const Ints* a)
 {
     return {.block_shape = dims(a[0]), .strides = dims(a[1]), .pads = dims(a[2])};
@@ -52,7 +37,8 @@ bool rearrange(std::string_view op, std::span<const Tensor> t, const Ints* a)
     else if (op == "roll") weft::roll_into(out, x, dims(a[0]), dims(a[1]));
     else if (op == "take") weft::take_into(out, x, wrap<const std::int64_t>(t[2]), a[0][0]);
     else if (op == "take_along_axis") weft::take_along_axis_into(out, x, wrap<const std::int64_t>(t[2]), a[0][0]);
-    else if (op == "compress") weft::compress_into(out, x, wrap<const bool>(t[2]), 0);
+    else if (op == "compress") weft::compress_into(out, x, wrap<const bool>(t[2]), a[0][0]);
+    else if (op == "put") weft::put_inplace(out, wrap<const std::int64_t>(t[2]), x, a[0][0]);
     else if (op == "im2col") weft::im2col_into(out, x, patch(a));
     else if (op == "gather_patches")
         weft::gather_into(
@@ -93,6 +79,13 @@ bool compute(std::string_view op, std::span<const Tensor> t, const Ints* a)
     }
     else if (op == "scatter_add") weft::put_inplace(out, wrap<const std::int64_t>(t[1]), in(2), 0, weft::combine::add);
     else if (op == "scatter_max") weft::put_inplace(out, wrap<const std::int64_t>(t[1]), in(2), 0, weft::combine::max);
+    else if (op == "put_along_axis")
+        weft::put_along_axis_inplace(out, wrap<const std::int64_t>(t[2]), in(1), a[0][0], weft::combine::add);
+    else if (op == "max_pool_channels_last_with_indices")
+    {
+        const auto planes = [](auto pixels) { return weft::moveaxis(pixels, -1, 1); };
+        weft::max_pool_with_indices_into(planes(out), planes(wrap<std::int64_t>(t[2])), planes(in(1)), pool(a));
+    }
     else if (op == "col2im") weft::col2im_into(out, in(1), {t[0].shape[2], t[0].shape[3]}, patch(a));
     else if (op == "average_pool")
     {
@@ -109,10 +102,11 @@ bool run(const char* name, const Tensor* t, std::size_t count, const Ints* a)
 {
     const std::span<const Tensor> tensors(t, count);
     const std::string_view dtype = t[0].dtype;
-    if (dtype == "f32") return compute(name, tensors, a);
-    if (dtype == "u8") return max_pool<std::uint8_t>(name, tensors, a);
-    if (dtype == "f16") return max_pool<weft::float16>(name, tensors, a);
-    if (dtype == "bf16") return max_pool<weft::bfloat16>(name, tensors, a);
-    if (dtype == "f64") return max_pool<double>(name, tensors, a);
-    return dtype == "c128" && rearrange<std::complex<double>>(name, tensors, a);
+    const bool is_done = dtype == "f32"    ? compute(name, tensors, a)
+                         : dtype == "u8"   ? max_pool<std::uint8_t>(name, tensors, a)
+                         : dtype == "f16"  ? max_pool<weft::float16>(name, tensors, a)
+                         : dtype == "bf16" ? max_pool<weft::bfloat16>(name, tensors, a)
+                         : dtype == "f64"  ? max_pool<double>(name, tensors, a)
+                                           : dtype == "c128" && rearrange<std::complex<double>>(name, tensors, a);
+    return is_done || run_chain(name, t, a) || run_computing(name, t, a);
 }

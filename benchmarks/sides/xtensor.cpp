@@ -33,6 +33,7 @@ bool rearrange(std::string_view op, const Tensor* t, const Ints* a)
     {
         if (op == "broadcast") xt::noalias(out) = xt::broadcast(x, out.shape());
         else if (op == "repeat") xt::noalias(out) = xt::repeat(x, unsigned_of(a[0][0]), unsigned_of(a[1][0]));
+        else if (op == "roll" && a[0].size == 1) xt::noalias(out) = xt::roll(x, a[0][0], a[1][0]);
         else if (op == "roll") xt::noalias(out) = xt::roll(xt::roll(x, a[0][0], a[1][0]), a[0][1], a[1][1]);
         else if (op == "slice")
         {
