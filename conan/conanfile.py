@@ -5,11 +5,15 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from conan import ConanFile
+from conan.errors import ConanInvalidConfiguration
 from conan.tools.build import check_min_cppstd
 from conan.tools.cmake import CMake, CMakeDeps, CMakeToolchain, cmake_layout
 from conan.tools.files import copy, load
 
 required_conan_version = ">=2.1"
+
+# Conan's names for such targets. A universal binary has several, with bars between them.
+SIXTY_FOUR_BITS = r"((\w*64\w*|armv8|armv8\.3|sparcv9|s390x|e2k-v\d)\|?)+"
 
 
 class WeftConan(ConanFile):
@@ -17,8 +21,9 @@ class WeftConan(ConanFile):
     description = "Tensor views, indexing, pooling and patches for xtensor"
     license = "BSD-3-Clause"
     topics = ("tensor", "simd", "xtensor", "pooling", "header-only")
-    settings = "os", "arch", "compiler", "build_type"
-    options: Any = {"compiled": [True, False]}  # noqa: RUF012 (Conan replaces it with an object of its own)
+    # Conan replaces these two with objects of its own.
+    settings: Any = "os", "arch", "compiler", "build_type"
+    options: Any = {"compiled": [True, False]}  # noqa: RUF012
     default_options: ClassVar[dict[str, bool]] = {"compiled": False}
     no_copy_source = True
 
@@ -46,6 +51,9 @@ class WeftConan(ConanFile):
 
     def validate(self) -> None:
         check_min_cppstd(self, 20)
+        arch = str(self.settings.arch)
+        if not re.fullmatch(SIXTY_FOUR_BITS, arch):
+            raise ConanInvalidConfiguration(f"weft needs a 64-bit target, and {arch} is not one")
 
     def generate(self) -> None:
         if self.options.compiled:
@@ -65,7 +73,8 @@ class WeftConan(ConanFile):
     def package(self) -> None:
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder) / "licenses")
         copy(self, "include/*", self.source_folder, self.package_folder)
-        copy(self, "*libweft.a", self.build_folder, Path(self.package_folder) / "lib", keep_path=False)
+        for library in ("*libweft.a", "*weft.lib"):
+            copy(self, library, self.build_folder, Path(self.package_folder) / "lib", keep_path=False)
 
     def package_info(self) -> None:
         self.cpp_info.bindirs = []

@@ -1,5 +1,8 @@
-set(VCPKG_BUILD_TYPE release) # the kernels are optimised in every build type
-set(VCPKG_POLICY_MISMATCHED_NUMBER_OF_BINARIES enabled)
+# The kernels are optimised in every build type. Only Microsoft's linker needs a library of its own for debug builds.
+if(NOT (VCPKG_TARGET_IS_WINDOWS AND "compiled" IN_LIST FEATURES))
+    set(VCPKG_BUILD_TYPE release)
+    set(VCPKG_POLICY_MISMATCHED_NUMBER_OF_BINARIES enabled)
+endif()
 set(VCPKG_LIBRARY_LINKAGE static)
 vcpkg_check_features(OUT_FEATURE_OPTIONS FEATURE_OPTIONS FEATURES compiled WEFT_COMPILED)
 
@@ -14,6 +17,11 @@ vcpkg_cmake_configure(
 vcpkg_cmake_install()
 vcpkg_cmake_config_fixup(CONFIG_PATH share/cmake/weft)
 
+# vcpkg's xtensor has no pkg-config file. Its headers, and the other dependencies', are beside weft's.
+file(READ "${CURRENT_PACKAGES_DIR}/share/pkgconfig/weft.pc" description)
+string(REGEX REPLACE "Requires:[^\n]*\n" "" description "${description}")
+file(WRITE "${CURRENT_PACKAGES_DIR}/share/pkgconfig/weft.pc" "${description}")
+
 # vcpkg wants a library's pkg-config file under lib/. The path in it holds from there too.
 if("compiled" IN_LIST FEATURES)
     file(MAKE_DIRECTORY "${CURRENT_PACKAGES_DIR}/lib/pkgconfig")
@@ -21,6 +29,7 @@ if("compiled" IN_LIST FEATURES)
                 "${CURRENT_PACKAGES_DIR}/lib/pkgconfig/weft-compiled.pc")
 endif()
 
-file(REMOVE_RECURSE "${CURRENT_PACKAGES_DIR}/share/doc")
+file(REMOVE_RECURSE "${CURRENT_PACKAGES_DIR}/share/doc" "${CURRENT_PACKAGES_DIR}/debug/include"
+                    "${CURRENT_PACKAGES_DIR}/debug/share")
 file(INSTALL "${CURRENT_PORT_DIR}/usage" DESTINATION "${CURRENT_PACKAGES_DIR}/share/${PORT}")
 vcpkg_install_copyright(FILE_LIST "${SOURCE_PATH}/LICENSE")
