@@ -1,4 +1,6 @@
 // Pools and patches.
+#include <algorithm>
+
 #include "support/allocations.hpp"
 #include "support/arguments.hpp"
 #include "unit/checks.hpp"
@@ -218,6 +220,20 @@ TEST_CASE("col2im stitches blocks that are larger than its tiles")
     const auto image = counting({1, 1, 2 * side, 2 * side});
     const weft::patch_options quarters{.block_shape = {side, side}, .strides = {side, side}};
     CHECK((weft::col2im(weft::im2col(image, quarters), {2 * side, 2 * side}, quarters) == image));
+}
+
+TEST_CASE("averages divide exactly")
+{
+    for (i64 count = 1; count <= 50; ++count)
+    {
+        const auto sevens = writable_with<float>({1, 1, count, 40});
+        weft::assign(sevens, 7.0F);
+        const auto all_seven = [](const xt::xarray<float>& x) { return std::ranges::count(x.storage(), 7.0F) == 40; };
+        INFO(count);
+        CHECK(all_seven(weft::average_pool(sevens, {.kernel_shape = {count, 1}})));
+        CHECK(all_seven(weft::adaptive_average_pool(sevens, {1, 40})));
+        CHECK(all_seven(weft::mean(sevens, 2)));
+    }
 }
 
 TEST_SUITE_END();

@@ -132,7 +132,7 @@ WEFT_INLINE inline vectors<T, N> any_tanh(const vectors<T, N>& x) noexcept
     }));
     return side_by_side<N>([&](std::size_t i) {
         const batch<T> t = xsimd::fma(parts.rest[i], parts.scale[i], parts.scale[i] - 1);
-        return (t / (t + 2)) | xsimd::bitofsign(x[i]);
+        return quotient(t, t + 2) | xsimd::bitofsign(x[i]);
     });
 }
 }  // namespace weft::kernel::inline WEFT_ISA

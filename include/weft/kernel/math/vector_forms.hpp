@@ -67,7 +67,7 @@ WEFT_INLINE inline vector_result<T> vector_form(const batch<T>& x, [[maybe_unuse
     [[maybe_unused]] const auto is_normal = (size >= (limits::min)()) & (size <= (limits::max)());
     [[maybe_unused]] const auto is_positive = (x >= (limits::min)()) & (x <= (limits::max)());
 
-    if constexpr (F == sqrt) return {xsimd::sqrt(x)};
+    if constexpr (F == sqrt) return {square_root(x)};
     else if constexpr (F == cbrt) return {xsimd::cbrt(x), is_normal};
     else if constexpr (F == exp) return {far_exp(x)};
     else if constexpr (F == exp2) return {xsimd::exp2(x), below(limits::max_exponent - 3)};
@@ -99,7 +99,7 @@ WEFT_INLINE inline vector_result<T> vector_form(const batch<T>& x, [[maybe_unuse
     else if constexpr (F == asinh && is_float)
     {
         const batch<T> square = size * size;
-        return {odd(xsimd::log1p(size + square / (1 + xsimd::sqrt(1 + square)))), below(1e18)};
+        return {odd(xsimd::log1p(size + quotient(square, 1 + square_root(1 + square)))), below(1e18)};
     }
     else if constexpr (F == asinh) return {odd(xsimd::asinh(size)), below(1e37)};
     else if constexpr (F == acosh) return {xsimd::acosh(x), below(1e37) & (x >= 1)};
@@ -126,19 +126,20 @@ WEFT_INLINE inline vector_result<T> vector_form(const batch<T>& x, [[maybe_unuse
     {
         const batch<T> squares = xsimd::fma(x, x, y * y);
         const auto is_right = (squares >= (limits::min)() / limits::epsilon()) & (squares <= (limits::max)());
-        return {xsimd::sqrt(squares), is_right | ((x == 0) & (y == 0))};
+        return {square_root(squares), is_right | ((x == 0) & (y == 0))};
     }
     else if constexpr (F == atan2)
     {
-        const batch<T> angle = xsimd::atan(xsimd::abs(x / y));
+        const batch<T> slope = xsimd::abs(quotient(x, y));
+        const batch<T> angle = xsimd::atan(slope);
         const batch<T> half_turn(static_cast<T>(0x1.921fb54442d18p1));
-        return {odd(xsimd::select(y < 0, half_turn - angle, angle)), xsimd::abs(x / y) <= (limits::max)()};
+        return {odd(xsimd::select(y < 0, half_turn - angle, angle)), slope <= (limits::max)()};
     }
     else if constexpr (F == fmod || F == remainder)
     {
         // The rest is exact. Rounding the quotient can only make it one too many, or pick the wrong side of a half.
         const batch<T> divisor = xsimd::abs(y);
-        const batch<T> times = rounded<(F == fmod ? trunc : nearbyint)>(size / divisor);
+        const batch<T> times = rounded<(F == fmod ? trunc : nearbyint)>(quotient(size, divisor));
         const batch<T> rest = less_product(size, times, divisor);
         const auto is_right = (times < T{0.25} / limits::epsilon()) & (divisor <= (limits::max)());
         if constexpr (F == fmod) return {odd(xsimd::select(rest < 0, rest + divisor, rest)), is_right};

@@ -16,7 +16,7 @@ WEFT_FLATTEN void join_tapped_rows(const sweep& given, byte* to, const byte* fro
     const byte* const end = pass.end_of_run(to);
     const auto finished = [&](values value, index divisor) {
         if constexpr (Op::divides)
-            if (divisors != nullptr) value /= load<values>(divisors + divisor);
+            if (divisors != nullptr) value = quotient(value, load<values>(divisors + divisor));
         return Op::leave(value);
     };
     pass.for_each_row(to, from, [&](byte* target, const tap_rows& rows, index divisor) {
@@ -118,7 +118,8 @@ private:
                     byte* const target = to + i * pass.inner.step + place;
                     values whole = Op::join(value, load<values>(target));
                     if constexpr (Op::divides)
-                        if (divisors != nullptr) whole /= load<values>(divisors + i * pass.inner.divisor_step + place);
+                        if (divisors != nullptr)
+                            whole = quotient(whole, load<values>(divisors + i * pass.inner.divisor_step + place));
                     store_at(target, Op::leave(whole));
                 });
             }

@@ -60,7 +60,7 @@ private:
             }
             const auto write = [&](index done, values value, index room) {
                 if constexpr (Op::divides)
-                    if (divisors != nullptr) value /= load<values>(divisors + divisor + done);
+                    if (divisors != nullptr) value = quotient(value, load<values>(divisors + divisor + done));
                 store_within(target + done, Op::leave(value), room);
             };
             for (index done = 0; done < pass.bytes; done += vector_bytes)

@@ -95,7 +95,8 @@ private:
         };
         const auto write = [&](index output, values value) {
             if constexpr (Op::divides)
-                if (divisors != nullptr) value /= load<values>(divisors + output * pass.inner.divisor_step + at);
+                if (divisors != nullptr)
+                    value = quotient(value, load<values>(divisors + output * pass.inner.divisor_step + at));
             store_within(to + output * pass.inner.step + at, Op::leave(value), room + (end - 1 - output) * spare);
         };
 

@@ -31,7 +31,7 @@ WEFT_FLATTEN void join_whole_rows(const sweep& given, byte* to, const byte* from
             value = Op::leave(across_lanes<Op>(value));
             auto result = kernel::load<number>(&value);
             if constexpr (Op::divides)
-                if (divisors != nullptr) result /= load<number>(divisors + divisor + plane * step[2]);
+                if (divisors != nullptr) result = quotient(result, load<number>(divisors + divisor + plane * step[2]));
             store_at(target + plane * step[0], result);
         }
     });

@@ -41,18 +41,18 @@ constexpr converter narrowing(index width) noexcept
 template <class T>
 void divide_totals(byte* to, const byte* totals, index bytes, index terms) noexcept
 {
-    const auto write = [=](const auto& quotient) {
+    const auto write = [=](const auto& mean_of) {
         for (index at = 0; at < bytes; at += vector_bytes)
         {
             prefetch_line(to, at + tuning::store_lead);
-            store_within(to + at, quotient(load<batch<T>>(totals + at)), bytes - at);
+            store_within(to + at, mean_of(load<batch<T>>(totals + at)), bytes - at);
         }
     };
 
     // Only a power of two has an exact reciprocal. With any other, the mean of 49 ones might not be 1.
     const auto divisor = static_cast<T>(terms);
     if ((terms & (terms - 1)) == 0) write([scale = 1 / divisor](const batch<T>& total) { return total * scale; });
-    else write([=](const batch<T>& total) { return total / divisor; });
+    else write([=](const batch<T>& total) { return quotient(total, batch<T>(divisor)); });
 }
 
 /// `Integers` is the type in which integers are totalled.

@@ -102,7 +102,7 @@ bool join_rows(const row_pass& given) noexcept
                                     WEFT_INLINE_LAMBDA { joined[v] = Op::join(read(v), joined[v]); });
                 }
                 unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA {
-                    if constexpr (Op::divides) joined[v] /= static_cast<working>(count);
+                    if constexpr (Op::divides) joined[v] = quotient(joined[v], values(static_cast<working>(count)));
                     store_at(pass.to + i * width_of<working> + v * vector_bytes, Op::leave(joined[v]));
                 });
             });

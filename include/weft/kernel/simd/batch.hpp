@@ -68,6 +68,25 @@ WEFT_INLINE inline batch<T, Arch> plus_product(const batch<T, Arch>& a, const ba
         return xsimd::fma(b, c, a);
 }
 
+/// `a / b` of batches or numbers, correctly rounded. On NEON, xsimd only estimates this and the next for floats.
+template <class Value>
+WEFT_INLINE inline Value quotient(const Value& a, const Value& b) noexcept
+{
+#if defined(WEFT_NEON)
+    if constexpr (std::is_same_v<Value, batch<float>>) return vdivq_f32(a, b);
+#endif
+    return a / b;
+}
+
+template <class T>
+WEFT_INLINE inline batch<T> square_root(const batch<T>& x) noexcept
+{
+#if defined(WEFT_NEON)
+    if constexpr (std::is_same_v<T, float>) return vsqrtq_f32(x);
+#endif
+    return xsimd::sqrt(x);
+}
+
 /// A batch or a number, from any address.
 template <class Value>
 WEFT_INLINE inline Value load(const void* from) noexcept
