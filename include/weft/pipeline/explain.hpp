@@ -18,8 +18,9 @@ std::string size_in_words(index bytes)
 template <class Use = on_demand>
 std::string stage_label(const stage_graph<Use>& graph, std::size_t number)
 {
-    return number == graph.last() ? "the result"
-                                  : std::to_string(number).insert(0, "#") + " " + graph.nodes[number].what->name;
+    if (number == graph.last()) return "the result";
+    // Only appending, since g++ 12 reports a false overlap in an insertion at -O3.
+    return std::string("#").append(std::to_string(number)) + " " + graph.nodes[number].what->name;
 }
 
 template <class Use = on_demand>
