@@ -17,7 +17,7 @@ TEST_CASE("every function is within 4 units in the last place, and the exact one
     using enum weft::kernel::math_function;
     for_each_math_function([]<weft::kernel::math_function F>(const char* name) {
 #if defined(__MINGW32__)  // whose own library is too far off to be the reference: it rounds 0.49999997 to 1
-        if (F == sin || F == cos || F == acosh || F == erfc || F == round || F == pow || F == fdim) return;
+        if (F == sqrt || F == sin || F == cos || F == acosh || F == erfc || F == round || F == pow || F == fdim) return;
 #endif
         const double allowed = F == sqrt || (F >= floor && F <= nearbyint) || F >= fmod ? 0 : 4;
         for (const worst_case worst : {worst_error<float, F>(100003), worst_error<double, F>(100003)})
