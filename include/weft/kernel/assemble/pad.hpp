@@ -36,7 +36,7 @@ struct pad_job
 };
 
 /// For the constant mode: fills everything, and then puts the source's elements in.
-inline void pad_filled_first(box_batch& boxes, const pad_job& job)
+WEFT_NOINLINE inline void pad_filled_first(box_batch& boxes, const pad_job& job)
 {
     byte filler[pattern::size];
     const bool joins_gaps = job.to.count() > tuning::unplanned_moves && job.to.is_packed();
@@ -49,8 +49,8 @@ inline void pad_filled_first(box_batch& boxes, const pad_job& job)
 
 /// Fills `line` along `axis` from element `known` on, given that the elements before it are written and that the last
 /// `extent` of those are the source's.
-inline void extend(box_batch& boxes, const strided& line, std::size_t axis, index known, index extent, pad_mode mode,
-                   const void* value)
+WEFT_NOINLINE inline void extend(box_batch& boxes, const strided& line, std::size_t axis, index known, index extent,
+                                 pad_mode mode, const void* value)
 {
     const index end = line.axes[axis].extent;
     const index first = known - extent;
