@@ -33,10 +33,10 @@ TEST_CASE("a plan runs on tensors or pointers, with indices among them")
     const auto plan = lookup_plan();
     xt::xarray<float, xt::layout_type::row_major> out = xt::zeros<float>({2, 2});
     plan(out, counting({3, 2}), positions({2}, {2, 0}), floats({2}, {10, 20}));
-    CHECK(text_of(out) == "[2, 2] 15 26 11 22");
+    CHECK(text_of(weft::as_view(out)) == "[2, 2] 15 26 11 22");
     const i64 tokens[] = {1, -1};
     plan(out.data(), counting({3, 2}).origin(), tokens, floats({2}));
-    CHECK(text_of(out) == "[2, 2] 3 4 5 6");
+    CHECK(text_of(weft::as_view(out)) == "[2, 2] 3 4 5 6");
 }
 
 TEST_CASE("a plan refuses another layout, a null pointer and a bad index, and writes nothing")
