@@ -155,7 +155,8 @@ std::optional<kernel::fold_strategy> try_col2im(trial& t, kernel::steering<kerne
 TEST_CASE("every way to copy keeps every bit")
 {
     using enum kernel::copy_strategy;
-    force_each({elements, fill, reverse, interleave, deinterleave, every_second, pattern, replicate}, try_copy);
+    force_each({elements, fill, reverse, interleave, deinterleave, every_second, replicate}, try_copy);
+    force_each({pattern}, try_copy, 100, 200000);  // without byte shuffles, it takes about one input in 700
     force_each({transpose}, try_copy, 1000);
     if (kernel::byte_shuffle::moves_bytes) force_each({row_shuffle}, try_copy, 300);
 }
