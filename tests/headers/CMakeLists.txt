@@ -21,6 +21,9 @@ if(TARGET OpenMP::OpenMP_CXX) # by flag, not by path, for the reason given in te
     set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
 endif()
 weft_optional_header(tbb TBB TBB::tbb)
+if(TARGET TBB::tbb AND LINUX) # likewise
+    target_link_options(weft_headers PRIVATE LINKER:--allow-shlib-undefined)
+endif()
 
 # calls.hpp gives the kernels' names another meaning, so only a file with WEFT_COMPILED can include it.
 set(calls weft/kernel/compiled/calls.hpp)
