@@ -8,6 +8,10 @@ file(REMOVE ${OUTPUT})
 
 # A list would be split at C++'s semicolons, and joined by its brackets.
 string(REGEX REPLACE "[][]" "" lines "${lines}")
+
+# Some of clang's standard intrinsics are macros for these.
+string(REPLACE "__builtin_ia32_" "" lines "${lines}")
+
 set(seen FALSE)
 foreach(line IN LISTS lines)
     if(line MATCHES "^# [0-9]+ \"([^\"]*)")
