@@ -41,6 +41,9 @@ public:
     {
     }
 
+    WEFT_PER_ISA error(const error&) = default;
+    WEFT_PER_ISA error& operator=(const error&) = default;
+
     error_kind kind() const noexcept { return kind_; }
 
     /// The operation that refused, without `_into` or `_inplace`.
