@@ -30,6 +30,11 @@ if(weft_processor MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
     set(weft_is_x86 TRUE)
 endif()
 
+# For the targets built here. On Windows g++ keeps wide vectors on a stack that it has not aligned for them.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    add_compile_options(-Wa,-mbig-obj,-muse-unaligned-vector-move)
+endif()
+
 if(WEFT_COMPILED)
     include(cmake/compiled.cmake)
 endif()

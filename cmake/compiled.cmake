@@ -20,11 +20,6 @@ else()
     target_compile_options(weft_compiled PRIVATE -O2)
 endif()
 
-# On Windows g++ keeps wide vectors on a stack that it has not aligned for them.
-if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    target_compile_options(weft_compiled PRIVATE -Wa,-mbig-obj,-muse-unaligned-vector-move)
-endif()
-
 # weft_add_library_source(NAME CODE flags...)
 function(weft_add_library_source name code)
     set(source ${PROJECT_BINARY_DIR}/compiled/${name}.cpp)

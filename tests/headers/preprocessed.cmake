@@ -10,7 +10,9 @@ file(REMOVE ${OUTPUT})
 string(REGEX REPLACE "[][]" "" lines "${lines}")
 
 # Some of clang's standard intrinsics are macros for these.
-string(REPLACE "__builtin_ia32_" "" lines "${lines}")
+if(COMPILER MATCHES "Clang")
+    string(REPLACE "__builtin_ia32_" "" lines "${lines}")
+endif()
 
 set(seen FALSE)
 foreach(line IN LISTS lines)
