@@ -63,6 +63,11 @@ void measure_assembly(const Settings& settings)
     joining(settings, "pattern: RGB and RGB", kernel::join_strategy::pattern, {30000, 3}, 1, 2);
     joining(settings, "planes: 16 planes of bytes", kernel::join_strategy::planes, {10000, 1}, 1, 16);
 
+    const Box rows({20000, 5}, 4);
+    const Box rolled({20000, 5}, 4);
+    worth(settings, "assemble/shuffled_rows: rolling rows of 5", kernel::roll_strategy::shuffled_rows,
+          [&](auto steer) { return kernel::roll_by(steer, rolled, rows, {0, 2}); });
+
     const Box x({256, 7, 7}, 4);
     const Box to({256, 9, 9}, 4);
     weft::detail::checker check{"pad"};

@@ -48,6 +48,18 @@ std::optional<kernel::join_strategy> try_concatenate(trial& t, kernel::steering<
     return ran;
 }
 
+std::optional<kernel::roll_strategy> try_roll(trial& t, kernel::steering<kernel::roll_strategy> steer)
+{
+    const element& type = any_width(t);
+    const dims shape{t.between(1, 100), t.between(1, 4), t.between(1, 12)};
+    const dims offsets{0, t.between(0, shape[1] - 1), t.between(0, shape[2] - 1)};
+    const placed x = lone_input(t, type, shape);
+    const placed out = lone_output(t, type, shape);
+    const auto ran = kernel::roll_by(steer, box_of(out), box_of(x), offsets);
+    t.check_equal(out.read(), reference::roll(x.read(), offsets, {0, 1, 2}));
+    return ran;
+}
+
 std::optional<kernel::pad_strategy> try_pad(trial& t, kernel::steering<kernel::pad_strategy> steer)
 {
     const element& type = any_width(t);
@@ -166,6 +178,12 @@ TEST_CASE("every way to concatenate matches the definition")
     using enum kernel::join_strategy;
     force_each({boxes, planes}, try_concatenate);
     if (kernel::byte_shuffle::moves_bytes) force_each({pattern}, try_concatenate);
+}
+
+TEST_CASE("every way to roll matches the definition")
+{
+    force_each({kernel::roll_strategy::boxes}, try_roll);
+    if (kernel::byte_shuffle::moves_bytes) force_each({kernel::roll_strategy::shuffled_rows}, try_roll);
 }
 
 TEST_CASE("every way to pad matches the definition")

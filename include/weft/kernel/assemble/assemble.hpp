@@ -4,6 +4,7 @@
 #include "weft/kernel/assemble/boxes.hpp"
 #include "weft/kernel/assemble/narrow_parts.hpp"
 #include "weft/kernel/assemble/pad.hpp"
+#include "weft/kernel/assemble/shuffled_rows.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -41,6 +42,25 @@ inline void concatenate(const strided& to, part_list part_at, std::size_t count,
     if (to.count() <= tuning::unplanned_moves) concatenate_boxes(to, part_at, count, axis);
     else concatenate_by({}, to, part_at, count, axis);
 }
+
+enum class roll_strategy : std::uint8_t
+{
+    boxes,
+    shuffled_rows
+};
+
+inline roll_strategy roll_by(steering<roll_strategy> steer, const strided& to, const strided& from, const dims& offsets)
+{
+    using enum roll_strategy;
+    const bool has_one_worker = detail::workers_for(to.bytes(), to.count()) == 1;
+    const index least_rows = steer.forces(shuffled_rows) ? 1 : tuning::shuffled_copy_rows;
+    if (steer.picks(shuffled_rows, has_one_worker) && try_rolling_rows(to, from, offsets, least_rows))
+        return shuffled_rows;
+    roll_boxes(to, from, offsets);
+    return boxes;
+}
+
+inline void roll(const strided& to, const strided& from, const dims& offsets) { roll_by({}, to, from, offsets); }
 
 enum class pad_strategy : std::uint8_t
 {

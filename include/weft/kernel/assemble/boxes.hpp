@@ -44,36 +44,8 @@ inline void replicate(const strided& to, const strided& from, bool adjacent)
     copy(target, source);
 }
 
-/// Rolls by shuffles, or returns false if they cannot do it: the axes that turn must lie within many short rows,
-/// which one thread is to do.
-WEFT_NOINLINE inline bool try_rolling_rows(const strided& to, const strided& from, const dims& offsets) noexcept
+inline void roll_boxes(const strided& to, const strided& from, const dims& offsets)
 {
-    std::size_t first = 0;
-    while (first < to.rank() && offsets[first] == 0) ++first;
-    if (first == to.rank() || detail::workers_for(to.bytes(), to.count()) > 1) return false;
-    nest<2> outer;
-    index count = 1;
-    for (std::size_t axis = 0; axis < to.rank(); ++axis)
-        if (axis < first) add_inner(outer, {to.axes[axis].extent, {to.axes[axis].stride, from.axes[axis].stride}});
-        else count *= to.axes[axis].extent;
-    const auto source_of = [&](index i) {
-        index offset = 0;
-        for (std::size_t axis = to.rank(); axis-- > first; i /= to.axes[axis].extent)
-            offset += detail::floor_mod(i - offsets[axis], to.axes[axis].extent) * from.axes[axis].stride;
-        return offset;
-    };
-    const loop<2> rows = take_inner(outer);
-    row_shuffle tables;
-    if (rows.extent < tuning::shuffled_copy_rows || count * to.width > tuning::near_step || !to.is_packed(first)
-        || !tables.plan(source_of, count, to.width, rows))
-        return false;
-    walk(outer, {to.origin, from.origin}, [&](std::array<byte*, 2> at) { tables.run(at[0], at[1]); });
-    return true;
-}
-
-inline void roll(const strided& to, const strided& from, const dims& offsets)
-{
-    if (try_rolling_rows(to, from, offsets)) return;
     detail::axis_set shared;
     index count = 1;
     for (std::size_t axis = 0; axis < to.rank(); ++axis)
