@@ -61,6 +61,13 @@ const loop<N>& take_inner(nest<N>& loops) noexcept
     return inner;
 }
 
+/// Repeats a list of `count` offsets for so many `turns` of a loop round it, and returns its new length.
+inline index repeat_offsets(index* offsets, index count, index turns, index step) noexcept
+{
+    for (index i = count; i < count * turns; ++i) offsets[i] = offsets[i - count] + step;
+    return count * turns;
+}
+
 /// Calls `visit(places)` for every turn of non-empty loops, in row-major order.
 template <std::size_t N, class Visit>
 void walk(const nest<N>& loops, std::array<byte*, N> places, const Visit& visit)

@@ -169,9 +169,8 @@ WEFT_NOINLINE inline bool fit_row_shuffle(row_shuffle& tables, const copy_job& j
     index sources[row_shuffle::most_elements];
     sources[0] = 0;
     index count = 1;
-    for (std::size_t level = job.outer.size(); level-- > outside; count *= job.outer[level].extent)
-        for (index i = count; i < count * job.outer[level].extent; ++i)
-            sources[i] = sources[i - count] + job.outer[level].step[1];
+    for (std::size_t level = job.outer.size(); level-- > outside;)
+        count = repeat_offsets(sources, count, job.outer[level].extent, job.outer[level].step[1]);
     return tables.plan([&](index i) { return sources[i]; }, count, job.width(), job.outer[outside - 1]);
 }
 

@@ -25,7 +25,7 @@ WEFT_NOINLINE inline void run_repeated(const window_plan& plan, window_list list
     const index unit = list.scale % bytes == 0 && rows.step[0] % bytes == 0 ? bytes : 1;
     index places[tuning::repeated_places];
     for (index i = 0, factor = list.scale / unit; i < count; ++i) places[i] = list.places[i] * factor;
-    for (index i = count, step = rows.step[0] / unit; i < times * count; ++i) places[i] = places[i - count] + step;
+    repeat_offsets(places, count, times, rows.step[0] / unit);
     list.places = places;
     list.scale = unit;
     list.period = count;

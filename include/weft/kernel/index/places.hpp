@@ -61,11 +61,7 @@ private:
         bases_[0] = 0;
         index known = 1;
         for (const loop<3>& level : loops)
-        {
-            const index step = level.step[indexing::operand] / unit_;
-            for (index i = known; i < known * level.extent; ++i) bases_[i] = bases_[i - known] + step;
-            known *= level.extent;
-        }
+            known = repeat_offsets(bases_, known, level.extent, level.step[indexing::operand] / unit_);
     }
 
     /// `offsets_[i] = before[i] + starts[i] * step`, for starts from 0 to `limit`.

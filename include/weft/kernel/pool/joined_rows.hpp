@@ -14,11 +14,7 @@ WEFT_FLATTEN void join_tapped_rows(const sweep& given, byte* to, const byte* fro
     using values = Op::values;
     const sweep pass = given;
     const byte* const end = pass.end_of_run(to);
-    const auto finished = [&](values value, index divisor) {
-        if constexpr (Op::divides)
-            if (divisors != nullptr) value = quotient(value, load<values>(divisors + divisor));
-        return Op::leave(value);
-    };
+    const auto finished = [&](values value, index divisor) { return Op::leave(divided<Op>(value, divisors, divisor)); };
     pass.for_each_row(to, from, [&](byte* target, const tap_rows& rows, index divisor) {
         if (pass.bytes < vector_bytes || rows.bytes < pass.bytes || pass.start != 0)
         {
@@ -116,11 +112,8 @@ private:
                 if (i > 0) take_in(start + pass.window - 1 + i);
                 each([&](values& value, index place) {
                     byte* const target = to + i * pass.inner.step + place;
-                    values whole = Op::join(value, load<values>(target));
-                    if constexpr (Op::divides)
-                        if (divisors != nullptr)
-                            whole = quotient(whole, load<values>(divisors + i * pass.inner.divisor_step + place));
-                    store_at(target, Op::leave(whole));
+                    const values whole = Op::join(value, load<values>(target));
+                    store_at(target, Op::leave(divided<Op>(whole, divisors, i * pass.inner.divisor_step + place)));
                 });
             }
         }

@@ -22,7 +22,7 @@ public:
     WEFT_NOINLINE void plan(const plane_tile& tile, const strided& values, const strided& indices,
                             const tile_geometry& part, const strided& x) noexcept
     {
-        const index planes = larger(tile.planes.count, vector_bytes / op_.width);
+        const index planes = larger(tile.planes.count, job_.lanes());
         const std::size_t unused = argmax_pixels::axes - part.windows.size();
         pass_ = {{}, planes, reinterpret_cast<index*>(at(plane_terms)), op_.lowest};
         for (index i = 0; i < planes; ++i) reinterpret_cast<index*>(at(plane_terms))[i] = i * job_.index_steps[1];

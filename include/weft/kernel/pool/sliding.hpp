@@ -59,9 +59,7 @@ private:
                 carried = next();
             }
             const auto write = [&](index done, values value, index room) {
-                if constexpr (Op::divides)
-                    if (divisors != nullptr) value = quotient(value, load<values>(divisors + divisor + done));
-                store_within(target + done, Op::leave(value), room);
+                store_within(target + done, Op::leave(divided<Op>(value, divisors, divisor + done)), room);
             };
             for (index done = 0; done < pass.bytes; done += vector_bytes)
             {

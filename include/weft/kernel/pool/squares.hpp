@@ -94,9 +94,7 @@ private:
             return loaded;
         };
         const auto write = [&](index output, values value) {
-            if constexpr (Op::divides)
-                if (divisors != nullptr)
-                    value = quotient(value, load<values>(divisors + output * pass.inner.divisor_step + at));
+            value = divided<Op>(value, divisors, output * pass.inner.divisor_step + at);
             store_within(to + output * pass.inner.step + at, Op::leave(value), room + (end - 1 - output) * spare);
         };
 

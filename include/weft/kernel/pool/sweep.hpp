@@ -162,6 +162,15 @@ struct slide
 /// Results are divided by the elements of `divisors`, unless that is null.
 using sweep_kernel = void (*)(const sweep&, byte* to, const byte* from, const byte* divisors);
 
+/// A result, divided if it is an average by what lies `at` bytes into the `divisors`.
+template <class Op, class Value>
+WEFT_INLINE inline Value divided(const Value& result, const byte* divisors, index at) noexcept
+{
+    if constexpr (Op::divides)
+        if (divisors != nullptr) return quotient(result, load<Value>(divisors + at));
+    return result;
+}
+
 /// The memory that a vector may reach into from the end of a row of `box`: all of the box, if it has no gaps.
 WEFT_NOINLINE inline address_range readable_around(const strided& given) noexcept
 {

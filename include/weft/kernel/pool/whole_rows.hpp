@@ -29,10 +29,8 @@ WEFT_FLATTEN void join_whole_rows(const sweep& given, byte* to, const byte* from
             for (index t = 0; t < rows.count; ++t)
                 value = with_row(value, rows.first + plane * step[1] + rows.offsets[t]);
             value = Op::leave(across_lanes<Op>(value));
-            auto result = kernel::load<number>(&value);
-            if constexpr (Op::divides)
-                if (divisors != nullptr) result = quotient(result, load<number>(divisors + divisor + plane * step[2]));
-            store_at(target + plane * step[0], result);
+            store_at(target + plane * step[0],
+                     divided<Op>(kernel::load<number>(&value), divisors, divisor + plane * step[2]));
         }
     });
 }
