@@ -43,7 +43,7 @@ public:
             });
             transpose_units(v);
             unrolled<Count>([&](std::size_t i) {
-                if (static_cast<index>(i) < planes.extent)
+                if (i == 0 || static_cast<index>(i) < planes.extent)
                     store_at(to + static_cast<index>(i) * planes.step[0] + at, v[i]);
             });
         }

@@ -7,23 +7,18 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// Each row is one element of 1, 2, 4 or 8 bytes, repeated over at least a lane.
-inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
+/// Each row is one `Word`, repeated over at least a lane.
+template <class Word>
+void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
 {
-    const auto [rows, inner, width] = loops;
-    const index bytes = inner.extent * width;
-    const auto repeated = [size = width](const byte* source) {
-        return size == 4   ? load<std::uint32_t>(source) * std::uint64_t{0x0000000100000001}
-               : size == 1 ? load<std::uint8_t>(source) * std::uint64_t{0x0101010101010101}
-               : size == 2 ? load<std::uint16_t>(source) * std::uint64_t{0x0001000100010001}
-                           : load<std::uint64_t>(source);
-    };
+    const loop<2> rows = loops.rows;
+    const index bytes = loops.inner.extent * width_of<Word>;
     if (bytes < 4 * lane_bytes)
     {
         for (index row = 0; row < rows.extent; ++row)
         {
             byte* const target = to + row * rows.step[0];
-            const batch<std::uint64_t, lane_arch> value(repeated(from + row * rows.step[1]));
+            const batch<Word, lane_arch> value(load<Word>(from + row * rows.step[1]));
             store_at(target, value);
             if (bytes > 2 * lane_bytes) store_at(target + lane_bytes, value);
             if (bytes > 3 * lane_bytes) store_at(target + 2 * lane_bytes, value);
@@ -34,15 +29,24 @@ inline void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexc
     const index last = bytes - vector_bytes;
     for (index row = 0; row < rows.extent; ++row)
     {
-        const batch<std::uint64_t> value(repeated(from + row * rows.step[1]));
+        const batch<Word> value(load<Word>(from + row * rows.step[1]));
         byte* const target = to + row * rows.step[0];
         const auto misalignment = static_cast<index>(reinterpret_cast<std::uintptr_t>(target) % vector_bytes);
         store_at(target, value);
         WEFT_UNROLL(2)
-        for (index at = vector_bytes - (misalignment & -width); at < last; at += vector_bytes)
+        for (index at = vector_bytes - (misalignment & -width_of<Word>); at < last; at += vector_bytes)
             store_at(target + at, value);
         store_at(target + last, value);
     }
+}
+
+/// For a `width` that fits a lane.
+inline copy_kernel fill_kernel(index width) noexcept
+{
+    return width == 4   ? fill_rows<std::uint32_t>
+           : width == 1 ? fill_rows<std::uint8_t>
+           : width == 2 ? fill_rows<std::uint16_t>
+                        : fill_rows<std::uint64_t>;
 }
 
 /// Each row is one element narrower than a vector, repeated over at least a vector. It needs a masked byte shuffle.
@@ -87,7 +91,7 @@ inline bool can_fill(const copy_job& job) noexcept
 
 inline void plan_fill(copy_job& job) noexcept
 {
-    job.kernel = byte_shuffle::is_masked && !job.width_fits_a_lane() ? cycle_rows : fill_rows;
+    job.kernel = byte_shuffle::is_masked && !job.width_fits_a_lane() ? cycle_rows : fill_kernel(job.width());
     job.take_loops();
 }
 }  // namespace weft::kernel::inline WEFT_ISA

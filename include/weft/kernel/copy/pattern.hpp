@@ -7,6 +7,7 @@
 #include "weft/kernel/copy/elements.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
 #include "weft/kernel/simd/partial.hpp"
+#include "weft/kernel/simd/prefetch.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -226,10 +227,14 @@ private:
                 }
             if constexpr (Terms != 0 && Terms <= 2 && size < cache_line)
                 for (; left >= 4; left -= 4)
+                {
+                    prefetch_line(from, held[0].at + held[0].advance * (tuning::load_lead / size));
+                    prefetch_line(target, tuning::store_lead);
                     unrolled<4>([&](std::size_t) WEFT_INLINE_LAMBDA {
                         byte_shuffle::write(std::exchange(target, displaced(target, advance)), next_vector(false),
                                             written);
                     });
+                }
             for (; left > 0; --left, target = displaced(target, advance))
                 byte_shuffle::write(target, next_vector(false), written);
             if (ends_row) byte_shuffle::write(target, next_vector(true), last_written_);

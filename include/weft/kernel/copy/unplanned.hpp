@@ -40,7 +40,7 @@ WEFT_INLINE inline copy_kernel vector_kernel(const copy_loops& loops) noexcept
     const auto& [rows, inner, width] = loops;
     const index row_bytes = inner.extent * width;
     if (!fits_a_lane(width) || inner.step[0] != width || row_bytes < lane_bytes) return nullptr;
-    if (inner.step[1] == 0) return fill_rows;
+    if (inner.step[1] == 0) return fill_kernel(width);
     if (inner.step[1] == -width && row_bytes >= vector_bytes) return reversal_kernel(width);
     if (rows.step[1] != width || rows.extent * width < lane_bytes) return nullptr;
     return row_bytes >= vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
