@@ -239,6 +239,13 @@ inline constexpr index square_band = first_level_cache * 3 / 8;
 /// From this length on, a window of stride 1 is quicker as a running one than tap by tap.
 inline constexpr index running_window = 6;
 
+/// Without masks, a square window's strips are slow at the edges of a row. Planes become the lanes instead if their
+/// rows are at most twice this long, or three times with stride 2.
+inline constexpr index short_square_row = 7;
+
+/// Planes that become the lanes are read in whole rows, unused ends and all, if their windows cover this much of each.
+inline constexpr double covered_row_share = 0.75;
+
 /// Rows count as short against a vector of at most this many lanes. More cost no more, since they are masked off.
 inline constexpr index most_idle_lanes = 32;
 

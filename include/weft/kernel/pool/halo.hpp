@@ -16,8 +16,9 @@ struct tile_geometry
     plane_tile input;
     bool reads_nothing = false;
 
-    /// Moves on to `output`, and returns whether the plan for the last tile will not do.
-    WEFT_NOINLINE bool move_to(const plane_tile& output, const window_geometry& whole) noexcept
+    /// Moves on to `output`, and returns whether the plan for the last tile will not do. With `whole_rows`, the input
+    /// takes in the elements that lie past the last window of a row.
+    WEFT_NOINLINE bool move_to(const plane_tile& output, const window_geometry& whole, bool whole_rows = false) noexcept
     {
         bool differs = windows.empty() || input.planes.count != output.planes.count;
         input = output;
@@ -25,10 +26,11 @@ struct tile_geometry
         reads_nothing = false;
         for (std::size_t i = 0; i < whole.size(); ++i)
         {
-            const window_axis part = whole[i].part(output.box[i]);
+            const bool is_whole = whole_rows && i + 1 == whole.size();
+            const window_axis part = is_whole ? whole[i] : whole[i].part(output.box[i]);
             differs = differs || part != windows[i];
             windows[i] = part;
-            input.box[i] = whole[i].reach(output.box[i]);
+            input.box[i] = is_whole ? interval{0, part.extent} : whole[i].reach(output.box[i]);
             reads_nothing = reads_nothing || part.extent == 0;
         }
         return differs;

@@ -101,6 +101,15 @@ struct pool_job
         return op.to_working == nullptr && (inner.stride == box.width || inner.extent == 1);
     }
 
+    /// Whether a tile of so many `outputs` in a row reads on past its last window. Planes are turned into lanes much
+    /// more quickly if their rows follow each other without gaps.
+    bool reads_whole_rows(index outputs) const noexcept
+    {
+        const window_axis& last = windows.back();
+        return is_across_planes() && !channels_are_innermost() && outputs == last.outputs
+               && covered(last, outputs) >= tuning::covered_row_share * static_cast<double>(last.extent);
+    }
+
     /// How many of the spatial axes are reduced by joining rows from a table of taps.
     std::size_t swept_axes() const noexcept { return windows.size() - (is_across_planes() ? 0 : is_square() ? 2 : 1); }
 
@@ -191,6 +200,7 @@ private:
                 if (i < done) bytes *= static_cast<double>(tile[i]);
                 else if (done == swept_axes() && (pads_rows() || row_kernel() != nullptr))
                     bytes *= padded_rows::row_elements(windows[i], tile[i], op.width);
+                else if (i + 1 == windows.size() && reads_whole_rows(tile[i])) bytes *= extent;
                 else bytes *= reach < extent ? reach : extent;
             }
             return bytes;
@@ -215,6 +225,7 @@ private:
             const bool is_last = axis + 1 == windows.size();
             if (axis == 0 && in_place(x) && swept_axes() > 0 && !is_last && !runs(windows[0]) && !turns_rows())
                 return 1e9;
+            if (is_last && axis > 0 && reads_whole_rows(outputs)) return 0.0;
             const double ratio = halo_ratio(windows[axis], outputs);
             const double length =
                 static_cast<double>(outputs)

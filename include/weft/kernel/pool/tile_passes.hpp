@@ -257,7 +257,7 @@ WEFT_NOINLINE inline void pool_in_tiles(const pool_job& job, byte* out_origin, b
         while (tiles.next())
         {
             const plane_tile& tile = tiles.tile();
-            const bool differs = part.move_to(tile, job.windows);
+            const bool differs = part.move_to(tile, job.windows, job.reads_whole_rows(tile.box.back().count));
             if (part.reads_nothing)
             {
                 fill_tile(tile, out, job.op.empty);
