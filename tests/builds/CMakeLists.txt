@@ -29,7 +29,7 @@ if(NOT WEFT_QEMU)
     message(STATUS "weft: the tests on emulated processors are left out, as qemu-x86_64 was not found")
 endif()
 
-# weft_add_flags_test(NAME PROGRAM PROCESSOR SET [ARGUMENT...]): the program runs, and says that it used this instruction set.
+# weft_add_flags_test(NAME PROGRAM PROCESSOR SET [ARGUMENT...]): the program runs, and says that it used SET.
 function(weft_add_flags_test name program processor set)
     if(WEFT_QEMU)
         add_test(NAME ${name} COMMAND ${WEFT_QEMU} -cpu ${processor} $<TARGET_FILE:${program}> ${ARGN})
@@ -49,7 +49,10 @@ if(WEFT_BUILD_MATRIX_TESTS)
     weft_add_flags_test(weft_baseline_first weft_baseline_first Nehalem sse2)
 
     # clang leaves xarray's destructor out of line, with AVX in it. weft cannot rename xtensor's functions.
-    weft_add_flags_test(weft_baseline_last weft_baseline_last Nehalem sse2 $<IF:$<CXX_COMPILER_ID:Clang>,--no-xarrays,--xarrays>)
+    if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+        set(calls_left_out --no-xarrays)
+    endif()
+    weft_add_flags_test(weft_baseline_last weft_baseline_last Nehalem sse2 ${calls_left_out})
 endif()
 
 if(WEFT_COMPILED)

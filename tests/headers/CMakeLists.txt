@@ -64,7 +64,8 @@ if(NOT MSVC)
                    "-I$<JOIN:$<TARGET_PROPERTY:weft_headers,INCLUDE_DIRECTORIES>,;-I>")
     function(weft_add_preprocessed name)
         add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${preprocess};${ARGN}" -DOUTPUT=${name}.ii
-                                      -DCOMPILER=${CMAKE_CXX_COMPILER_ID} -P ${CMAKE_CURRENT_LIST_DIR}/preprocessed.cmake)
+                                      -DCOMPILER=${CMAKE_CXX_COMPILER_ID}
+                                      -P ${CMAKE_CURRENT_LIST_DIR}/preprocessed.cmake)
     endfunction()
     weft_add_preprocessed(weft_portable_has_no_extension -DWEFT_PORTABLE)
     weft_add_preprocessed(weft_portable_check_finds_extensions -UWEFT_PORTABLE)
