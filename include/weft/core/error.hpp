@@ -41,6 +41,7 @@ public:
     {
     }
 
+    // Declared so that each instruction set has its own.
     WEFT_PER_ISA error(const error&) = default;
     WEFT_PER_ISA error& operator=(const error&) = default;
 

@@ -240,10 +240,11 @@ inline constexpr index square_band = first_level_cache * 3 / 8;
 inline constexpr index running_window = 6;
 
 /// Without masks, a square window's strips are slow at the edges of a row. Planes become the lanes instead if their
-/// rows are at most twice this long, or three times with stride 2.
+/// rows are at most `stride + 1` times this many elements long, or as many vectors if a vector has fewer lanes.
 inline constexpr index short_square_row = 7;
 
-/// Planes that become the lanes are read in whole rows, unused ends and all, if their windows cover this much of each.
+/// Planes that become the lanes are read in whole rows, unused ends and all, if a row's windows span this share of its
+/// length, with their padding.
 inline constexpr double covered_row_share = 0.75;
 
 /// Rows count as short against a vector of at most this many lanes. More cost no more, since they are masked off.

@@ -5,7 +5,8 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// Returns false unless the axes that turn lie within short rows, of which there are at least `least_rows`.
+/// Rolls `from` into `to`, if the axes that turn lie within at least `least_rows` short rows that are packed in `to`,
+/// and a shuffle can reach all of a row. Otherwise it writes nothing, and returns false.
 WEFT_NOINLINE inline bool try_rolling_rows(const strided& to, const strided& from, const dims& offsets,
                                            index least_rows) noexcept
 {

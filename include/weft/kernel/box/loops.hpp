@@ -61,7 +61,8 @@ const loop<N>& take_inner(nest<N>& loops) noexcept
     return inner;
 }
 
-/// Repeats a list of `count` offsets for so many `turns` of a loop round it, and returns its new length.
+/// Extends a list of `count` offsets to `turns` copies, each `step` further on, and returns its new length. The list
+/// must have room for them.
 inline index repeat_offsets(index* offsets, index count, index turns, index step) noexcept
 {
     for (index i = count; i < count * turns; ++i) offsets[i] = offsets[i - count] + step;

@@ -42,6 +42,7 @@ public:
                                      is_late ? late : early);
             });
             transpose_units(v);
+            // There is always a first plane. Saying so keeps the compiler from moving the loads behind the tests.
             unrolled<Count>([&](std::size_t i) {
                 if (i == 0 || static_cast<index>(i) < planes.extent)
                     store_at(to + static_cast<index>(i) * planes.step[0] + at, v[i]);

@@ -40,7 +40,7 @@ void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
     }
 }
 
-/// For a `width` that fits a lane.
+/// For elements of 1, 2, 4 or 8 bytes.
 inline copy_kernel fill_kernel(index width) noexcept
 {
     return width == 4   ? fill_rows<std::uint32_t>

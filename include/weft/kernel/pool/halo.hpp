@@ -9,16 +9,16 @@ namespace weft::kernel::inline WEFT_ISA
 /// The tiled kernels take this many spatial axes. More are rare enough to be visited window by window.
 inline constexpr std::size_t max_tiled_axes = 6;
 
-/// Tiles are cut as `infer::pool_partition` cuts them.
+/// Tiles are cut as `infer::pool_partition` cuts them, unless they are told to take the ends of their rows too.
 struct tile_geometry
 {
     window_geometry windows;
     plane_tile input;
     bool reads_nothing = false;
 
-    /// Moves on to `output`, and returns whether the plan for the last tile will not do. With `whole_rows`, the input
-    /// takes in the elements that lie past the last window of a row.
-    WEFT_NOINLINE bool move_to(const plane_tile& output, const window_geometry& whole, bool whole_rows = false) noexcept
+    /// Moves on to `output`, and returns whether the plan for the last tile will not do. With `row_ends`, the input
+    /// takes in the elements that lie past the last window of a row; `output` must then span the last axis.
+    WEFT_NOINLINE bool move_to(const plane_tile& output, const window_geometry& whole, bool row_ends = false) noexcept
     {
         bool differs = windows.empty() || input.planes.count != output.planes.count;
         input = output;
@@ -26,7 +26,7 @@ struct tile_geometry
         reads_nothing = false;
         for (std::size_t i = 0; i < whole.size(); ++i)
         {
-            const bool is_whole = whole_rows && i + 1 == whole.size();
+            const bool is_whole = row_ends && i + 1 == whole.size();
             const window_axis part = is_whole ? whole[i] : whole[i].part(output.box[i]);
             differs = differs || part != windows[i];
             windows[i] = part;

@@ -101,8 +101,8 @@ struct pool_job
         return op.to_working == nullptr && (inner.stride == box.width || inner.extent == 1);
     }
 
-    /// Whether a tile of so many `outputs` in a row reads on past its last window. Planes are turned into lanes much
-    /// more quickly if their rows follow each other without gaps.
+    /// Whether a tile of so many `outputs` in a row reads all of each input row, even what no window reaches. Planes
+    /// are turned into lanes much more quickly if their rows follow each other without gaps.
     bool reads_whole_rows(index outputs) const noexcept
     {
         const window_axis& last = windows.back();
@@ -225,7 +225,7 @@ private:
             const bool is_last = axis + 1 == windows.size();
             if (axis == 0 && in_place(x) && swept_axes() > 0 && !is_last && !runs(windows[0]) && !turns_rows())
                 return 1e9;
-            if (is_last && axis > 0 && reads_whole_rows(outputs)) return 0.0;
+            if (is_last && axis > 0 && reads_whole_rows(outputs)) return 0.0;  // a cut would leave gaps
             const double ratio = halo_ratio(windows[axis], outputs);
             const double length =
                 static_cast<double>(outputs)

@@ -162,7 +162,7 @@ struct slide
 /// Results are divided by the elements of `divisors`, unless that is null.
 using sweep_kernel = void (*)(const sweep&, byte* to, const byte* from, const byte* divisors);
 
-/// A result, divided if it is an average by what lies `at` bytes into the `divisors`.
+/// For an average with `divisors`, the `result` over the one that lies `at` bytes into them. Otherwise the `result`.
 template <class Op, class Value>
 WEFT_INLINE inline Value divided(const Value& result, const byte* divisors, index at) noexcept
 {
