@@ -34,28 +34,34 @@ byte_batch<> reversed_within_words(byte_batch<> value) noexcept
 template <index Width>
 void reverse_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
 {
-    const auto [rows, inner, width] = loops;
+    const loop<2> rows = loops.rows;
     constexpr index length = vector_bytes / Width;
-    const index last = (inner.extent - length) * Width;
+    const index last = (loops.inner.extent - length) * Width;
+    const auto source_of = [&](index row) { return from + row * rows.step[1] - (length - 1) * Width; };
+    const auto move = [&](index row, index at) WEFT_INLINE_LAMBDA {
+        const auto loaded = load<byte_batch<>>(source_of(row) - at);
+        auto value = shuffled<larger(Width, 4), last_first>(loaded, loaded);
+        if constexpr (Width < 4) value = reversed_within_words<Width>(value);
+        store_at(to + row * rows.step[0] + at, value);
+    };
+
+    // Setting up the loops below would cost such a row more than its two moves.
+    if (last <= vector_bytes)
+    {
+        for (index row = 0; row < rows.extent; ++row) move(row, 0), move(row, last);
+        return;
+    }
 
     // The hardware does not foresee a walk that goes down each short row and up from one to the next.
     const bool is_zigzag = rows.extent * last > tuning::unplanned_bytes && last < tuning::load_lead;
     const index ahead = is_zigzag ? lookahead(loops)[1] : 0;
     for (index row = 0; row < rows.extent; ++row)
     {
-        byte* const target = to + row * rows.step[0];
-        const byte* const source = from + row * rows.step[1] - (length - 1) * Width;
-        const auto move = [=](index at) WEFT_INLINE_LAMBDA {
-            const auto loaded = load<byte_batch<>>(source - at);
-            auto value = shuffled<larger(Width, 4), last_first>(loaded, loaded);
-            if constexpr (Width < 4) value = reversed_within_words<Width>(value);
-            store_at(target + at, value);
-        };
-        if (ahead != 0) prefetch(source, ahead - last, last + vector_bytes);
+        if (ahead != 0) prefetch(source_of(row), ahead - last, last + vector_bytes);
         index at = 0;
-        for (; at + vector_bytes < last; at += 2 * vector_bytes) move(at), move(at + vector_bytes);
-        if (at < last) move(at);
-        move(last);
+        for (; at + vector_bytes < last; at += 2 * vector_bytes) move(row, at), move(row, at + vector_bytes);
+        if (at < last) move(row, at);
+        move(row, last);
     }
 }
 
