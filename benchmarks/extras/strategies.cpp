@@ -39,6 +39,8 @@ void measure_copies(const Settings& s)
     copying(s, "every_second: pairs to planes", copy_strategy::every_second, Box({2, 2000}, 4, {1, 2}));
     copying(s, "pattern: BGR to RGB", copy_strategy::pattern, pixels.part(1, 2, 3, -1));
     copying(s, "transpose: 200x300 floats", copy_strategy::transpose, Box({300, 200}, 4, {1, 300}));
+    copying(s, "transpose: bytes in runs of 12", copy_strategy::transpose, Box({5, 4000, 12}, 1, {1, 5, 20000}));
+    copying(s, "transpose: bytes from runs of 6", copy_strategy::transpose, Box({100, 6, 90, 2}, 1, {12, 1, 1200, 6}));
     const Box short_rows({8000, 19}, 1);
     copying(s, "row_shuffle: mirrored rows of 19 bytes", copy_strategy::row_shuffle, short_rows.part(1, 18, 19, -1));
 }

@@ -173,6 +173,31 @@ TEST_CASE("every way to copy keeps every bit")
     if (kernel::byte_shuffle::moves_bytes) force_each({row_shuffle}, try_copy, 300);
 }
 
+TEST_CASE("narrow elements are transposed in runs of every length up to a lane")
+{
+    seeded_choices source(1);
+    tally outcome;
+    trial t(source, {}, outcome);
+    for (const element* type : {&element_of<std::uint8_t>, &element_of<std::uint16_t>, &element_of<float>})
+        for (i64 rows = 2; rows <= 17; ++rows)
+            for (i64 columns = 2; columns <= 17; ++columns)
+            {
+                // The gaps keep each run from going on along the other axes.
+                const dims shape{3, rows, columns};
+                const fence edge = t.among({fence::after, fence::before});
+                const placed x(*type, shape, {columns * (rows + 1), 1, rows + 1}, edge);
+                const placed out(*type, shape, {rows * (columns + 1), columns + 1, 1}, edge);
+                x.write(random_tensor(t, *type, shape, content::bits));
+                kernel::copy_plan plan;
+                using strategy = kernel::copy_strategy;
+                REQUIRE(
+                    plan.plan(box_of(out), box_of(x), nullptr, kernel::steering<strategy>::only(strategy::transpose))
+                    == strategy::transpose);
+                plan.run(out.origin, x.origin);
+                CHECK_NOTHROW(t.check_equal(out.read(), x.read()));
+            }
+}
+
 TEST_CASE("every way to concatenate matches the definition")
 {
     using enum kernel::join_strategy;

@@ -91,6 +91,9 @@ inline constexpr index long_pattern_row = 16 * cache_line;
 inline constexpr index transposed_run = 4 * cache_line;
 inline constexpr index least_transposed_tile = 16 * cache_line;
 
+/// Without masks, a tile whose shorter run has this many bytes is quicker in blocks than as a pattern.
+inline constexpr index short_block_run = 4;
+
 /// Whether a transposed tile's target is asked for first. That has paid on processors with AVX-512, and not with AVX2.
 template <index VectorBytes>
 inline constexpr bool prefetches_targets = VectorBytes == cache_line;

@@ -49,9 +49,6 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
     const auto picks_pattern = [&](index loads, index least_row) {
         return picks(strategy::pattern) && fit_pattern(*::new (&tables.groups) pattern, job, loads, least_row, filler);
     };
-    const auto picks_tiles = [&] {
-        return picks(strategy::transpose) && (::new (&tables.tiles) transposed_tiles)->tile.fit(job);
-    };
     if (picks(strategy::fill) && can_fill(job)) return strategy::fill;
     if (picks(strategy::every_second) && can_take_every_second(job)) return strategy::every_second;
 
@@ -64,16 +61,26 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
     if (picks(strategy::interleave) && can_interleave(job)) return strategy::interleave;
     if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
         return strategy::deinterleave;
-    if (picks_tiles() && tables.tiles.tile.has_blocks()) return strategy::transpose;
+
+    // Tiles come before the shuffles or after them, by how much of a vector their blocks use.
+    tile_runs tile;
+    const bool has_tile = picks(strategy::transpose) && tile.fit(job);
+    const index block_run = has_tile ? tile.block_run() : 0;
+    const auto tiles = [&] {
+        ::new (&tables.tiles) transposed_tiles(tile);
+        return strategy::transpose;
+    };
+    if (block_run >= lane_bytes) return tiles();
     if (!byte_shuffle::is_masked && picks_pattern(tuning::quick_pattern_loads, tuning::long_pattern_row))
         return strategy::pattern;
     if (picks(strategy::row_shuffle)
         && fit_row_shuffle(*::new (&tables.rows) row_shuffle, job, steer.forces(strategy::row_shuffle)))
         return strategy::row_shuffle;
+    if (!byte_shuffle::is_masked && block_run >= tuning::short_block_run) return tiles();
     const bool takes_short_rows = byte_shuffle::is_masked || steer.forces(strategy::pattern);
     if (picks_pattern(pattern::size, takes_short_rows ? lane_bytes : tuning::least_pattern_row))
         return strategy::pattern;
-    if (picks_tiles()) return strategy::transpose;
+    if (has_tile) return tiles();
     if (picks(strategy::replicate, job.width() < cache_line && job.repeating_row() >= tuning::replicated_row)
         && can_replicate(job))
         return strategy::replicate;

@@ -70,6 +70,16 @@ inline constexpr tile_mover mover_of_blocks{move_tile_blocks<Block>, Block::side
 template <index Width>
 tile_mover block_mover(index rows, index columns) noexcept
 {
+    if constexpr (Width <= 4)
+    {
+        if (rows < 4) return mover_of_blocks<short_block<Width, 2, 4>>;
+        if (columns < 4) return mover_of_blocks<short_block<Width, 4, 2>>;
+    }
+    const index run = smaller(rows, columns);
+    if constexpr (Width <= 2)
+        if (run < 8) return mover_of_blocks<short_block<Width, 4, 4>>;
+    if constexpr (Width == 1)
+        if (run < 16) return mover_of_blocks<short_block<Width, 8, 8>>;
     if constexpr (vector_bytes == 64 && Width >= 4)  // where loads are scarcer than shuffles
         if (columns * Width >= 64 && rows * Width >= 32) return mover_of_blocks<transposed_block<Width, arch, 32>>;
     if (columns * Width >= width_of<byte_batch<paired_arch>>)
@@ -77,7 +87,7 @@ tile_mover block_mover(index rows, index columns) noexcept
     return mover_of_blocks<transposed_block<Width, lane_arch>>;
 }
 
-/// Elements are 1, 2, 4 or 8 bytes wide, and both sides cover at least a lane.
+/// For a tile that has a `block_run`.
 inline tile_mover block_mover(index width, index rows, index columns) noexcept
 {
     return width == 1   ? block_mover<1>(rows, columns)

@@ -56,10 +56,12 @@ struct tile_runs
     index bytes(std::size_t box) const noexcept { return runs[box].extent * width; }
     bool is_contiguous(std::size_t box) const noexcept { return runs[box].stride == width; }
 
-    /// Whether vectors can move it.
-    bool has_blocks() const noexcept
+    /// The bytes in its shorter run if vectors can move it, and otherwise 0. The least block is two elements by four.
+    index block_run() const noexcept
     {
-        return fits_a_lane(width) && is_contiguous(0) && is_contiguous(1) && smaller(bytes(0), bytes(1)) >= lane_bytes;
+        if (!fits_a_lane(width) || !is_contiguous(0) || !is_contiguous(1)) return 0;
+        const index shorter = smaller(bytes(0), bytes(1));
+        return shorter >= 2 * width && larger(bytes(0), bytes(1)) >= smaller(4 * width, lane_bytes) ? shorter : 0;
     }
 
     /// How many turns of a loop are in the tile.

@@ -12,23 +12,21 @@ namespace weft::kernel::inline WEFT_ISA
 class transposed_tiles
 {
 public:
-    transposed_tiles() noexcept {}  // `= default` would let {} zero the lists
+    explicit transposed_tiles(const tile_runs& fitted) noexcept : tile_(fitted) {}
 
-    tile_runs tile;
-
-    /// Makes the lists, once the `tile` has been fitted to the job.
+    /// Makes the lists, for the job that the tile was fitted to.
     WEFT_NOINLINE void plan(copy_job& job) noexcept
     {
-        const index elements = tile.runs[0].extent * tile.runs[1].extent;
-        const bool has_blocks = tile.has_blocks();
-        mover_ = has_blocks ? block_mover(tile.width, tile.runs[1].extent, tile.runs[0].extent)
-                            : tile_mover{kernel_for_width<move_tile_elements>(tile.width), 1, listed_together};
+        const index elements = tile_.runs[0].extent * tile_.runs[1].extent;
+        const bool has_blocks = tile_.block_run() > 0;
+        mover_ = has_blocks ? block_mover(tile_.width, tile_.runs[1].extent, tile_.runs[0].extent)
+                            : tile_mover{kernel_for_width<move_tile_elements>(tile_.width), 1, listed_together};
 
         // Single elements are quickest with a long list innermost.
         const bool joins = !has_blocks && elements <= tile_runs::capacity;
-        const bool swaps = !has_blocks && !joins && tile.runs[0].extent < tuning::short_loop;
+        const bool swaps = !has_blocks && !joins && tile_.runs[0].extent < tuning::short_loop;
         columns_ = rows_ = {{0, 0}};
-        for (const auto [level, box, turns] : tile.parts)
+        for (const auto [level, box, turns] : tile_.parts)
         {
             if (box == 1 && job.outer[level].step[1] < 0) job.turn_round(job.outer[level]);
             const bool is_inner = joins || box == (swaps ? 1U : 0U);
@@ -37,13 +35,13 @@ public:
         pad(columns_, mover_.columns);
         pad(rows_, mover_.rows);
 
-        const index bytes = job.count() * tile.width;
+        const index bytes = job.count() * tile_.width;
         route_ = route::direct;
-        if (joins || swaps || elements * tile.width < tuning::least_transposed_tile) add_next_loop(job);
-        else if (bytes >= tuning::streamed_target && tile.is_contiguous(0)) route_ = route::streamed;
-        else if (tile.is_contiguous(1) && tile.bytes(1) >= cache_line && crowds(columns_, &tile_offset::from))
+        if (joins || swaps || elements * tile_.width < tuning::least_transposed_tile) add_next_loop(job);
+        else if (bytes >= tuning::streamed_target && tile_.is_contiguous(0)) route_ = route::streamed;
+        else if (tile_.is_contiguous(1) && tile_.bytes(1) >= cache_line && crowds(columns_, &tile_offset::from))
             route_ = route::gathered;
-        else if (tuning::prefetches_targets<vector_bytes> && bytes > tuning::first_level_cache && tile.is_contiguous(0)
+        else if (tuning::prefetches_targets<vector_bytes> && bytes > tuning::first_level_cache && tile_.is_contiguous(0)
                  && !crowds(rows_, &tile_offset::to))
             route_ = route::prefetched;
     }
@@ -60,8 +58,8 @@ public:
             const byte* const source = from + next[1];
             goes_on = move_on(position, loops, next);
             if (route_ == route::prefetched)
-                for (const tile_offset& row : rows_) prefetch(target, row.to, tile.bytes(0));
-            if (staged.memory == nullptr) mover_.kernel(rows_, columns_, tile.width, target, source);
+                for (const tile_offset& row : rows_) prefetch(target, row.to, tile_.bytes(0));
+            if (staged.memory == nullptr) mover_.kernel(rows_, columns_, tile_.width, target, source);
             else if (route_ == route::gathered) move_gathered(staged, target, source);
             else move_streamed(staged, target, source, from + next[1]);
         }
@@ -92,7 +90,7 @@ private:
             if (!gathers && plan.route_ != route::streamed) return;
             const tile_side given = gathers ? plan.columns_ : plan.rows_;
             const index count = std::ssize(given);
-            const index pitch = round_up(plan.tile.bytes(gathers ? 1 : 0), cache_line) | cache_line;
+            const index pitch = round_up(plan.tile_.bytes(gathers ? 1 : 0), cache_line) | cache_line;
             owner = scratch(room_for<tile_offset>(count) + count * pitch, std::nothrow);
             if ((memory = owner.data()) == nullptr) return;
             tile_offset* next = carve<tile_offset>(memory, count);
@@ -127,13 +125,13 @@ private:
     void add_next_loop(const copy_job& job) noexcept
     {
         std::size_t level = job.outer.size();
-        while (level > 0 && tile.turns_of(level - 1) > 1) --level;
+        while (level > 0 && tile_.turns_of(level - 1) > 1) --level;
         if (level-- == 0) return;
         const auto [extent, step] = job.outer[level];
         const index room = tile_runs::capacity / static_cast<index>(rows_.size());
         if (room < 2 || larger(step[0], magnitude(step[1])) > tile_runs::most_reach / room) return;
-        tile.parts.push_back({level, 0, ceil_div(extent, ceil_div(extent, room))});
-        repeat(rows_, job.outer[level], tile.parts.back().turns);
+        tile_.parts.push_back({level, 0, ceil_div(extent, ceil_div(extent, room))});
+        repeat(rows_, job.outer[level], tile_.parts.back().turns);
     }
 
     /// Whether more of a box's runs begin in one cache set than that can hold.
@@ -151,7 +149,7 @@ private:
     {
         for (std::size_t level = loops.size(); level-- > 0;)
         {
-            const index turns = tile.turns_of(level);
+            const index turns = tile_.turns_of(level);
             const index last = loops[level].extent - turns;
             const index now = position[level];
             position[level] = now == last ? 0 : smaller(now + turns, last);
@@ -165,8 +163,8 @@ private:
     {
         for (std::size_t i = 0; i < columns_.size(); ++i)
             move_vectors::move_without_call(staged.memory + staged.list[i].from, from + columns_[i].from,
-                                            tile.bytes(1));
-        mover_.kernel(rows_, staged.list, tile.width, to, staged.memory);
+                                            tile_.bytes(1));
+        mover_.kernel(rows_, staged.list, tile_.width, to, staged.memory);
     }
 
     /// A few of the source's runs are used up at a time, while those of the `next` tile are asked for.
@@ -176,15 +174,16 @@ private:
         for (tile_side left = columns_; !left.empty();)
         {
             const tile_side some = left.first(left.size() < strip ? left.size() : strip);
-            if (tile.is_contiguous(1))
-                for (const tile_offset& column : some) prefetch(next, column.from, tile.bytes(1));
-            mover_.kernel(staged.list, some, tile.width, staged.memory, from);
+            if (tile_.is_contiguous(1))
+                for (const tile_offset& column : some) prefetch(next, column.from, tile_.bytes(1));
+            mover_.kernel(staged.list, some, tile_.width, staged.memory, from);
             left = left.subspan(some.size());
         }
         for (std::size_t i = 0; i < rows_.size(); ++i)
-            stream_bytes(to + rows_[i].to, staged.memory + staged.list[i].to, tile.bytes(0));
+            stream_bytes(to + rows_[i].to, staged.memory + staged.list[i].to, tile_.bytes(0));
     }
 
+    tile_runs tile_;
     offset_list rows_;
     offset_list columns_;
     tile_mover mover_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/simd/blocks.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -43,6 +44,46 @@ struct transposed_block
                 const byte* const source = from + i * from_step + row * Width;
                 move([=](index k) { return target + k * to_step; }, [=](index k) { return source + k * from_step; });
             }
+    }
+};
+
+/// The same for runs that do not fill a lane. The riffles leave the block packed at the start of the batches, and the
+/// compiler drops those that only make the rest.
+template <index Width, index Side, index Length>
+struct short_block
+{
+    static constexpr index side = Side;
+    static constexpr index length = Length;
+
+    template <class Target, class Source>
+    WEFT_INLINE static void move(const Target& target, const Source& source) noexcept
+    {
+        bytes v[static_cast<std::size_t>(length)];
+        unrolled<length>([&](std::size_t i) WEFT_INLINE_LAMBDA { v[i] = read(source(static_cast<index>(i))); });
+        unrolled<std::countr_zero(static_cast<unsigned>(length))>(
+            [&](std::size_t) WEFT_INLINE_LAMBDA { riffle<Width>(v); });
+        unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+            constexpr std::size_t rows = lane_bytes / (length * Width);
+            if constexpr (rows == 1) store_at(target(static_cast<index>(i)), v[i]);
+            else
+            {
+                using words = std::array<unsigned_of<length * Width>, rows>;
+                store_at(target(static_cast<index>(i)), std::bit_cast<words>(v[i / rows].data)[i % rows]);
+            }
+        });
+    }
+
+private:
+    using bytes = byte_batch<lane_arch>;
+
+    WEFT_INLINE static bytes read(const byte* from) noexcept
+    {
+        if constexpr (side * Width == lane_bytes) return load<bytes>(from);
+        else
+        {
+            using word = unsigned_of<side * Width>;
+            return xsimd::bitwise_cast<std::uint8_t>(batch<word, lane_arch>(load<word>(from)));
+        }
     }
 };
 
