@@ -38,7 +38,7 @@ public:
         const index bytes = job.count() * tile_.width;
         route_ = route::direct;
         if (joins || swaps || elements * tile_.width < tuning::least_transposed_tile) add_next_loop(job);
-        else if (bytes >= tuning::streamed_target && tile_.is_contiguous(0)) route_ = route::streamed;
+        else if (bytes >= tuning::streamed_target && fills_lines()) route_ = route::streamed;
         else if (tile_.is_contiguous(1) && tile_.bytes(1) >= cache_line && crowds(columns_, &tile_offset::from))
             route_ = route::gathered;
         else if (tuning::prefetches_targets<vector_bytes> && bytes > tuning::first_level_cache && tile_.is_contiguous(0)
@@ -132,6 +132,12 @@ private:
         if (room < 2 || larger(step[0], magnitude(step[1])) > tile_runs::most_reach / room) return;
         tile_.parts.push_back({level, 0, ceil_div(extent, ceil_div(extent, room))});
         repeat(rows_, job.outer[level], tile_.parts.back().turns);
+    }
+
+    /// Whether the target's runs are mostly whole cache lines. Only those can be stored round the caches.
+    bool fills_lines() const noexcept
+    {
+        return tile_.is_contiguous(0) && (tile_.bytes(0) % cache_line == 0 || tile_.bytes(0) >= tuning::transposed_run);
     }
 
     /// Whether more of a box's runs begin in one cache set than that can hold.
