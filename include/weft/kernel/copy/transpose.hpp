@@ -134,11 +134,8 @@ private:
         repeat(rows_, job.outer[level], tile_.parts.back().turns);
     }
 
-    /// Whether the target's runs are mostly whole cache lines. Only those can be stored round the caches.
-    bool fills_lines() const noexcept
-    {
-        return tile_.is_contiguous(0) && (tile_.bytes(0) % cache_line == 0 || tile_.bytes(0) >= tuning::transposed_run);
-    }
+    /// Whether the target's runs are mostly whole cache lines, wherever they begin. Only such lines can be streamed.
+    bool fills_lines() const noexcept { return tile_.is_contiguous(0) && tile_.bytes(0) >= tuning::transposed_run; }
 
     /// Whether more of a box's runs begin in one cache set than that can hold.
     static bool crowds(const offset_list& list, std::int32_t tile_offset::* box) noexcept
