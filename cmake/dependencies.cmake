@@ -55,6 +55,9 @@ function(weft_fetch package repository tag)
         include(FetchContent)
         FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
         FetchContent_MakeAvailable(${package})
+        if(NOT TARGET ${package} AND NOT TARGET ${package}::${package}) # as with FETCHCONTENT_FULLY_DISCONNECTED
+            message(FATAL_ERROR "weft: ${package} ${tag} is not installed, and was not fetched")
+        endif()
     endif()
 endfunction()
 
