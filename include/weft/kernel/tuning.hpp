@@ -243,7 +243,7 @@ inline constexpr index square_band = first_level_cache * 3 / 8;
 inline constexpr index running_window = 6;
 
 /// Without masks, a square window's strips are slow at the edges of a row. Planes become the lanes instead if their
-/// rows are at most `stride + 1` times this many elements long, or as many vectors if a vector has fewer lanes.
+/// rows have at most `(stride + 1) * min(short_square_row, lanes)` elements.
 inline constexpr index short_square_row = 7;
 
 /// Planes that become the lanes are read in whole rows, unused ends and all, if a row's windows span this share of its

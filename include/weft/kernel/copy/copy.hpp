@@ -62,25 +62,25 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
     if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
         return strategy::deinterleave;
 
-    // Tiles come before the shuffles or after them, by how much of a vector their blocks use.
+    // The more of a vector their blocks use, the sooner tiles come: before the shuffles, among them, or after.
     tile_runs tile;
     const bool has_tile = picks(strategy::transpose) && tile.fit(job);
     const index block_run = has_tile ? tile.block_run() : 0;
-    const auto tiles = [&] {
+    const auto take_tiles = [&] {
         ::new (&tables.tiles) transposed_tiles(tile);
         return strategy::transpose;
     };
-    if (block_run >= lane_bytes) return tiles();
+    if (block_run >= lane_bytes) return take_tiles();
     if (!byte_shuffle::is_masked && picks_pattern(tuning::quick_pattern_loads, tuning::long_pattern_row))
         return strategy::pattern;
     if (picks(strategy::row_shuffle)
         && fit_row_shuffle(*::new (&tables.rows) row_shuffle, job, steer.forces(strategy::row_shuffle)))
         return strategy::row_shuffle;
-    if (!byte_shuffle::is_masked && block_run >= tuning::short_block_run) return tiles();
+    if (!byte_shuffle::is_masked && block_run >= tuning::short_block_run) return take_tiles();
     const bool takes_short_rows = byte_shuffle::is_masked || steer.forces(strategy::pattern);
     if (picks_pattern(pattern::size, takes_short_rows ? lane_bytes : tuning::least_pattern_row))
         return strategy::pattern;
-    if (has_tile) return tiles();
+    if (has_tile) return take_tiles();
     if (picks(strategy::replicate, job.width() < cache_line && job.repeating_row() >= tuning::replicated_row)
         && can_replicate(job))
         return strategy::replicate;

@@ -67,6 +67,7 @@ struct tile_mover
 template <class Block>
 inline constexpr tile_mover mover_of_blocks{move_tile_blocks<Block>, Block::side, Block::length};
 
+/// The largest block that fits. The tile must have a `block_run`, so that the least block does.
 template <index Width>
 tile_mover block_mover(index rows, index columns) noexcept
 {
@@ -87,7 +88,6 @@ tile_mover block_mover(index rows, index columns) noexcept
     return mover_of_blocks<transposed_block<Width, lane_arch>>;
 }
 
-/// For a tile that has a `block_run`.
 inline tile_mover block_mover(index width, index rows, index columns) noexcept
 {
     return width == 1   ? block_mover<1>(rows, columns)

@@ -56,7 +56,8 @@ struct tile_runs
     index bytes(std::size_t box) const noexcept { return runs[box].extent * width; }
     bool is_contiguous(std::size_t box) const noexcept { return runs[box].stride == width; }
 
-    /// The bytes in its shorter run if vectors can move it, and otherwise 0. The least block is two elements by four.
+    /// The bytes in its shorter run if vectors can move it, and otherwise 0. The least block is two elements by four,
+    /// or by two where those fill a lane.
     index block_run() const noexcept
     {
         if (!fits_a_lane(width) || !is_contiguous(0) || !is_contiguous(1)) return 0;

@@ -63,12 +63,12 @@ struct short_block
         unrolled<std::countr_zero(static_cast<unsigned>(length))>(
             [&](std::size_t) WEFT_INLINE_LAMBDA { riffle<Width>(v); });
         unrolled<side>([&](std::size_t i) WEFT_INLINE_LAMBDA {
-            constexpr std::size_t rows = lane_bytes / (length * Width);
-            if constexpr (rows == 1) store_at(target(static_cast<index>(i)), v[i]);
+            constexpr std::size_t per_batch = lane_bytes / (length * Width);
+            if constexpr (per_batch == 1) store_at(target(static_cast<index>(i)), v[i]);
             else
             {
-                using words = std::array<unsigned_of<length * Width>, rows>;
-                store_at(target(static_cast<index>(i)), std::bit_cast<words>(v[i / rows].data)[i % rows]);
+                using words = std::array<unsigned_of<length * Width>, per_batch>;
+                store_at(target(static_cast<index>(i)), std::bit_cast<words>(v[i / per_batch].data)[i % per_batch]);
             }
         });
     }

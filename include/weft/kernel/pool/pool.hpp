@@ -61,9 +61,10 @@ inline bool rows_are_short(const pool_job& job, pool_strategy along_rows) noexce
     case pool_strategy::sliding: return last.outputs < lanes / 2;
     case pool_strategy::turned_rows:
     case pool_strategy::padded_rows: return last.extent < (last.stride == 1 ? tuning::dense_row_vectors : 1) * lanes;
-    default:
+    case pool_strategy::squares:
         return last.outputs < ceil_div(lanes, 4)
                || (!has_masked_moves && last.extent <= (last.stride + 1) * smaller(tuning::short_square_row, lanes));
+    default: return false;
     }
 }
 
