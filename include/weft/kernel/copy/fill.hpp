@@ -7,25 +7,29 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
+/// For rows that take so many `Stores` of a lane. The last overlaps the one before it.
+template <class Word, std::size_t Stores>
+WEFT_INLINE inline void fill_short_rows(loop<2> rows, index bytes, byte* to, const byte* from) noexcept
+{
+    for (index row = 0; row < rows.extent; ++row)
+    {
+        byte* const target = to + row * rows.step[0];
+        const batch<Word, lane_arch> value(load<Word>(from + row * rows.step[1]));
+        for (std::size_t i = 0; i + 1 < Stores; ++i) store_at(target + i * lane_bytes, value);
+        store_at(target + bytes - lane_bytes, value);
+    }
+}
+
 /// Each row is one `Word`, repeated over at least a lane.
 template <class Word>
 void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
 {
     const loop<2> rows = loops.rows;
     const index bytes = loops.inner.extent * width_of<Word>;
-    if (bytes < 4 * lane_bytes)
-    {
-        for (index row = 0; row < rows.extent; ++row)
-        {
-            byte* const target = to + row * rows.step[0];
-            const batch<Word, lane_arch> value(load<Word>(from + row * rows.step[1]));
-            store_at(target, value);
-            if (bytes > 2 * lane_bytes) store_at(target + lane_bytes, value);
-            if (bytes > 3 * lane_bytes) store_at(target + 2 * lane_bytes, value);
-            store_at(target + bytes - lane_bytes, value);
-        }
-        return;
-    }
+    if (bytes == lane_bytes) return fill_short_rows<Word, 1>(rows, bytes, to, from);
+    if (bytes <= 2 * lane_bytes) return fill_short_rows<Word, 2>(rows, bytes, to, from);
+    if (bytes <= 3 * lane_bytes) return fill_short_rows<Word, 3>(rows, bytes, to, from);
+    if (bytes < 4 * lane_bytes) return fill_short_rows<Word, 4>(rows, bytes, to, from);
     const index last = bytes - vector_bytes;
     for (index row = 0; row < rows.extent; ++row)
     {
