@@ -46,6 +46,7 @@ WORKLOADS = {
     "window/max 2x2x2 stride 2": lambda: o.pool([1, 16, 24, 46, 46], Window(2, 2, 0, axes=3)),
     "window/max 3x3 stride 2 with indices": lambda: o.pool([2, 48, 57, 57], Window(3, 2, 1), kind="indices"),
     "window/max 2x2 with 24 channels last": lambda: o.pool_channels_last([2, 150, 150, 24], Window(2, 2, 0)),
+    "window/max 6x6 with 384 channels last": lambda: o.pool_channels_last([2, 36, 36, 384], Window(6, 6, 0)),
     "window/average 2x2 stride 2": lambda: o.pool([2, 128, 56, 56], Window(2, 2, 0), kind="average"),
     "window/average 7x7 global": lambda: o.pool([8, 1024, 7, 7], Window(7, 1, 0), kind="average"),
     "window/col2im 5x5 on 28x28": lambda: o.patches([2, 24, 28, 28], Window(5, 1, 2), fold=True),

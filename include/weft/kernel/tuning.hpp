@@ -225,6 +225,9 @@ inline constexpr index padding_ratio = 8;
 inline constexpr index overlapping_taps = 9;
 inline constexpr index disjoint_taps = 64;
 
+/// So many rows are read too sparsely for the prefetcher if their pixels have more bytes than this.
+inline constexpr index wide_pixel = 4 * cache_line;
+
 /// Rows of more vectors repay a table of taps, and are better read one after the other than in strips.
 inline constexpr index square_row_vectors = 10;
 

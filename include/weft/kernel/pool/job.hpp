@@ -129,8 +129,9 @@ struct pool_job
 
         // A sweep of one axis has the later ones in its rows, which makes them long.
         if (is_across_planes() && planes() < lanes() && next.outputs > 1) return axis + 1;
-        const index limit =
-            next.kernel <= next.stride || next.outputs == 1 ? tuning::disjoint_taps : tuning::overlapping_taps;
+        const bool is_disjoint = next.kernel <= next.stride || next.outputs == 1;
+        const bool has_wide_pixels = channels_are_innermost() && planes() * op.width > tuning::wide_pixel;
+        const index limit = is_disjoint && !has_wide_pixels ? tuning::disjoint_taps : tuning::overlapping_taps;
         return axis + (windows[axis].kernel <= limit / next.kernel ? 2 : 1);
     }
 
