@@ -29,7 +29,8 @@ public:
         const index whole = lane_bytes / std::gcd(lane_bytes, bytes);
         rows_ = rows;
         times_ = round_up(larger(ceil_div(3 * lane_bytes, bytes), 2), whole * bytes <= 2 * cache_line ? whole : 1);
-        times_ = rows.step[0] == bytes ? smaller(smaller(times_, most_elements / count), rows.extent / together) : 1;
+        const bool are_adjacent = rows.step[0] == bytes && magnitude(rows.step[1]) <= tuning::page / times_;
+        times_ = are_adjacent ? smaller(smaller(times_, most_elements / count), rows.extent / together) : 1;
         if (times_ == 0 || rows.extent < together) return false;
         index sources[most_elements];
         index low = INT64_MAX;
