@@ -24,6 +24,7 @@ WORKLOADS = {
     "assemble/pad reflect 27x31": lambda: o.pad([2, 192, 27, 31], [0, 0, 2, 2], mode="reflect"),
     "assemble/pad interior 2": lambda: o.pad([2, 48, 33, 33], [0, 0, 2, 2], [0, 0, 2, 2]),
     "assemble/concatenate 3 planes to RGB u8": lambda: o.concatenate([720, 1280, 1], 3, 2, "u8"),
+    "assemble/concatenate 12 heads": lambda: o.concatenate([4, 197, 64], 12, 2),
     "assemble/concatenate 5 rows of 21 f16": lambda: o.concatenate([64, 197, 21], 5, 2, "f16"),
     "assemble/tile rows of 3": lambda: o.tile([20_000, 3], [2, 5]),
     "assemble/repeat 3 times u8": lambda: o.repeat([720, 1280], 3, 1, "u8"),

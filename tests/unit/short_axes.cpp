@@ -48,6 +48,7 @@ TEST_CASE_TEMPLATE("a transposition is right with short axes on either side, and
     check_transposed<T>({70, 1024}, {1, 0});
     check_transposed<T>({5, 12, 7, 131}, {3, 2, 1, 0});
     check_transposed<T>({300, 7, 9}, {0, 2, 1});
+    check_transposed<T>({21, 37, 3, 7, 3, 6}, {1, 3, 0, 2, 5, 4});
     check_transposed<T>(dims::filled(14, 2), {7, 2, 9, 13, 0, 5, 12, 3, 8, 1, 11, 6, 4, 10});
     for (i64 channels = 2; channels <= 17; ++channels)
     {

@@ -117,6 +117,9 @@ inline constexpr index interleaved_parts = 8;
 /// Boxes that are copied slab by slab together. More take fewer passes over the target, and more plans.
 inline constexpr index batched_boxes = 16;
 
+/// A slab of a concatenation has a strip for each part, so that reaching one costs little, up to this many.
+inline constexpr index joined_strips = second_level_cache / 2 / resident_strip;
+
 // Element-wise expressions
 
 /// Rows shorter than this many blocks are joined into longer ones, at the price of staging more operands.

@@ -13,7 +13,8 @@ WEFT_NOINLINE inline void concatenate_boxes(const strided& to, part_list part_at
     detail::axis_set shared;
     for (std::size_t other = 0; other < to.rank() && !long_runs; ++other)
         if (other != axis) shared.add(other);
-    box_batch boxes(to, shared, static_cast<index>(count));
+    const auto parts = static_cast<index>(count);
+    box_batch boxes(to, shared, parts, smaller(parts, tuning::joined_strips) * tuning::resident_strip);
     strided room = to;
     for (std::size_t i = 0; i < count; ++i)
     {

@@ -14,9 +14,10 @@ class box_batch
 {
 public:
     /// `target` must outlive the batch. `expected` is about how many boxes will come.
-    box_batch(const strided& target, detail::axis_set shared, index expected) : target_(target)
+    box_batch(const strided& target, detail::axis_set shared, index expected, index slab_bytes = tuning::resident_tile)
+        : target_(target)
     {
-        if (target.bytes() > slab_bytes) cut_slabs(shared, expected);
+        if (target.bytes() > slab_bytes) cut_slabs(shared, expected, slab_bytes);
     }
 
     /// `filler` is as for `copy_plan`.
@@ -34,7 +35,7 @@ public:
     }
 
 private:
-    WEFT_NOINLINE void cut_slabs(detail::axis_set shared, index expected)
+    WEFT_NOINLINE void cut_slabs(detail::axis_set shared, index expected, index slab_bytes)
     {
         const strided& target = target_;
         index bytes = target.bytes();
@@ -90,8 +91,6 @@ private:
         };
         for_each_grid(target_, slabs_, run_grid);
     }
-
-    static constexpr index slab_bytes = tuning::resident_tile;
 
     struct entry
     {
