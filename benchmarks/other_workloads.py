@@ -33,6 +33,7 @@ WORKLOADS = {
     "index/take rows of 3": lambda: o.take([100_000, 3], 300_000, 0),
     "index/take table lookup u8": lambda: o.take([256], 1_000_000, 0, "u8"),
     "index/take middle axis f64": lambda: o.take([48, 500, 17], 333, 1, "f64"),
+    "index/take 3 of 8 heads": lambda: o.take([2000, 8, 32], 3, 1),
     "index/take_along_axis first axis": lambda: o.take_along_axis([300, 2000], 0),
     "index/gather 5x5 patches": lambda: o.gather_patches(700, 5, 30_000),
     "index/scatter-add rows of 7": lambda: o.scatter([50_000, 7], 200_000, "add"),

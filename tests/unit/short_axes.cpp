@@ -63,6 +63,24 @@ TEST_CASE("a transposition that outgrows the caches is right at any alignment")
     check_transposed<std::complex<double>>({33, 181, 179}, {2, 0, 1});
 }
 
+TEST_CASE("a short list takes and puts wide windows in each of many rows")
+{
+    const xt::xarray<int> places{3, 0, 3};
+    for (const i64 width : {16, 25, 300})
+    {
+        const auto x = counting({701, 5, width});
+        const auto taken = weft::take(x, places, 1);
+        const tensor want = reference::take(elements_of(x).read(), copy_of(places), 1, weft::bounds::error);
+        CHECK(difference(copy_of(taken), want, match::bits) == "");
+
+        xt::xarray<float> sums = xt::zeros<float>(x.shape());
+        weft::put_inplace(sums, places, taken, 1, weft::combine::add);
+        const float times[] = {1, 0, 0, 2, 0};
+        const xt::xarray<float> scaled = x * weft::wrap(times, {5, 1});
+        CHECK(difference(copy_of(sums), copy_of(scaled), match::bits) == "");
+    }
+}
+
 TEST_CASE("a flat compress reads a large strided input in row-major order")
 {
     for (const dims& shape : {dims{3, 30000}, dims{40000, 2}, dims{70, 3, 500}})

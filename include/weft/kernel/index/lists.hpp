@@ -60,7 +60,7 @@ WEFT_NOINLINE inline bool try_shuffled(const window_plan& plan, const window_lis
 inline list_strategy run_list(const window_plan& plan, const window_list& list, window_kernel kernel, bool gathers,
                               steering<list_strategy> steer = {})
 {
-    if (!plan.outer.empty() && !plan.one_by_one && plan.shape.rows.extent == 1 && plan.shape.bytes < cache_line)
+    if (!plan.outer.empty() && !plan.one_by_one && plan.shape.rows.extent == 1)
     {
         const auto [rows, step] = plan.outer.back();
         if (gathers && steer.picks(list_strategy::shuffled, rows >= tuning::shuffled_copy_rows)
