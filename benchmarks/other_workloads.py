@@ -6,6 +6,7 @@ from operations import Window
 WORKLOADS = {
     "view/transpose 1013x777 f64": lambda: o.transpose([1013, 777], [1, 0], "f64"),
     "view/transpose 2048x1024 u8": lambda: o.transpose([2048, 1024], [1, 0], "u8"),
+    "view/24 planes of 32 KiB u8": lambda: o.transpose([128, 256, 24], [2, 0, 1], "u8"),
     "view/transpose many 7x9 matrices": lambda: o.transpose([9000, 7, 9], [0, 2, 1]),
     "view/planar to RGBA 720p u8": lambda: o.transpose([4, 720, 1280], [1, 2, 0], "u8"),
     "view/5 channels to planar f16": lambda: o.transpose([2, 301, 403, 5], [0, 3, 1, 2], "f16"),

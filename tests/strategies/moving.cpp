@@ -198,6 +198,23 @@ TEST_CASE("narrow elements are transposed in runs of every length up to a lane")
             }
 }
 
+TEST_CASE("rows a page apart are transposed, in the target, the source or both")
+{
+    seeded_choices source(1);
+    tally outcome;
+    trial t(source, {}, outcome);
+    for (const element* type : {&element_of<std::uint8_t>, &element_of<std::uint16_t>, &element_of<float>})
+        for (const dims& shape : {dims{16, 64}, dims{27, 201}, dims{150, 67}})
+            for (const auto& [to_step, from_step] : {std::pair<i64, i64>{4096, 151}, {203, 4096}, {4096, 4096}})
+            {
+                const placed x(*type, shape, {1, from_step}, fence::after);
+                const placed out(*type, shape, {to_step, 1}, fence::after);
+                x.write(random_tensor(t, *type, shape, content::bits));
+                kernel::copy(box_of(out), box_of(x));
+                CHECK_NOTHROW(t.check_equal(out.read(), x.read()));
+            }
+}
+
 TEST_CASE("every way to concatenate matches the definition")
 {
     using enum kernel::join_strategy;

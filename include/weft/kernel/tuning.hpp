@@ -79,8 +79,10 @@ inline constexpr index aligned_run = 4 * cache_line;
 /// From this length on, doubling a row by memcpy beats moving its elements.
 inline constexpr index replicated_row = 1 << 10;
 
-/// A pattern with up to this many loads for each vector keeps its tables in registers, and beats a transpose.
+/// A pattern with up to this many loads for each vector keeps its tables in registers. Up to the second figure it also
+/// beats the shuffles that transpose, which use all that they load.
 inline constexpr index quick_pattern_loads = 4;
+inline constexpr index transposing_pattern_loads = 2;
 
 /// Without masks, a pattern moves the ends of each row singly, which shorter rows do not repay. From the second figure
 /// on it also beats shuffling them as many short rows, since it stores in order.
@@ -91,12 +93,8 @@ inline constexpr index long_pattern_row = 16 * cache_line;
 inline constexpr index transposed_run = 4 * cache_line;
 inline constexpr index least_transposed_tile = 16 * cache_line;
 
-/// Without masks, a tile whose shorter run has this many bytes is quicker in blocks than as a pattern.
+/// A tile whose shorter run has this many bytes is quicker in blocks than as a pattern.
 inline constexpr index short_block_run = 4;
-
-/// Whether a transposed tile's target is asked for first. That has paid on processors with AVX-512, and not with AVX2.
-template <index VectorBytes>
-inline constexpr bool prefetches_targets = VectorBytes == cache_line;
 
 /// A transposed target of this size is stored round the caches, which it would not stay in.
 inline constexpr index streamed_target = 2 * last_level_cache;

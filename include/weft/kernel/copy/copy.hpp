@@ -51,18 +51,10 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
     };
     if (picks(strategy::fill) && can_fill(job)) return strategy::fill;
     if (picks(strategy::every_second) && can_take_every_second(job)) return strategy::every_second;
-
-    // A pattern that spans a whole vector, and keeps its tables in registers, beats the other shuffles.
-    if constexpr (byte_shuffle::is_masked)
-        if (picks_pattern(tuning::quick_pattern_loads, lane_bytes)) return strategy::pattern;
     constexpr bool has_tables = byte_shuffle::moves_bytes;
     if (picks(strategy::reverse, !has_tables || vector_bytes > lane_bytes) && can_reverse(job))
         return strategy::reverse;
-    if (picks(strategy::interleave) && can_interleave(job)) return strategy::interleave;
-    if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
-        return strategy::deinterleave;
 
-    // The more of a vector their blocks use, the sooner tiles come: before the shuffles, among them, or after.
     tile_runs tile;
     const bool has_tile = picks(strategy::transpose) && tile.fit(job);
     const index block_run = has_tile ? tile.block_run() : 0;
@@ -70,13 +62,22 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
         ::new (&tables.tiles) transposed_tiles(tile);
         return strategy::transpose;
     };
+
+    // A pattern that spans a whole vector, with few loads, beats the other shuffles.
+    if constexpr (byte_shuffle::is_masked)
+        if (picks_pattern(block_run > 0 ? tuning::transposing_pattern_loads : tuning::quick_pattern_loads, lane_bytes))
+            return strategy::pattern;
+    if (picks(strategy::interleave) && can_interleave(job)) return strategy::interleave;
+    if (picks(strategy::deinterleave, !has_tables || channel_loop(job) < job.outer.size()) && can_deinterleave(job))
+        return strategy::deinterleave;
+
+    // The more of a vector their blocks use, the sooner tiles come: before the shuffles, among them, or after.
     if (block_run >= lane_bytes) return take_tiles();
-    if (!byte_shuffle::is_masked && picks_pattern(tuning::quick_pattern_loads, tuning::long_pattern_row))
-        return strategy::pattern;
+    if (picks_pattern(tuning::quick_pattern_loads, tuning::long_pattern_row)) return strategy::pattern;
     if (picks(strategy::row_shuffle)
         && fit_row_shuffle(*::new (&tables.rows) row_shuffle, job, steer.forces(strategy::row_shuffle)))
         return strategy::row_shuffle;
-    if (!byte_shuffle::is_masked && block_run >= tuning::short_block_run) return take_tiles();
+    if (block_run >= tuning::short_block_run) return take_tiles();
     const bool takes_short_rows = byte_shuffle::is_masked || steer.forces(strategy::pattern);
     if (picks_pattern(pattern::size, takes_short_rows ? lane_bytes : tuning::least_pattern_row))
         return strategy::pattern;

@@ -39,11 +39,11 @@ public:
         route_ = route::direct;
         if (joins || swaps || elements * tile_.width < tuning::least_transposed_tile) add_next_loop(job);
         else if (bytes >= tuning::streamed_target && fills_lines()) route_ = route::streamed;
+        else if (tile_.bytes(0) >= cache_line
+                 && crowds(tile_side(rows_).first(static_cast<std::size_t>(mover_.rows)), &tile_offset::to))
+            route_ = route::scattered;
         else if (tile_.is_contiguous(1) && tile_.bytes(1) >= cache_line && crowds(columns_, &tile_offset::from))
             route_ = route::gathered;
-        else if (tuning::prefetches_targets<vector_bytes> && bytes > tuning::first_level_cache && tile_.is_contiguous(0)
-                 && !crowds(rows_, &tile_offset::to))
-            route_ = route::prefetched;
     }
 
     WEFT_NOINLINE void run(const nest<2>& loops, byte* to, const byte* from) const noexcept
@@ -57,10 +57,9 @@ public:
             byte* const target = to + next[0];
             const byte* const source = from + next[1];
             goes_on = move_on(position, loops, next);
-            if (route_ == route::prefetched)
-                for (const tile_offset& row : rows_) prefetch(target, row.to, tile_.bytes(0));
             if (staged.memory == nullptr) mover_.kernel(rows_, columns_, tile_.width, target, source);
             else if (route_ == route::gathered) move_gathered(staged, target, source);
+            else if (route_ == route::scattered) move_scattered(staged, target, source);
             else move_streamed(staged, target, source, from + next[1]);
         }
         if (route_ == route::streamed) finish_streaming();
@@ -72,9 +71,9 @@ private:
     enum class route : std::uint8_t
     {
         direct,
-        prefetched,  ///< the target's lines are asked for first
-        gathered,    ///< the source's runs would evict each other, so they are first copied side by side
-        streamed     ///< the target outgrows the caches, so its runs are made in a buffer, and stored round them
+        gathered,   ///< the source's runs would evict each other, so they are first copied side by side
+        scattered,  ///< a block's target rows would evict each other half written, so they are made side by side
+        streamed    ///< the target outgrows the caches, so its runs are made in a buffer, and stored round them
     };
 
     /// Room for the runs of one box, and their list. Without `memory`, tiles go directly.
@@ -86,8 +85,8 @@ private:
 
         explicit buffer(const transposed_tiles& plan) noexcept
         {
+            if (plan.route_ == route::direct) return;
             const bool gathers = plan.route_ == route::gathered;
-            if (!gathers && plan.route_ != route::streamed) return;
             const tile_side given = gathers ? plan.columns_ : plan.rows_;
             const index count = std::ssize(given);
             const index pitch = round_up(plan.tile_.bytes(gathers ? 1 : 0), cache_line) | cache_line;
@@ -138,7 +137,7 @@ private:
     bool fills_lines() const noexcept { return tile_.is_contiguous(0) && tile_.bytes(0) >= tuning::transposed_run; }
 
     /// Whether more of a box's runs begin in one cache set than that can hold.
-    static bool crowds(const offset_list& list, std::int32_t tile_offset::* box) noexcept
+    static bool crowds(tile_side list, std::int32_t tile_offset::* box) noexcept
     {
         constexpr unsigned sets = tuning::page / cache_line;
         std::uint8_t lines[sets] = {};
@@ -168,6 +167,13 @@ private:
             move_vectors::move_without_call(staged.memory + staged.list[i].from, from + columns_[i].from,
                                             tile_.bytes(1));
         mover_.kernel(rows_, staged.list, tile_.width, to, staged.memory);
+    }
+
+    void move_scattered(const buffer& staged, byte* to, const byte* from) const noexcept
+    {
+        mover_.kernel(staged.list, columns_, tile_.width, staged.memory, from);
+        for (std::size_t i = 0; i < rows_.size(); ++i)
+            move_vectors::move_without_call(to + rows_[i].to, staged.memory + staged.list[i].to, tile_.bytes(0));
     }
 
     /// A few of the source's runs are used up at a time, while those of the `next` tile are asked for.
