@@ -67,8 +67,7 @@ void tokens_become_vectors()
 }
 
 // Decoding adds one position to the key-value cache at each step. Updating in place costs only that position.
-// Ask for bounds::error: by default a start is clamped, as in XLA, so a full cache would have its last slot
-// overwritten.
+// An append to a full cache is refused.
 void the_cache_grows_in_place()
 {
     Floats cache = xt::zeros<float>({2, 1024, 4});  // head, position, feature
@@ -77,7 +76,7 @@ void the_cache_grows_in_place()
     for (std::int64_t position = 0; position < 3; ++position)
     {
         const auto keys = weft::reshape(weft::select(projected, 0, position), {2, 1, 4});
-        weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0}, weft::bounds::error);
+        weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0});
     }
 
     // Attention reads the filled part through a view.
@@ -88,7 +87,7 @@ void the_cache_grows_in_place()
     bool is_full = false;
     try
     {
-        weft::dynamic_update_slice_inplace(cache, numbered({2, 1, 4}), {0, 1024, 0}, weft::bounds::error);
+        weft::dynamic_update_slice_inplace(cache, numbered({2, 1, 4}), {0, 1024, 0});
     }
     catch (const weft::error& refused)
     {

@@ -75,8 +75,8 @@ void dynamic_update_slice(call& run)
 {
     with_indices(run, run.input(2), [&](const auto& x, const auto& starts) {
         const auto update = input_like(run, 1, x);
-        if (run.returning()) keep(run, weft::dynamic_update_slice(x, update, starts));
-        else weft::dynamic_update_slice_inplace(operand_like(run, x), update, starts);
+        if (run.returning()) keep(run, weft::dynamic_update_slice(x, update, starts, weft::bounds::clamp));
+        else weft::dynamic_update_slice_inplace(operand_like(run, x), update, starts, weft::bounds::clamp);
     });
 }
 }  // namespace

@@ -19,6 +19,10 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::assign(weft::transpose(constant), x);
 #elif defined(WEFT_WRITE_TO_BROADCAST)
     weft::broadcast(x, {2, 2}) = x;
+#elif defined(WEFT_WRITE_TO_RESHAPE)
+    weft::flatten(weft::transpose(x)) = 0;
+#elif defined(WEFT_WRITE_TO_TEMPORARY)
+    weft::put_inplace(floats(x), {0}, 1, 0);
 #elif defined(WEFT_WRITE_TO_LAZY)
     weft::roll_into(x + x, x, {1}, {0});
 #elif defined(WEFT_ASSIGN_TO_NAMED_VIEW)
@@ -92,6 +96,13 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::reshape(x, {-1});
 #elif defined(WEFT_ELEMENT_OF_A_PIPELINE)
     x(0) = weft::lazy(x)(0);
+#elif defined(WEFT_PIPELINE_OF_A_LOCAL)
+    [](const weft::pipeline<float>& p) -> weft::pipeline<float> {
+        const floats local{1, 2};
+        return p - local;
+    }(x);
+#elif defined(WEFT_JOB_THAT_BORROWS)
+    auto plan = weft::prepare([&](auto a) { return a - constant; }, x, x);
 #elif defined(WEFT_PLAN_OF_OTHER_TYPES)
     weft::prepare([](auto a) { return a; }, x, x)(x, whole);
 #elif defined(WEFT_PLAN_WITHOUT_ITS_INPUT)

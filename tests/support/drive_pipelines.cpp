@@ -72,7 +72,7 @@ void prepared_chain(trial& t)
     const placed other_out(element_of<double>, out.shape, out.strides, fence::none);
     const auto job = [&](const weft::pipeline<double>& x) { return call.links.lazily(x); };
     const weft::view<double> example = writable<double>(other_out);
-    const auto plan = weft::detail::prepared(call.limits, job, example, readable<double>(other_x));
+    const auto plan = weft::detail::prepared(call.limits, nullptr, job, example, readable<double>(other_x));
     const weft::view<double> target = writable<double>(out);
     std::size_t allocated = 0;
     t.check_write(call.expected, out, [&] { allocated = bytes_allocated_by([&] { plan(target, call.input); }); });

@@ -221,9 +221,13 @@ void dynamic_update_slice(trial& t)
         t.check_update(
             expected, x,
             [&] {
-                return copy_of(weft::dynamic_update_slice(readable<T>(x), readable<T>(update), readable<i64>(starts)));
+                return copy_of(weft::dynamic_update_slice(readable<T>(x), readable<T>(update), readable<i64>(starts),
+                                                          weft::bounds::clamp));
             },
-            [&] { weft::dynamic_update_slice_inplace(writable<T>(x), readable<T>(update), readable<i64>(starts)); });
+            [&] {
+                weft::dynamic_update_slice_inplace(writable<T>(x), readable<T>(update), readable<i64>(starts),
+                                                   weft::bounds::clamp);
+            });
     });
 }
 }  // namespace support::drive

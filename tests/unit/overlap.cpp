@@ -76,7 +76,7 @@ TEST_CASE("a source's extra leading axes of extent 1 are dropped")
 TEST_CASE("a write to a copy that dies with the statement is refused")
 {
     const auto x = writable_counting({2, 3});
-    const auto copy = [&] { return weft::reshape(weft::transpose(x), {-1}); };
+    const auto copy = [&] { return weft::reshape_view(weft::eval(weft::flatten(x)), {-1}); };
     const auto is_lost = [](const std::string& refusal) {
         return refusal.find("nothing could read this write") != std::string::npos;
     };
@@ -84,7 +84,6 @@ TEST_CASE("a write to a copy that dies with the statement is refused")
     CHECK(is_lost(WEFT_REFUSAL(copy() += 1.0F)));
     CHECK(is_lost(WEFT_REFUSAL(copy().fill(0))));
     CHECK(is_lost(WEFT_REFUSAL(weft::flip(copy()) = 0)));
-    CHECK(is_lost(WEFT_REFUSAL(weft::flip(x + x) = 0)));
     CHECK(is_lost(WEFT_REFUSAL(weft::flip(weft::eval(x)) = 0)));
     CHECK(is_lost(WEFT_REFUSAL(weft::assign(copy(), 0))));
     CHECK(is_lost(WEFT_REFUSAL(weft::roll_into(copy(), floats({6}), 1, 0))));
@@ -93,7 +92,7 @@ TEST_CASE("a write to a copy that dies with the statement is refused")
 
 TEST_CASE("a write that can still be read is not")
 {
-    const auto named = weft::reshape(weft::transpose(writable_counting({2, 3})), {-1});
+    const auto named = weft::as_view(xt::xarray<float>{1, 4, 2, 5, 3, 6});
     weft::slice(named, {0}, {2}) = 0;
     named += 1.0F;
     CHECK(text_of(named) == "[6] 1 1 3 6 4 7");

@@ -20,8 +20,8 @@ TEST_CASE("random chains give what the eager calls give")
 
 namespace
 {
-template <class T>
-[[gnu::noinline]] std::string text_of_run(const weft::pipeline<T>& result)
+template <class T, class Borrows>
+[[gnu::noinline]] std::string text_of_run(const weft::pipeline<T, Borrows>& result)
 {
     return text_of(weft::eval(result));
 }

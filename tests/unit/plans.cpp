@@ -116,7 +116,8 @@ TEST_CASE("a tensor that the job names is read by every run")
 {
     xt::xarray<i64> starts{0};
     const auto out = writable_with<float>({2});
-    const auto plan = weft::prepare([&](auto x) { return weft::dynamic_slice(x, starts, {2}); }, out, counting({5}));
+    const auto plan =
+        weft::prepare([&](auto x) { return weft::dynamic_slice(x, weft::lazy(starts), {2}); }, out, counting({5}));
     starts(0) = 2;
     plan(out, counting({5}));
     CHECK(text_of(out) == "[2] 3 4");

@@ -22,7 +22,7 @@ decltype(auto) layout_of(checker& check, const X& x)
 /// A dense view that owns the values of `x`. An evaluated array would not be dense if xtensor's default layout is
 /// column-major.
 template <class X>
-view<element_of<X>> dense_copy(const X& x)
+view<element_of<X>> dense_copy([[maybe_unused]] const char* op, const X& x)
 {
     using T = element_of<X>;
     checker check{"eval"};
@@ -31,15 +31,16 @@ view<element_of<X>> dense_copy(const X& x)
     const auto kept = std::make_shared<xt::xarray<T>>(detail::allocate<T>(check, {element_count(shape)}));
     view<T> values(kept->data(), layout{shape, row_major_strides(shape)}, {kept, &private_elements});
     detail::assign_in_shape(values, x);
+    if constexpr (!is_constant<X>) note_result(op, kept->data(), element_count(shape) * width_of<T>);
     return values;
 }
 
 template <class X>
-auto view_of(X&& x)
+auto view_of(X&& x, const char* op)
 {
     using plain = std::remove_cvref_t<X>;
     using result = view<typename viewed<X>::type>;
-    checker check{"as_view"};
+    checker check{op};
     if constexpr (weft_view<X>) return result(std::forward<X>(x));
     else if constexpr (addressable<X> && std::is_lvalue_reference_v<X>)
         return result(detail::origin_of(x), detail::layout_of(check, x), nullptr);
@@ -52,12 +53,12 @@ auto view_of(X&& x)
     }
     else if constexpr (broadcast_node<X>)
     {
-        const auto values = detail::dense_copy(x.expression());
+        const auto values = detail::dense_copy(op, x.expression());
         const layout wide = broadcast_to(check, detail::layout_of(check, values), detail::list_of(x.shape()));
         check.shape(wide.shape, width_of<element_of<X>>);
         return result(values.origin(), wide, values.owner());
     }
-    else return result(detail::dense_copy(x));
+    else return result(detail::dense_copy(op, x));
 }
 
 /// The view of `x` that `rule(check, layout, arguments...)` lays out.
@@ -71,7 +72,7 @@ view<typename viewed<X>::type> rearranged(const char* op, X&& x, Rule rule, cons
         if constexpr (weft_view<X>) return {x.origin(), lay_out, x.owner()};
         else return {detail::origin_of(x), lay_out};
     }
-    else return detail::rearranged(op, detail::view_of(std::forward<X>(x)), rule, arguments...);
+    else return detail::rearranged(op, detail::view_of(std::forward<X>(x), op), rule, arguments...);
 }
 
 /// The same for a rule that shows elements more than once: the view is read-only, and may be too large.

@@ -24,11 +24,16 @@ WEFT_NOINLINE inline void assign_box(checker& check, strided (&boxes)[2])
     kernel::copy_overlapping(std::span<strided, 2>(&target, 2));
 }
 
+/// An integer type must hold the value exactly.
 template <class T, class Value>
-T single_value(const Value& value)
+T single_value([[maybe_unused]] const char* op, const Value& value)
 {
     constexpr bool converts = requires { static_cast<T>(value); };
     static_assert(converts, "weft: this must be a tensor, or a single value that converts to the element type");
+    if constexpr (std::integral<T> && !std::same_as<T, Value> && std::is_convertible_v<Value, double>)
+        if (!detail::can_hold<T>(value))
+            refuse(invalid_argument, op, "the elements are of type {}, which cannot hold the value {}",
+                   {to_string(dtype_of<T>), +value});
     if constexpr (converts) return static_cast<T>(value);
     else return {};
 }
@@ -47,7 +52,7 @@ void assign_addressable(Target& target, const Source& source)
     detail::describe_in(boxes[0], target);
     if constexpr (!tensor<Source>)
     {
-        const T value = detail::single_value<T>(source);
+        const T value = detail::single_value<T>(check.op(), source);
         boxes[1] = strided(&value, width_of<T>);
         assign_box(check, boxes);
     }
@@ -74,11 +79,11 @@ void assign_addressable(Target& target, const Source& source)
     }
 }
 
-template <class X>
-xt::xarray<element_of<X>> evaluated(const X& x)
+template <class T, class X>
+xt::xarray<T> evaluated(const X& x)
 {
     checker check{"eval"};
-    xt::xarray<element_of<X>> values = detail::allocate<element_of<X>>(check, detail::shape_of(check, x));
+    xt::xarray<T> values = detail::allocate<T>(check, detail::shape_of(check, x));
     detail::assign_in_shape(values, x);
     return values;
 }
@@ -93,11 +98,13 @@ void assign_in_shape(Target& target, const Source& source)
         if constexpr (!std::is_const_v<typename viewed<Target&>::type>) detail::assign_addressable(target, source);
     }
     else if constexpr (!xt::is_assignable<Target>::value) require_writable<Target&>();
-    else if constexpr (!tensor<Source>) detail::assign_in_shape(target, xt::xscalar<Source>(source));
+    else if constexpr (!tensor<Source>)
+        detail::assign_in_shape(
+            target, xt::xscalar<element_of<Target>>(detail::single_value<element_of<Target>>("assign", source)));
     else  // only xtensor can reach the elements, as in an index view
     {
         checker check{"assign"};
-        auto values = detail::evaluated(source);
+        auto values = detail::evaluated<element_of<Target>>(source);
         check.fills("the source", detail::list_of(values.shape()), detail::list_of(target.shape()));
         if (const auto& shape = values.shape(); shape.size() > target.dimension())
             values.reshape(typename decltype(values)::shape_type(shape.end() - target.dimension(), shape.end()));
@@ -169,7 +176,7 @@ void assign(Destination&& destination, const Source& source)
 template <tensor X>
 [[nodiscard]] xt::xarray<detail::element_of<X>> eval(const X& x)
 {
-    return detail::evaluated(x);
+    return detail::evaluated<detail::element_of<X>>(x);
 }
 }  // namespace WEFT_ISA
 }  // namespace weft

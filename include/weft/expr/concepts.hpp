@@ -5,19 +5,14 @@
 #include <type_traits>
 
 #include <xtensor/containers/xarray.hpp>
-
-namespace xt
-{
-template <class F, class R, class S>
-class xgenerator;
-}
+#include <xtensor/generators/xbuilder.hpp>
 
 namespace weft
 {
 template <class T>
 class view;
 
-template <class T>
+template <class T, class Borrows = void>
 class pipeline;
 
 /// Any xtensor expression: a container, an adaptor, a view or something lazy.
@@ -40,8 +35,8 @@ inline constexpr bool is_view<view<T>> = true;
 
 template <class X>
 inline constexpr bool is_pipeline = false;
-template <class T>
-inline constexpr bool is_pipeline<pipeline<T>> = true;
+template <class T, class Borrows>
+inline constexpr bool is_pipeline<pipeline<T, Borrows>> = true;
 
 template <class X>
 inline constexpr bool is_function = false;
@@ -82,6 +77,10 @@ concept resizable = requires(X& x) { detail::takes_resizable(x); };
 template <class X>
 concept named_container =
     std::is_lvalue_reference_v<X> && (resizable<std::remove_cvref_t<X>> || requires(X x) { detail::takes_fixed(x); });
+
+/// An `X&&` that is such a container, but a temporary.
+template <class X>
+concept owning_container = !std::is_reference_v<X> && named_container<X&>;
 
 /// An xtensor container, adaptor or view whose elements are at `data() + data_offset()` plus their strides.
 /// Functor views such as xt::real have those members too, but they point to another element type; and the storage of
@@ -155,6 +154,24 @@ constexpr bool contains_view() noexcept
 /// An xtensor view, broadcast or generator of something that has a weft view beneath it.
 template <class X>
 concept wraps_view = !is_view<X> && !is_pipeline<X> && !is_function<X> && contains_view<X>();
+
+/// Whether an expression has the same values whenever it is computed, as `xt::zeros` and `xt::linspace` have.
+template <class X>
+inline constexpr bool is_constant = xt::is_xscalar<X>::value;
+template <class F, class... Arguments>
+inline constexpr bool is_constant<xt::xfunction<F, Arguments...>> =
+    (is_constant<std::remove_cvref_t<Arguments>> && ...);
+template <class Inner, class Shape>
+inline constexpr bool is_constant<xt::xbroadcast<Inner, Shape>> = is_constant<std::remove_cvref_t<Inner>>;
+template <class Inner, class... Slices>
+inline constexpr bool is_constant<xt::xview<Inner, Slices...>> = is_constant<std::remove_cvref_t<Inner>>;
+template <class Inner, class Shape, xt::layout_type Layout, class Storage>
+inline constexpr bool is_constant<xt::xstrided_view<Inner, Shape, Layout, Storage>> =
+    is_constant<std::remove_cvref_t<Inner>>;
+template <class... Types, class R, class S>
+inline constexpr bool is_constant<xt::xgenerator<xt::detail::arange_generator<Types...>, R, S>> = true;
+template <class T, class R, class S>
+inline constexpr bool is_constant<xt::xgenerator<xt::detail::fn_impl<xt::detail::eye_fn<T>>, R, S>> = true;
 
 /// An expression whose assignment weft takes over from xtensor.
 template <class X>

@@ -42,8 +42,10 @@ template <class Out>
 constexpr void require_writable() noexcept
 {
     static_assert(addressable<Out>, "weft: a destination must be a container, an adaptor or a strided view");
-    static_assert(!std::is_const_v<typename viewed<Out>::type> || !addressable<Out>,
-                  "weft: the destination is read-only: it is const, or a broadcast or sliding-window view");
+    static_assert(
+        !std::is_const_v<typename viewed<Out>::type> || !addressable<Out>,
+        "weft: the destination is read-only: it is const, a broadcast, sliding windows, or a view that may be "
+        "a copy; in place of reshape and flatten, write through weft::reshape_view");
 }
 
 template <class First, class... Others>
@@ -113,6 +115,7 @@ WEFT_NOINLINE strided allocate_in(std::optional<xt::xarray<T>>& slot, checker& c
     };
     strided box;
     detail::describe_in(box, slot.emplace(maker{check, shape}));
+    note_result(check.op(), box.origin, box.bytes());
     return box;
 }
 

@@ -59,6 +59,7 @@ inline bool has_shape(const strided& box, const dims& shape) noexcept
 
 WEFT_NOINLINE inline void describe_view(strided& box, const void* origin, index width, const layout& place) noexcept
 {
+    note_read(origin);
     box.origin = static_cast<std::byte*>(const_cast<void*>(origin));
     box.width = width;
     const std::size_t rank = place.rank();
@@ -80,6 +81,7 @@ WEFT_NOINLINE void describe_in(strided& box, const X& x)
 {
     box.origin = reinterpret_cast<std::byte*>(const_cast<element_of<X>*>(detail::origin_of(x)));
     box.width = width_of<element_of<X>>;
+    note_read(box.origin);
     const auto& shape = x.shape();
     const auto& strides = x.strides();
     for (std::size_t axis = 0; axis < shape.size(); ++axis)

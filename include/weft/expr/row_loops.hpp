@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "weft/core/convert.hpp"
 #include "weft/kernel/map/row_function.hpp"
 #include "weft/kernel/simd/clones.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
@@ -27,7 +28,7 @@ struct row_loops
         bool in_place = false;
 
         const auto each = [](const auto& f) { kernel::unrolled<index{count}>(f); };
-        const auto value = [&](index i) { return static_cast<Out>(tree(at + Stages, i)); };
+        const auto value = [&](index i) { return detail::converted<Out>(tree(at + Stages, i)); };
         each([&](std::size_t k) {
             start[k] = given[k].first;
             step[k] = given[k].step;

@@ -46,7 +46,7 @@ private:
         }
         else
         {
-            const T value = static_cast<T>(x());
+            const T value = detail::converted<T>(x());
             const strided box(&value, width_of<T>);
             open_box(check, &box, use);
         }

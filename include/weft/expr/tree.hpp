@@ -149,7 +149,13 @@ struct call_node : argument_list<First, Stage, std::remove_cvref_t<Arguments>...
         std::apply([&](const auto&... each) { arguments::list_leaves(found, each...); }, x.arguments());
     }
 
-    WEFT_INLINE auto operator()(std::byte* const* rows, index i) const { return arguments::apply(*functor, rows, i); }
+    WEFT_INLINE auto operator()(std::byte* const* rows, index i) const
+    {
+        using result = element_of<function>;
+        if constexpr (std::same_as<F, typename xt::detail::cast<result>::functor>)
+            return detail::converted<result>(this->head(rows, i));
+        else return arguments::apply(*functor, rows, i);
+    }
 };
 
 /// A maths function of floats or doubles. A kernel computes it for a whole strip, and the nodes above read that as a

@@ -19,7 +19,7 @@ namespace detail::inline WEFT_ISA
 {
 // Defined in as_view.hpp.
 template <class X>
-auto view_of(X&& x);
+auto view_of(X&& x, const char* op = "as_view");
 }  // namespace detail::inline WEFT_ISA
 
 /// A strided window on elements that live elsewhere. Like `std::span`, it is cheap to copy, and its own constness says

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "weft/expr/concepts.hpp"
+#include "weft/expr/job_watch.hpp"
 #include "weft/infer/layout.hpp"
 
 namespace weft::detail
@@ -24,13 +25,12 @@ struct view_access
     }
 };
 
-/// The element type of the view that `X&&` gives: const unless writing through it reaches memory that can change.
+/// The element type of the view that `X&&` gives. It is const unless a write through it reaches the tensor, which rules
+/// out the copy of an expression that is not in memory.
 template <class X>
 struct viewed
 {
-    // The view is of a copy. Where the expression's own elements live elsewhere, a write would be taken to reach them.
-    static constexpr bool refers = broadcast_node<X> || std::is_reference_v<typename std::remove_cvref_t<X>::reference>;
-    using type = std::conditional_t<refers, const element_of<X>, element_of<X>>;
+    using type = const element_of<X>;
 };
 
 template <addressable X>
@@ -53,15 +53,16 @@ WEFT_PER_ISA inline void refuse_lost_write(const char* op, const std::shared_ptr
 {
     if (owner.get() == &private_elements && owner.use_count() == 1)
         refuse(error_kind::invalid_argument, op,
-               "nothing could read this write: the destination is a temporary view that alone owns its elements, as a "
-               "reshape that had to copy does");
+               "nothing could read this write: the destination is a temporary view that alone owns its elements");
 }
 
-/// The same for any destination that was passed as an `Out&&`.
+/// The same for any destination that was passed as an `Out&&`, and for a write that a plan would not repeat.
 template <class Out>
-WEFT_PER_ISA void require_lasting([[maybe_unused]] const char* op,
-                                  [[maybe_unused]] const std::remove_reference_t<Out>& out)
+WEFT_PER_ISA void require_lasting(const char* op, [[maybe_unused]] const std::remove_reference_t<Out>& out)
 {
+    static_assert(!owning_container<Out>,
+                  "weft: nothing could read this write, since the destination is a temporary container; name it first");
+    refuse_write_in_job(op);
     if constexpr (weft_view<Out> && !std::is_lvalue_reference_v<Out>)
         if (out.size() > 0) refuse_lost_write(op, out.owner());
 }

@@ -113,7 +113,8 @@ constexpr placed_window window_at(checker& check, const dims& x, const dims& sta
         if (outside == bounds::clamp || (start >= 0 && start <= last)) continue;
         if (outside == bounds::error)
             return check.fail(index_out_of_range,
-                              "start {} is outside 0 to {}, where a window of {} fits axis {} of shape {}",
+                              "start {} is outside 0 to {}, where a window of {} fits axis {} of shape {}; pass "
+                              "weft::bounds::clamp to move it inside, as StableHLO does",
                               {start, last, sizes[axis], axis, x});
         window.skipped[axis] = -clamped(start, -sizes[axis], 0);
         const index inside = smaller(sizes[axis] - window.skipped[axis], x[axis] - window.starts[axis]);

@@ -4,26 +4,24 @@
 
 #include "weft/core/compiler.hpp"
 #include "weft/expr/as_view.hpp"
+#include "weft/expr/borrows.hpp"
 
 namespace weft::detail
 {
-template <class X>
-concept owning_container = !std::is_reference_v<X> && named_container<X&>;
-
 inline namespace WEFT_ISA
 {
 // Defined in pipeline/.
 template <piped X>
-pipeline<element_of<X>> pipeline_of(checker& check, const X& x);
+pipeline_over<element_of<X>, X> pipeline_of(checker& check, const X& x);
 template <class X, class Rule, class... Arguments>
-pipeline<element_of<X>> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments);
+pipeline_over<element_of<X>, X> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments);
 
 /// The operand of a lazy operation as a view, or as a pipeline if it has one in it.
 template <class X>
-auto lazy_operand([[maybe_unused]] checker& check, X&& x)
+auto lazy_operand(checker& check, X&& x)
 {
     if constexpr (piped<X>) return detail::pipeline_of(check, x);
-    else return detail::view_of(std::forward<X>(x));
+    else return detail::view_of(std::forward<X>(x), check.op());
 }
 
 /// A temporary view gives up its share of the elements as soon as another is made from it, not at the end of the

@@ -1,4 +1,4 @@
-// Reading and writing a window whose start is data. By default each start is clamped so that the window fits.
+// Reading and writing a window whose start is data.
 #pragma once
 
 #include "weft/infer/slice.hpp"
@@ -42,8 +42,8 @@ WEFT_NOINLINE inline void run_dynamic_update_slice(operand x, argument values, c
 
 namespace weft::inline WEFT_ISA
 {
-/// The window of `sizes` at `starts`, a 1-D tensor or a list with one entry per axis. A view has no zeros to
-/// give, so `outside` is `clamp` or `error`.
+/// The window of `sizes` at `starts`, a 1-D tensor or a list with one entry per axis. By default each start
+/// is clamped so that the window fits. A view has no zeros to give, so `outside` is `clamp` or `error`.
 template <tensor X>
 [[nodiscard]] auto dynamic_slice(X&& x, detail::index_argument starts, const dims& sizes,
                                  bounds outside = bounds::clamp)
@@ -51,13 +51,16 @@ template <tensor X>
     const auto rule = [&](detail::checker& check, const detail::layout& source) {
         return sliced_window(check, source, detail::read_starts(check, starts, source.rank()), sizes, outside);
     };
-    return detail::lazy_view("dynamic_slice", std::forward<X>(x), rule);
+    auto window = detail::lazy_view("dynamic_slice", std::forward<X>(x), rule);
+    if constexpr (!detail::piped<X>)
+        if (starts.is_tensor) detail::note_result("dynamic_slice", window.origin(), 0);
+    return window;
 }
 
 /// `x` with the window at `starts` replaced by `update`.
 template <tensor X, tensor Update>
 [[nodiscard]] xt::xarray<detail::element_of<X>>
-dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts, bounds outside = bounds::clamp)
+dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts, bounds outside = bounds::error)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_dynamic_update_slice,
                                 detail::updates_for<X>("dynamic_update_slice", update), starts, outside);
@@ -65,10 +68,10 @@ dynamic_update_slice(X&& x, const Update& update, detail::index_argument starts,
 
 /// The same in place, at a cost in proportion to `update`.
 ///
-///     weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0}, weft::bounds::error);
+///     weft::dynamic_update_slice_inplace(cache, keys, {0, position, 0});
 template <tensor X, tensor Update>
 void dynamic_update_slice_inplace(X&& x, const Update& update, detail::index_argument starts,
-                                  bounds outside = bounds::clamp)
+                                  bounds outside = bounds::error)
 {
     detail::run_dynamic_update_slice(detail::in_place<X>(x), detail::updates_for<X>("dynamic_update_slice", update),
                                      starts, outside);

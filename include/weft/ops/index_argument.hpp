@@ -15,7 +15,7 @@ class index_argument : public argument
 public:
     template <tensor X>
     index_argument(const X& x WEFT_LIFETIMEBOUND)
-        : argument(x), read(reader_for<element_of<X>>()), is_floating(!std::integral<element_of<X>>)
+        : argument(x), read(reader_for<element_of<X>>()), is_floating(!std::integral<element_of<X>>), is_tensor(true)
     {
     }
 
@@ -39,6 +39,7 @@ public:
 
     kernel::index_reader read;
     bool is_floating = false;
+    bool is_tensor = false;
 
 private:
     template <class I>
@@ -70,25 +71,29 @@ public:
 
 [[noreturn]] inline void refuse_nan(const checker& check) { refuse(invalid_argument, check.op(), "an index is NaN"); }
 
-WEFT_COLD inline void refuse_index(checker& check, index given, const dims& x, index axis, index low, index last)
+WEFT_COLD inline void refuse_index(checker& check, index given, const dims& x, index axis, index low, index last,
+                                   const char* advice)
 {
     const index extent = x[at(axis)];
     const char* const beyond =
         given == INT64_MAX || given == -INT64_MAX ? " or beyond" : "";  // where reading it saturated
     if (extent == 0)
-        check.fail(index_out_of_range, "index {}{} is outside the empty axis {} of shape {}", {given, beyond, axis, x});
+        check.fail(index_out_of_range, "index {}{} is outside the empty axis {} of shape {}{}",
+                   {given, beyond, axis, x, advice});
     if (last != extent - 1)
-        check.fail(index_out_of_range, "index {}{} is outside {} to {}, where a window of {} fits axis {} of shape {}",
-                   {given, beyond, low, last, extent - last, axis, x});
-    check.fail(index_out_of_range, "index {}{} is outside {} to {}, the range for axis {} of shape {}",
-               {given, beyond, low, last, axis, x});
+        check.fail(index_out_of_range,
+                   "index {}{} is outside {} to {}, where a window of {} fits axis {} of shape {}{}",
+                   {given, beyond, low, last, extent - last, axis, x, advice});
+    check.fail(index_out_of_range, "index {}{} is outside {} to {}, the range for axis {} of shape {}{}",
+               {given, beyond, low, last, axis, x, advice});
 }
 
 /// What to do about indices outside the operand.
 struct index_policy
 {
     bounds outside;
-    bool wraps;  ///< a negative index counts from the end
+    bool wraps;               ///< a negative index counts from the end
+    const char* advice = "";  ///< ends the refusal of one
 };
 
 /// Refuses any index that the policy does not allow, and returns whether all can be used as they are.
@@ -98,7 +103,7 @@ WEFT_NOINLINE inline bool check_indices(checker& check, const index_map& map, co
     check_bounds(check, policy.outside);
     const bool strict = policy.outside == bounds::error;
     if (element_count(x) == 0 && element_count(map.shape) > 0 && (strict || policy.outside == bounds::clamp))
-        check.fail(index_out_of_range, "no index is inside an operand of shape {}", {x});
+        check.fail(index_out_of_range, "no index is inside an operand of shape {}{}", {x, policy.advice});
     if (!strict && !kind.is_floating) return false;
 
     bool all_plain = true;
@@ -114,7 +119,7 @@ WEFT_NOINLINE inline bool check_indices(checker& check, const index_map& map, co
                                                ? survey(indices)
                                                : survey(indices.part(at(map.vector_axis), static_cast<index>(k), 1));
         if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
-        if (found.has_offender) refuse_index(check, found.offender, x, map.start_axes[k], low, last);
+        if (found.has_offender) refuse_index(check, found.offender, x, map.start_axes[k], low, last, policy.advice);
         all_plain = all_plain && found.all_plain;
     }
     return all_plain;

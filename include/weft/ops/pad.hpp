@@ -21,17 +21,18 @@ namespace weft::inline WEFT_ISA
 /// `x` with borders of `value`, or of its own elements as the mode says.
 ///
 ///     weft::pad(xt::xarray<int>{1, 2}, {.low = {1}, .interior = {1}}, 9)   // {9, 1, 9, 2}
-template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> pad(const X& x, const pad_options& options,
-                                                    detail::element_of<X> value = {})
+template <tensor X, class Value = detail::element_of<X>>
+[[nodiscard]] xt::xarray<detail::element_of<X>> pad(const X& x, const pad_options& options, const Value& value = {})
 {
-    return detail::returned<detail::element_of<X>>(detail::run_pad, x, options, &value);
+    const auto border = detail::single_value<detail::element_of<X>>("pad", value);
+    return detail::returned<detail::element_of<X>>(detail::run_pad, x, options, &border);
 }
 
-template <tensor Out, tensor X>
-void pad_into(Out&& out, const X& x, const pad_options& options, detail::element_of<X> value = {})
+template <tensor Out, tensor X, class Value = detail::element_of<X>>
+void pad_into(Out&& out, const X& x, const pad_options& options, const Value& value = {})
 {
     detail::require_same_elements<Out, X>();
-    detail::run_pad(detail::into<Out>(out), x, options, &value);
+    const auto border = detail::single_value<detail::element_of<X>>("pad", value);
+    detail::run_pad(detail::into<Out>(out), x, options, &border);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -3,7 +3,6 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/resize.hpp"
-#include "weft/kernel/resize/saturated.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -62,7 +61,8 @@ inline bool crops(const resize_options& options) noexcept
 template <class T>
 T outside_value([[maybe_unused]] checker& check, const resize_options& options)
 {
-    if constexpr (real<T>) return kernel::saturated<T>(options.extrapolation_value);
+    if constexpr (real<T>)
+        return crops(options) ? detail::single_value<T>(check.op(), options.extrapolation_value) : T{};
     else if constexpr (complex<T>) return T(static_cast<T::value_type>(options.extrapolation_value));
     else
     {

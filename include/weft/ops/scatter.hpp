@@ -60,7 +60,10 @@ inline void run_scatter(operand x, const index_argument& indices, argument updat
     const auto rule = [&](checker& check, const dims& shape, const dims& of_indices, const dims& of_updates) {
         return scatter_map(check, shape, of_indices, of_updates, numbers);
     };
-    scatter_by(checker{"scatter"}, rule, x, indices, updates, combine, {outside, false});
+    scatter_by(checker{"scatter"}, rule, x, indices, updates, combine,
+               {outside, false,
+                "; pass weft::bounds::drop to skip such a window as XLA does, or weft::bounds::trim to "
+                "skip only its outside part as StableHLO does"});
 }
 
 inline void run_put(operand x, const index_argument& indices, argument updates, index axis,
@@ -99,7 +102,7 @@ namespace weft::inline WEFT_ISA
 template <tensor X, class Updates, class Combine>
 [[nodiscard]] xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
                                                         const scatter_dims& numbers, Combine combine,
-                                                        bounds outside = bounds::drop)
+                                                        bounds outside = bounds::error)
 {
     return detail::updated_copy(std::forward<X>(x), detail::run_scatter, indices,
                                 detail::updates_for<X>("scatter", updates), numbers, detail::kernel_for<X>(combine),
@@ -108,7 +111,7 @@ template <tensor X, class Updates, class Combine>
 
 template <tensor X, class Updates, class Combine>
 void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
-                     Combine combine, bounds outside = bounds::drop)
+                     Combine combine, bounds outside = bounds::error)
 {
     detail::run_scatter(detail::in_place<X>(x), indices, detail::updates_for<X>("scatter", updates), numbers,
                         detail::kernel_for<X>(combine), outside);
@@ -175,14 +178,14 @@ void scatter_nd_inplace(X&& x, detail::index_argument indices, const Updates& up
 
 template <tensor X, class Updates>
 [[nodiscard]] xt::xarray<detail::element_of<X>> scatter(X&& x, detail::index_argument indices, const Updates& updates,
-                                                        const scatter_dims& numbers, bounds outside = bounds::drop)
+                                                        const scatter_dims& numbers, bounds outside = bounds::error)
 {
     return weft::scatter(std::forward<X>(x), indices, updates, numbers, combine::replace, outside);
 }
 
 template <tensor X, class Updates>
 void scatter_inplace(X&& x, detail::index_argument indices, const Updates& updates, const scatter_dims& numbers,
-                     bounds outside = bounds::drop)
+                     bounds outside = bounds::error)
 {
     weft::scatter_inplace(std::forward<X>(x), indices, updates, numbers, combine::replace, outside);
 }

@@ -7,6 +7,37 @@
 #include "weft/infer/slice.hpp"
 #include "weft/ops/borrowing.hpp"
 
+namespace weft::detail
+{
+/// What `split` and `unstack` return. A piece of a temporary list is a temporary too, so that `=` writes through it, as
+/// through any temporary view. A plain vector's element would be rebound, and the write lost.
+template <class Piece>
+class pieces : public std::vector<Piece>
+{
+    using list = std::vector<Piece>;
+
+public:
+    using list::list;
+    using list::operator=;
+
+    Piece& operator[](std::size_t i) & { return list::operator[](i); }
+    const Piece& operator[](std::size_t i) const& { return list::operator[](i); }
+    Piece operator[](std::size_t i) && { return list::operator[](i); }
+
+    Piece& at(std::size_t i) & { return list::at(i); }
+    const Piece& at(std::size_t i) const& { return list::at(i); }
+    Piece at(std::size_t i) && { return list::at(i); }
+
+    Piece& front() & { return list::front(); }
+    const Piece& front() const& { return list::front(); }
+    Piece front() && { return list::front(); }
+
+    Piece& back() & { return list::back(); }
+    const Piece& back() const& { return list::back(); }
+    Piece back() && { return list::back(); }
+};
+}  // namespace weft::detail
+
 namespace weft::inline WEFT_ISA
 {
 /// The box from `starts` to before `limits`, taking every `strides[axis]`th element. It must lie inside `x`.
@@ -54,7 +85,7 @@ template <tensor X>
     detail::checker check{"split"};
     const auto whole = detail::lazy_operand(check, std::forward<X>(x));
     const detail::partition cut = split_sizes(check, whole.extents(), parts, axis);
-    std::vector<std::remove_const_t<decltype(whole)>> pieces;
+    detail::pieces<std::remove_const_t<decltype(whole)>> pieces;
     pieces.reserve(cut.sizes.size());
     detail::index first = 0;
     for (const detail::index size : cut.sizes)
@@ -72,7 +103,7 @@ template <tensor X>
     detail::checker check{"unstack"};
     const auto whole = detail::lazy_operand(check, std::forward<X>(x));
     const std::size_t count = whole.shape(unstack_axis(check, whole.extents(), axis));
-    std::vector<std::remove_const_t<decltype(whole)>> slices;
+    detail::pieces<std::remove_const_t<decltype(whole)>> slices;
     slices.reserve(count);
     while (slices.size() < count) slices.push_back(weft::select(whole, axis, slices.size()));
     return slices;

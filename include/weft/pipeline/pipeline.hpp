@@ -1,11 +1,11 @@
 // weft::pipeline<T>: a shape and a way to fill any box of it, and as much of an xtensor expression as arithmetic needs.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
+#include "weft/pipeline/following.hpp"
 #include "weft/pipeline/run.hpp"
 
-template <class T>
-struct xt::xcontainer_inner_types<weft::pipeline<T>>
+template <class T, class Borrows>
+struct xt::xcontainer_inner_types<weft::pipeline<T, Borrows>>
 {
     using temporary_type = xt::xarray<T>;
 };
@@ -17,6 +17,22 @@ namespace weft::detail
 template <class X, class Plain = std::decay_t<X>>
 using closure_in_pipeline = std::conditional_t<!tensor<X>, xt::xscalar<Plain>,
                                                std::conditional_t<weft_view<X>, Plain, xt::const_xclosure_t<X>>>;
+
+/// The same for a named function, to which xt::make_lambda_xfunction only refers.
+template <class F>
+struct functor_in_pipeline : std::type_identity<F>
+{
+};
+
+template <class F>
+    requires std::is_object_v<F>
+struct functor_in_pipeline<xt::detail::lambda_adapt<F&>>
+{
+    struct type : xt::detail::lambda_adapt<std::remove_const_t<F>>
+    {
+        type(const xt::detail::lambda_adapt<F&>& named) : type::lambda_adapt(std::remove_const_t<F>(named.m_lambda)) {}
+    };
+};
 }  // namespace weft::detail
 
 template <class F, class... X>
@@ -24,8 +40,8 @@ template <class F, class... X>
 struct xt::detail::xfunction_type<F, X...>
 {
     using expression_tag = xtensor_expression_tag;
-    using functor_type = F;
-    using type = xfunction<F, weft::detail::closure_in_pipeline<X>...>;
+    using functor_type = weft::detail::functor_in_pipeline<F>::type;
+    using type = xfunction<functor_type, weft::detail::closure_in_pipeline<X>...>;
 };
 
 /// For xt::vectorize.
@@ -43,8 +59,9 @@ struct xt::const_xclosure<X&, void>
 };
 
 /// A pipeline sees to overlap itself, so xtensor need not assign it through a temporary.
-template <class T>
-struct xt::overlapping_memory_checker_traits<weft::pipeline<T>> : weft::detail::overlap_report<weft::pipeline<T>>
+template <class T, class Borrows>
+struct xt::overlapping_memory_checker_traits<weft::pipeline<T, Borrows>>
+    : weft::detail::overlap_report<weft::pipeline<T, Borrows>>
 {
 };
 
@@ -59,27 +76,33 @@ edge computed(checker& check, const X& x);
 /// The way into a pipeline, whose type is the same for every instruction set.
 struct pipeline_access
 {
-    template <class T>
-    static const edge& edge_in(const pipeline<T>& p) noexcept
+    template <class T, class Borrows>
+    static const edge& edge_in(const pipeline<T, Borrows>& p) noexcept
     {
         return *static_cast<const edge*>(p.edge_.get());
     }
 
-    template <class T>
-    static pipeline<T> holding(edge result)
+    template <class Pipeline>
+    static Pipeline holding(edge result)
     {
         const auto kept = std::make_shared<const edge>(std::move(result));
         return {kept, kept->shape()};
     }
 };
 
-template <class T>
-pipeline<T> pipeline_from(edge result)
+/// `X...` are the types of the arguments that it was made of, where it is for the user.
+template <class T, class... X>
+pipeline_over<T, X...> pipeline_from(edge result)
 {
-    return pipeline_access::holding<T>(std::move(result));
+    return pipeline_access::holding<pipeline_over<T, X...>>(std::move(result));
 }
 
-/// Any tensor as an input of a stage. As for a view, a named container is borrowed and a temporary is kept.
+/// A tensor that its parent holds as a `Held`. A container that is held by value is copied, since the parent will not
+/// last.
+template <class Held, class X>
+edge edge_of_held(checker& check, const X& x);
+
+/// Any tensor as an input of a stage. A named container is followed, and a temporary is kept.
 template <class X>
 edge edge_of(checker& check, X&& x)
 {
@@ -87,16 +110,32 @@ edge edge_of(checker& check, X&& x)
     static_assert(std::is_trivially_copyable_v<element_of<X>>, "weft: elements must be trivially copyable");
     if constexpr (is_pipeline<plain>) return pipeline_access::edge_in(x);
     else if constexpr (function_node<X> && node<plain, 1>::leaves > 0) return detail::computed<element_of<X>>(check, x);
-    else if constexpr (piped<X>)
-        return widened_to(check, detail::edge_of(check, x.expression()), detail::list_of(x.shape()));
+    else if constexpr (broadcast_node<X>)
+        return widened_to(check, detail::edge_of_held<typename held_by<plain>::type>(check, x.expression()),
+                          detail::shape_of(check, x));
+    else if constexpr (strided_in_memory<X>) return detail::edge_in_memory(check, std::forward<X>(x));
+    else if constexpr (weft_view<X>)
+        return leaf_edge("tensor", x.origin(), width_of<element_of<X>>, x.extents(), x.strides(), x.owner());
     else
     {
-        const auto& elements = [&]() -> decltype(auto) {
-            if constexpr (weft_view<X>) return static_cast<const plain&>(x);
-            else return detail::view_of(std::forward<X>(x));
-        }();
-        return leaf_edge("tensor", elements.origin(), width_of<element_of<X>>, elements.extents(), elements.strides(),
-                         elements.owner());
+        const auto values = detail::view_of(x, check.op());
+        note_read(values.origin());  // a plan has a better message for it
+        auto* const made =
+            new leaf_stage("tensor", values.extents(), width_of<element_of<X>>, values.origin(), values.owner());
+        made->is_snapshot = !is_constant<plain>;
+        return leaf_edge(made, values.strides());
+    }
+}
+
+template <class Held, class X>
+edge edge_of_held(checker& check, const X& x)
+{
+    if constexpr (!strided_in_memory<X> || std::is_reference_v<Held>) return detail::edge_of(check, x);
+    else
+    {
+        X copy = x;
+        note_copy(detail::origin_of(x), detail::origin_of(copy));
+        return detail::edge_of(check, std::move(copy));
     }
 }
 
@@ -110,23 +149,23 @@ edge edge_as(checker& check, X&& x)
 }
 
 template <piped X>
-pipeline<element_of<X>> pipeline_of(checker& check, const X& x)
+pipeline_over<element_of<X>, X> pipeline_of(checker& check, const X& x)
 {
     if constexpr (is_pipeline<X>) return x;
-    else return pipeline_from<element_of<X>>(detail::edge_of(check, x));
+    else return pipeline_from<element_of<X>, X>(detail::edge_of(check, x));
 }
 
 /// The pipeline that `build(check, edge, arguments...)` makes of `x`.
 template <class T, class X, class Build, class... Arguments>
-pipeline<T> staged(const char* op, const X& x, Build build, const Arguments&... arguments)
+pipeline_over<T, X> staged(const char* op, const X& x, Build build, const Arguments&... arguments)
 {
     checker check{op};
-    return pipeline_from<T>(build(check, detail::edge_of(check, x), arguments...));
+    return pipeline_from<T, X>(build(check, detail::edge_of(check, x), arguments...));
 }
 
 /// Runs a pipeline for an `_into` form, whose destination was passed as an `Out&&`.
-template <class Out, class T>
-void write_pipeline(const char* op, std::remove_reference_t<Out>& out, const pipeline<T>& result)
+template <class Out, class T, class Borrows>
+void write_pipeline(const char* op, std::remove_reference_t<Out>& out, const pipeline<T, Borrows>& result)
 {
     require_same_elements<Out, pipeline<T>>();
     checker check{op};
@@ -137,8 +176,11 @@ void write_pipeline(const char* op, std::remove_reference_t<Out>& out, const pip
 /// The result of a chain of operations, not yet computed. It never changes, and is cheap to copy.
 ///
 ///     weft::pipeline<float> centred(weft::pipeline<float> x) { return x - weft::mean(x, -1, weft::keep_dims); }
-template <class T>
-class pipeline : public xt::xexpression<pipeline<T>>
+///
+/// `Borrows` is not for programs to give. It marks the result of a call that has borrowed a named container without
+/// being told to. Such a pipeline does not convert to `pipeline<T>`, and so is not returned or stored by accident.
+template <class T, class Borrows>
+class pipeline : public xt::xexpression<pipeline<T, Borrows>>
 {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
                   "weft: a pipeline's elements must be trivially copyable, and not const");
@@ -161,10 +203,17 @@ public:
 
     /// As `weft::lazy`.
     template <tensor X, class Isa = detail::this_isa>
-        requires(std::same_as<detail::element_of<X>, T> && !detail::is_pipeline<std::remove_cvref_t<X>>)
+        requires(std::same_as<detail::element_of<X>, T> && !std::same_as<std::remove_cvref_t<X>, pipeline>
+                 && (detail::may_escape<X> || !std::is_void_v<Borrows>))
     pipeline(X&& x) : pipeline(made_of(std::forward<X>(x)))
     {
     }
+
+    /// This would outlive a container that it borrows, such as `mean` in `x - mean`. Compilers quote the line, so the
+    /// advice stays on it.
+    template <tensor X>
+        requires(std::same_as<detail::element_of<X>, T> && !detail::may_escape<X> && std::is_void_v<Borrows>)
+    pipeline(X&&) = delete;  // for a named `mean`, write weft::lazy(mean), weft::eval(mean) or std::move(mean)
 
     // With no move of its own, a pipeline is never left without a stage.
     WEFT_PER_ISA WEFT_FLATTEN pipeline(const pipeline&) = default;
@@ -219,7 +268,7 @@ public:
 
 private:
     friend struct detail::pipeline_access;
-    template <class>
+    template <class, class>
     friend class pipeline;
 
     WEFT_PER_ISA WEFT_FLATTEN pipeline(std::shared_ptr<const void> result, const dims& extents)
@@ -232,7 +281,7 @@ private:
     static pipeline made_of(X&& x)
     {
         detail::checker check{"lazy"};
-        return detail::pipeline_from<T>(detail::edge_of(check, std::forward<X>(x)));
+        return detail::pipeline_access::holding<pipeline>(detail::edge_of(check, std::forward<X>(x)));
     }
 
     template <class Result, class... Asked>
@@ -251,11 +300,13 @@ private:
 inline namespace WEFT_ISA
 {
 /// Any tensor or expression as a pipeline. Operations on that return pipelines too, and the whole chain runs in one
-/// pass over memory when it is assigned. A named container must outlive it, as for a view.
+/// pass over memory when it is assigned. A named container must outlive it, and may be assigned to or swapped.
 ///
 ///     weft::assign(out, weft::max_pool(xt::maximum(weft::lazy(x) + bias, 0.0F), {.kernel_shape = {2, 2}}));
 template <tensor X>
-[[nodiscard]] pipeline<detail::element_of<X>> lazy(X&& x)
+[[nodiscard]] std::conditional_t<detail::may_escape<X>, pipeline<detail::element_of<X>>,
+                                 detail::pipeline_over<detail::element_of<X>, X>>
+lazy(X&& x)
 {
     return std::forward<X>(x);
 }

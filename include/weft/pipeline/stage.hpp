@@ -125,18 +125,25 @@ inline index edge::width() const noexcept { return from->width; }
 
 /// Elements in memory. To its edges it has one axis, along which they lie in the order of their addresses, so that a
 /// map's steps are the strides.
-class leaf_stage final : public stage
+class leaf_stage : public stage
 {
 public:
     leaf_stage(const char* kind, const dims& extents, index element_width, const void* first,
-               std::shared_ptr<const void> keeper, index memory)
-        : stage(kind, extents, element_width, {}), origin(first), owner(std::move(keeper)), slot(memory)
+               std::shared_ptr<const void> keeper, index memory = absolute_slot)
+        : stage(kind, extents, element_width, {}), owner(std::move(keeper)), slot(memory), first_(first)
     {
     }
 
-    const void* origin;
+    /// Where the first element is now. If it `follows` a container, this may refuse in the name of `op`.
+    virtual const void* origin(const char* /*op*/) const { return first_; }
+
     std::shared_ptr<const void> owner;  ///< for an input of a plan, a `bool`: whether it is still being prepared
     index slot;
+    bool follows = false;      ///< its origin can change between runs
+    bool is_snapshot = false;  ///< it holds the values that an expression had when the pipeline was built
+
+private:
+    const void* first_;
 };
 
 /// Takes over a new stage, and gives the view of all of it.
@@ -157,13 +164,19 @@ edge added(checker& check, stage* made)
     return whole;
 }
 
-/// `strides` are in elements.
+/// Takes over a new leaf. `strides` are in elements.
+template <class = on_demand>
+edge leaf_edge(stage* made, const dims& strides)
+{
+    std::shared_ptr<const stage> kept(made, stage::destroy);
+    return {std::move(kept), {made->shape, dims::filled(strides.size(), 0), strides, {0}}};
+}
+
 template <class = on_demand>
 edge leaf_edge(const char* kind, const void* origin, index width, const dims& shape, const dims& strides,
                std::shared_ptr<const void> owner, index slot = absolute_slot)
 {
-    stage* const made = new leaf_stage(kind, shape, width, origin, std::move(owner), slot);
-    return {std::shared_ptr<const stage>(made, stage::destroy), {shape, dims::filled(shape.size(), 0), strides, {0}}};
+    return leaf_edge(new leaf_stage(kind, shape, width, origin, std::move(owner), slot), strides);
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 // A prepared job with its element types hidden: its programs, and the memory in which one plan runs them.
 #pragma once
 
+#include "weft/pipeline/following.hpp"
 #include "weft/pipeline/plan/program.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -11,16 +12,17 @@ class prepared_job
 {
 public:
     /// `given` are the layouts of the destination and then the inputs.
-    prepared_job(checker& check, const edge& result, std::vector<layout> given, const void* owner,
-                 const tile_limits& limits)
-        : layouts(std::move(given)), result_(result), target_({destination_slot, 0, result.width()}),
-          packed_(target_, region(result.shape()))
+    prepared_job(checker& check, const edge& result, std::vector<layout> given, std::shared_ptr<const void> function,
+                 const void* owner, const tile_limits& limits)
+        : layouts(std::move(given)), function_(std::move(function)), result_(result),
+          target_({destination_slot, 0, result.width()}), packed_(target_, region(result.shape()))
     {
         for (std::size_t axis = 0; axis < result.rank(); ++axis)
             target_.add_axis(layouts[0].shape[axis], layouts[0].strides[axis] * result.width());
-        direct_ = program<Use>(check, result, target_, owner, limits);
+        const plan_inputs inputs{.owner = owner, .first_followed = first_followed()};
+        direct_ = program<Use>(check, result, target_, inputs, limits);
         if (target_.count() == 0) direct_.reads.clear();
-        else if (!target_.is_packed()) buffered_ = program<Use>(check, result, packed_, owner, limits);
+        else if (!target_.is_packed()) buffered_ = program<Use>(check, result, packed_, inputs, limits);
         written_ = bytes_of(target_);
     }
 
@@ -31,7 +33,8 @@ public:
         std::byte* stored = nullptr;
         std::byte* buffers = nullptr;
         std::byte* scratch = nullptr;
-        std::byte* spare = nullptr;  ///< for the result, if the destination overlaps an input
+        std::byte* spare = nullptr;        ///< for the result, if the destination overlaps an input
+        std::vector<std::byte*> memories;  ///< for a job that follows containers
         step_runner<Use> runner;
     };
 
@@ -52,12 +55,14 @@ public:
         made.spare = made.stored + used;
         std::memset(made.stored, 0, at(used));
         made.runner.make_room((std::max)(direct_.most_operands, buffered_.most_operands));
+        if (!direct_.followed.empty()) made.memories.resize(at(first_followed()) + direct_.followed.size());
         return made;
     }
 
     /// `memories` has the destination and the inputs.
     void run(std::byte** memories, workspace& own) const
     {
+        if (!own.memories.empty()) memories = with_followed(memories, own);
         memories[stored_slot] = own.stored;
         memories[buffer_slot] = own.buffers;
         for (const byte_range& read : direct_.reads)
@@ -69,10 +74,8 @@ public:
     [[noreturn]] WEFT_COLD void refuse_layout(std::size_t position, const layout& given) const
     {
         const layout& wanted = layouts[position];
-        const error_kind kind = given.rank() != wanted.rank() ? rank_mismatch
-                                : given.shape != wanted.shape ? shape_mismatch
-                                                              : invalid_argument;
-        refuse(kind, "prepare", "{} has shape {} and strides {}, but the plan was prepared for shape {} and strides {}",
+        refuse(mismatch_of(given, wanted), "prepare",
+               "{} has shape {} and strides {}, but the plan was prepared for shape {} and strides {}",
                {role_of(position), given.shape, given.strides, wanted.shape, wanted.strides});
     }
 
@@ -91,6 +94,16 @@ private:
         return position == 0 ? "the destination" : std::to_string(position - 1).insert(0, "input ");
     }
 
+    index first_followed() const noexcept { return first_input_slot + std::ssize(layouts) - 1; }
+
+    WEFT_NOINLINE std::byte** with_followed(std::byte* const* given, workspace& own) const
+    {
+        std::byte** next = std::copy_n(given, first_followed(), own.memories.data());
+        for (const leaf_stage* const leaf : direct_.followed)
+            *next++ = static_cast<std::byte*>(const_cast<void*>(leaf->origin("prepare")));
+        return own.memories.data();
+    }
+
     WEFT_NOINLINE void run_buffered(std::byte** memories, workspace& own) const
     {
         std::byte* const out = std::exchange(memories[destination_slot], own.spare);
@@ -107,7 +120,8 @@ private:
         kernel::copy(boxes[0], boxes[1]);
     }
 
-    edge result_;  ///< keeps the stages alive
+    std::shared_ptr<const void> function_;  ///< a temporary job, whose captures the stages may borrow
+    edge result_;                           ///< keeps the stages alive
     place target_;
     place packed_;
     byte_range written_{};

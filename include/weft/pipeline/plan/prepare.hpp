@@ -6,29 +6,24 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// The layout of a tensor in memory, with a stride of 0 on each axis where that makes no difference.
-template <class X>
-layout plain_layout(checker& check, const X& x)
+/// Marks a plan as running, for the length of a scope. A second thread is refused, and never waits.
+class sole_run
 {
-    layout found = detail::layout_of(check, x);
-    const bool is_empty = element_count(found.shape) == 0;
-    for (std::size_t axis = 0; axis < found.rank(); ++axis)
-        if (is_empty || found.shape[axis] == 1) found.strides[axis] = 0;
-    return found;
-}
-
-template <class X>
-bool has_layout(const X& x, const layout& wanted) noexcept
-{
-    if (x.dimension() != wanted.rank()) return false;
-    for (std::size_t axis = 0; axis < wanted.rank(); ++axis)
+public:
+    explicit sole_run(std::atomic<bool>& is_running) : is_running_(is_running)
     {
-        if (static_cast<index>(detail::extents_of(x)[axis]) != wanted.shape[axis]) return false;
-        if (static_cast<index>(x.strides()[axis]) != wanted.strides[axis] && wanted.shape[axis] > 1 && x.size() > 0)
-            return false;
+        if (is_running.exchange(true, std::memory_order_acquire))
+            refuse(invalid_argument, "prepare",
+                   "this plan is already running, and has working memory for one run; give each thread a copy of it");
     }
-    return true;
-}
+
+    sole_run(const sole_run&) = delete;
+    sole_run& operator=(const sole_run&) = delete;
+    ~sole_run() { is_running_.store(false, std::memory_order_release); }
+
+private:
+    std::atomic<bool>& is_running_;
+};
 
 template <class X, class T>
 concept tensor_in_memory_of = tensor<X> && addressable<X> && std::same_as<element_of<X>, std::remove_const_t<T>>;
@@ -59,8 +54,8 @@ std::byte* argument_origin(const prepared_job<>& job, std::size_t position, X& x
 
 namespace weft::inline WEFT_ISA
 {
-/// A job that is ready to run, from inputs of `Inputs` to a destination of `Out`. It owns its working memory, so one
-/// thread at a time may run it; a copy has its own.
+/// A job that is ready to run, from inputs of `Inputs` to a destination of `Out`. It owns its working memory, so a run
+/// is refused while another is under way; a copy has its own.
 template <class Out, class... Inputs>
 class prepared_plan
 {
@@ -75,7 +70,7 @@ public:
     }
 
     prepared_plan(const prepared_plan& other) : prepared_plan(other.job_) {}
-    prepared_plan(prepared_plan&&) noexcept = default;
+    prepared_plan(prepared_plan&& other) noexcept : job_(std::move(other.job_)), own_(std::move(other.own_)) {}
     ~prepared_plan() = default;
 
     prepared_plan& operator=(prepared_plan other) noexcept
@@ -104,6 +99,7 @@ public:
             [[maybe_unused]] std::size_t position = 0;
             std::byte* memories[] = {nullptr, detail::argument_origin<Out>(*job_, 0, out), nullptr, nullptr,
                                      detail::argument_origin<const Inputs>(*job_, ++position, inputs)...};
+            const detail::sole_run running(is_running_);
             job_->run(memories, own_);
         }
     }
@@ -111,6 +107,7 @@ public:
 private:
     std::shared_ptr<const detail::prepared_job<>> job_;
     mutable detail::prepared_job<>::workspace own_;
+    mutable std::atomic<bool> is_running_ = false;
 };
 }  // namespace weft::inline WEFT_ISA
 
@@ -128,9 +125,25 @@ struct preparation
     ~preparation() { *is_open = false; }
 };
 
+/// What a job returns, as elements of `T`.
+template <class T, class Job, class Arguments>
+edge result_of_job(checker& check, Job& job, Arguments& arguments)
+{
+    static_assert(
+        may_escape<decltype(std::apply(job, arguments))>,
+        "weft: the job's result borrows a named container, which the plan could outlive. For one called mean, "
+        "write weft::lazy(mean) to borrow it, weft::eval(mean) to copy it, or std::move(mean) to hand it over");
+    const job_watch watch;
+    edge result = detail::edge_as<T>(check, std::apply(job, arguments));
+    watch.refuse_frozen_results();
+    return result;
+}
+
+/// `kept` is what owns the job, if the plan is to.
 template <class Job, class Out, class... Inputs>
-prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits& limits, Job& job, Out& out,
-                                                               const Inputs&... inputs)
+prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits& limits,
+                                                               const std::shared_ptr<const void>& kept, Job& job,
+                                                               Out& out, const Inputs&... inputs)
 {
     constexpr bool are_in_memory = (addressable<Inputs> && ...);
     static_assert(are_in_memory, "weft: the inputs of a plan must be containers, adaptors or strided views");
@@ -148,9 +161,9 @@ prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits
                                                           found.shape, found.strides, mark.is_open, memory));
         };
         std::tuple<pipeline<element_of<Inputs>>...> arguments{stand_in(inputs)...};
-        const edge result = filling(check, detail::edge_as<element_of<Out>>(check, std::apply(job, arguments)), shape);
-        return prepared_plan<element_of<Out>, element_of<Inputs>...>(
-            std::make_shared<const prepared_job<>>(check, result, std::move(layouts), mark.is_open.get(), limits));
+        const edge result = filling(check, detail::result_of_job<element_of<Out>>(check, job, arguments), shape);
+        return prepared_plan<element_of<Out>, element_of<Inputs>...>(std::make_shared<const prepared_job<>>(
+            check, result, std::move(layouts), kept, mark.is_open.get(), limits));
     }
     else return {};
 }
@@ -159,13 +172,19 @@ prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits
 namespace weft::inline WEFT_ISA
 {
 /// Calls `job` once, with a pipeline for each of `inputs`, and plans the writing of what it returns to `out`. Only the
-/// tensors' layouts are kept, and nothing is written.
+/// tensors' layouts are kept, and a temporary job with its captures. Nothing is written.
 ///
 ///     auto plan = weft::prepare([](auto x, auto bias) { return xt::maximum(x + bias, 0.0F); }, out, x, bias);
 ///     plan(out, x, bias);
 template <class Job, tensor Out, tensor... Inputs>
 [[nodiscard]] auto prepare(Job&& job, Out&& out, const Inputs&... inputs)
 {
-    return detail::prepared({}, job, out, inputs...);
+    if constexpr (std::is_lvalue_reference_v<Job> || !std::is_move_constructible_v<Job>)
+        return detail::prepared({}, nullptr, job, out, inputs...);
+    else
+    {
+        const auto kept = std::make_shared<std::remove_const_t<Job>>(std::forward<Job>(job));
+        return detail::prepared({}, kept, *kept, out, inputs...);
+    }
 }
 }  // namespace weft::inline WEFT_ISA

@@ -1,5 +1,5 @@
-// Every step of every tile of a pipeline, worked out once. It holds no address but those of the tensors that the job
-// itself named, and running it allocates nothing.
+// Every step of every tile of a pipeline, worked out once. It holds no address but those of the views and temporaries
+// that the job itself named, and running it allocates nothing.
 #pragma once
 
 #include "weft/pipeline/plan/moves.hpp"
@@ -14,9 +14,10 @@ class program
 public:
     program() = default;
 
-    program(checker& check, const edge& result, const place& to, const void* owner, const tile_limits& limits)
+    program(checker& check, const edge& result, const place& to, plan_inputs inputs, const tile_limits& limits)
     {
-        stage_graph<Use> graph(check, result, {.owner = owner});
+        stage_graph<Use> graph(check, result, inputs);
+        followed = graph.followed;
         tile_planner<Use> planner(graph);
         const schedule<Use> whole(graph, planner, to, limits);
         graph.for_each_leaf_range([&](const byte_range& range) { add_range(range); });
@@ -44,7 +45,8 @@ public:
         run_instructions(memories, runner);
     }
 
-    std::vector<byte_range> reads;  ///< of the leaves
+    std::vector<byte_range> reads;            ///< of the leaves
+    std::vector<const leaf_stage*> followed;  ///< their origins are the last of a run's memories
     index stored_bytes = 0;
     index buffer_bytes = 0;
     index scratch_bytes = 0;

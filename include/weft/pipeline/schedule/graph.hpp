@@ -41,6 +41,7 @@ struct plan_inputs
 {
     const void* owner = nullptr;  ///< that of the leaves which it has slots for
     bool reads_examples = false;  ///< it reads the tensors that the plan is being prepared with
+    index first_followed = 0;     ///< the slot of the first leaf that follows a container; the others' come after it
 };
 
 template <class Use = on_demand>
@@ -140,6 +141,7 @@ public:
     }
 
     std::vector<node> nodes;
+    std::vector<const leaf_stage*> followed;  ///< in a plan, the leaves that follow a container
 
 private:
     /// Depth first, which keeps few results waiting at a time.
@@ -181,12 +183,26 @@ private:
         return &view;
     }
 
-    static void place_leaf(checker& check, node& found, plan_inputs given)
+    void place_leaf(checker& check, node& found, plan_inputs given)
     {
         const auto& leaf = static_cast<const leaf_stage&>(*found.what);
+        const void* const origin = leaf.origin(check.op());
         found.is_in_memory = true;
-        found.home = {absolute_slot, reinterpret_cast<index>(leaf.origin), leaf.width};
+        found.home = {absolute_slot, reinterpret_cast<index>(origin), leaf.width};
         found.strides = {leaf.width};
+        if (given.owner == nullptr && !given.reads_examples) note_read(origin);
+        if (given.owner != nullptr && leaf.is_snapshot)
+            check.fail(
+                invalid_argument,
+                "an xtensor expression of shape {}, such as xt::random or xt::sum, is computed now, and never "
+                "again; make it an input of the plan, use weft's operations on weft::lazy of its tensors, or put "
+                "it in weft::eval to keep the value that it has now",
+                {leaf.shape});
+        if (given.owner != nullptr && leaf.follows)
+        {
+            found.home = {given.first_followed + std::ssize(followed), 0, leaf.width};
+            followed.push_back(&leaf);
+        }
         if (leaf.slot == absolute_slot || (given.reads_examples && *static_cast<const bool*>(leaf.owner.get()))) return;
         if (leaf.owner.get() != given.owner)
             check.fail(invalid_argument,

@@ -43,6 +43,16 @@ protected:
         else return static_cast<const F*>(functors_.emplace_back(std::make_shared<const F>(functor)).get());
     }
 
+    /// This one only refers to a named function.
+    template <class F>
+        requires std::is_object_v<F>
+    const xt::detail::lambda_adapt<F&>* kept(const xt::detail::lambda_adapt<F&>& functor)
+    {
+        using adapter = xt::detail::lambda_adapt<F&>;
+        const auto copy = std::make_shared<const adapter>(*kept(functor.m_lambda));
+        return static_cast<const adapter*>(functors_.emplace_back(copy).get());
+    }
+
 private:
     std::vector<std::shared_ptr<const void>> functors_;
 };
@@ -65,8 +75,7 @@ private:
     kernel::row_function function_;
 };
 
-/// Lists the leaves of a tree in the order of their numbers. `Held` is how its parent holds `x`: a container that it
-/// holds by value is copied, since the expression will not last.
+/// Lists the leaves of a tree in the order of their numbers. `Held` is how its parent holds `x`.
 template <class Held, class X>
 void list_operands(checker& check, std::vector<edge>& operands, const X& x)
 {
@@ -75,9 +84,7 @@ void list_operands(checker& check, std::vector<edge>& operands, const X& x)
             std::apply([&](const auto&... each) { (detail::list_operands<Arguments>(check, operands, each), ...); },
                        arguments);
         }(x.arguments());
-    else if constexpr (strided_in_memory<X> && !std::is_reference_v<Held>)
-        operands.push_back(detail::edge_of(check, X(x)));
-    else if constexpr (!scalar<X>) operands.push_back(detail::edge_of(check, x));
+    else if constexpr (!scalar<X>) operands.push_back(detail::edge_of_held<Held>(check, x));
 }
 
 /// Broadcasts the operands together, and returns their shape. Where that merges an operand's axes, all are then given

@@ -72,8 +72,9 @@ public:
         if (!list.from->inputs.empty()) return false;
         const auto& leaf = static_cast<const leaf_stage&>(*list.from);
         if (leaf.slot != absolute_slot) return false;
-        strided starts(kernel::displaced(static_cast<const std::byte*>(leaf.origin), list.map.starts[0] * leaf.width),
-                       leaf.width);
+        strided starts(
+            kernel::displaced(static_cast<const std::byte*>(leaf.origin(name)), list.map.starts[0] * leaf.width),
+            leaf.width);
         starts.axes.push_back({list.shape()[0], list.map.steps[0] * leaf.width});
         const dims corner = window(starts).starts;
         for (std::size_t axis = 0; axis < corner.size(); ++axis) view.map.starts[axis] += corner[axis];
@@ -111,7 +112,7 @@ private:
 
 /// `rule` is as for `gather_by`.
 template <class X, class Indices, class Rule>
-pipeline<element_of<X>> piped_gather(checker check, X&& given, Indices&& indices, index_policy policy, Rule rule)
+auto piped_gather(checker check, X&& given, Indices&& indices, index_policy policy, Rule rule)
 {
     const edge x = detail::edge_of(check, std::forward<X>(given));
     const piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
@@ -122,7 +123,7 @@ pipeline<element_of<X>> piped_gather(checker check, X&& given, Indices&& indices
             check, [&](checker&, const dims&, const dims&) { return map; }, out, argument(inputs[0]),
             kind.at(inputs[1]), policy);
     };
-    return detail::piped_whole<element_of<X>>(check, map.shape, {x, where.list}, call);
+    return detail::piped_whole<element_of<X>, X, Indices>(check, map.shape, {x, where.list}, call);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
@@ -137,7 +138,7 @@ template <tensor X, class Indices = detail::listed_indices>
     const detail::piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
     const detail::index_map map = take_map(check, source.shape(), where.list.shape(), axis);
     check_bounds(check, outside);
-    return detail::pipeline_from<detail::element_of<X>>(
+    return detail::pipeline_from<detail::element_of<X>, X, Indices>(
         added(check, new detail::taking_stage<>(source, where, map, outside)));
 }
 
@@ -158,7 +159,7 @@ template <tensor X, tensor Starts>
     const dims zeros = dims::filled(source.rank(), 0);
     holds_starts(check, where.list.shape(), source.rank());
     sliced_window(check, {source.shape(), zeros}, zeros, sizes, outside);
-    return detail::pipeline_from<detail::element_of<X>>(
+    return detail::pipeline_from<detail::element_of<X>, X, Starts>(
         added(check, new detail::sliding_stage<>(source, where, sizes, outside)));
 }
 

@@ -24,7 +24,7 @@ struct piped_indices
 /// What a braced list of indices is taken as.
 using listed_indices = std::initializer_list<integer>;
 
-/// A tensor, a range, a braced list or a bare integer. A named range is borrowed, as a named container is.
+/// A tensor, a range, a braced list or a bare integer. A named range is followed, as a named container is.
 template <class Indices>
 piped_indices indices_of(checker& check, Indices&& given)
 {
@@ -36,7 +36,8 @@ piped_indices indices_of(checker& check, Indices&& given)
     }
     else if constexpr (std::integral<plain>) return {constant_edge(given), {index_or_indices(given).read, false}};
     else if constexpr (std::is_lvalue_reference_v<Indices> && !std::same_as<plain, listed_indices>)
-        return detail::indices_of(check, weft::wrap(std::data(given), {std::size(given)}));
+        return {detail::edge_into(check, given, std::data(given), detail::plain_layout(check, given), nullptr),
+                {index_argument(given).read, false}};
     else
     {
         const auto kept = std::make_shared<const std::conditional_t<sizeof(plain) != 0, dims, plain>>(given);

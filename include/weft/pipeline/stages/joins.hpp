@@ -89,14 +89,18 @@ pipeline<T> piped_join(const char* op, const Parts& parts, index axis, bool new_
     return pipeline_from<T>(checked_join(check, std::move(edges), axis, new_axis));
 }
 
-/// A braced list of tensors of `T`, with a pipeline among them.
-template <class T>
+/// As the `Borrows` of the list below, takes any list.
+struct either;
+
+/// A braced list of tensors of `T`, with a pipeline among them. `Borrows` is that of the joined pipeline.
+template <class T, class Borrows>
 struct piped_parts
 {
     std::vector<edge> edges;
 
     template <tensor... X>
-        requires((piped<X> || ...) && (std::same_as<element_of<X>, T> && ...))
+        requires((piped<X> || ...) && (std::same_as<element_of<X>, T> && ...)
+                 && (std::same_as<Borrows, either> || std::same_as<Borrows, borrows_mark<X...>>))
     piped_parts(X&&... parts)
     {
         checker check{"lazy"};
@@ -124,7 +128,8 @@ namespace weft::inline WEFT_ISA
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a type
 #define WEFT_PIPED_JOIN(name, new_axis)                                                                                \
     template <detail::piped_range Parts>                                                                               \
-    [[nodiscard]] pipeline<detail::part_element<Parts>> name(const Parts& parts, detail::integer axis)                 \
+    [[nodiscard]] detail::pipeline_over<detail::part_element<Parts>, detail::part_of<Parts>> name(                     \
+        const Parts& parts, detail::integer axis)                                                                      \
     {                                                                                                                  \
         return detail::piped_join<detail::part_element<Parts>>(#name, parts, axis, new_axis);                          \
     }                                                                                                                  \
@@ -134,20 +139,25 @@ namespace weft::inline WEFT_ISA
         detail::write_pipeline<Out>(#name, out, weft::name(parts, axis));                                              \
     }                                                                                                                  \
     template <tensor Out>                                                                                              \
-    void name##_into(Out&& out, const detail::piped_parts<detail::element_of<Out>>& parts, detail::integer axis)       \
+    void name##_into(Out&& out, const detail::piped_parts<detail::element_of<Out>, detail::either>& parts,             \
+                     detail::integer axis)                                                                             \
     {                                                                                                                  \
         detail::write_pipeline<Out>(#name, out,                                                                        \
                                     detail::piped_join<detail::element_of<Out>>(#name, parts, axis, new_axis));        \
     }
-#define WEFT_PIPED_BRACED(name, new_axis, Element)                                                                     \
+#define WEFT_PIPED_BRACED(name, new_axis, Element, Borrows)                                                            \
     template <std::same_as<Element> T = Element>                                                                       \
-    [[nodiscard]] pipeline<T> name(const detail::piped_parts<std::type_identity_t<T>>& parts, detail::integer axis)    \
+    [[nodiscard]] pipeline<T, Borrows> name(const detail::piped_parts<std::type_identity_t<T>, Borrows>& parts,        \
+                                            detail::integer axis)                                                      \
     {                                                                                                                  \
         return detail::piped_join<T>(#name, parts, axis, new_axis);                                                    \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 #define WEFT_PIPED_JOINS_OF(Element)                                                                                   \
-    WEFT_PIPED_BRACED(concatenate, false, Element) WEFT_PIPED_BRACED(stack, true, Element)
+    WEFT_PIPED_BRACED(concatenate, false, Element, void)                                                               \
+    WEFT_PIPED_BRACED(concatenate, false, Element, detail::borrows_a_named_container)                                  \
+    WEFT_PIPED_BRACED(stack, true, Element, void)                                                                      \
+    WEFT_PIPED_BRACED(stack, true, Element, detail::borrows_a_named_container)
 WEFT_PIPED_JOIN(concatenate, false)
 WEFT_PIPED_JOIN(stack, true)
 WEFT_FOR_EACH_NUMBER(WEFT_PIPED_JOINS_OF)

@@ -122,12 +122,17 @@ WEFT_NOINLINE edge padded_edge(checker& check, edge x, const pad_options& option
 
 namespace weft::inline WEFT_ISA
 {
-template <detail::piped X>
-[[nodiscard]] auto pad(const X& x, const pad_options& options, detail::element_of<X> value = {})
+template <detail::piped X, class Value = detail::element_of<X>>
+[[nodiscard]] auto pad(const X& x, const pad_options& options, const Value& value = {})
 {
-    return detail::staged<detail::element_of<X>>("pad", x, detail::padded_edge<>, options,
-                                                 detail::constant_edge(value));
+    using T = detail::element_of<X>;
+    return detail::staged<T>("pad", x, detail::padded_edge<>, options,
+                             detail::constant_edge(detail::single_value<T>("pad", value)));
 }
 
-WEFT_PIPED_INTO(pad, (const pad_options& options, detail::element_of<X> value = {}), (options, value))
+template <tensor Out, detail::piped X, class Value = detail::element_of<X>>
+void pad_into(Out&& out, const X& x, const pad_options& options, const Value& value = {})
+{
+    detail::write_pipeline<Out>("pad", out, weft::pad(x, options, value));
+}
 }  // namespace weft::inline WEFT_ISA

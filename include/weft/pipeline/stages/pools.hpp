@@ -9,16 +9,19 @@
 namespace weft
 {
 /// What `max_pool_with_indices`, `top_k` and `bottom_k` return for a pipeline.
-template <class T>
+template <class T, class Borrows = void>
 struct indexed_pipelines
 {
-    pipeline<T> values;
-    pipeline<std::int64_t> indices;
+    pipeline<T, Borrows> values;
+    pipeline<std::int64_t, Borrows> indices;
 };
 }  // namespace weft
 
 namespace weft::detail::inline WEFT_ISA
 {
+template <class X>
+using indexed_over = indexed_pipelines<element_of<X>, borrows_mark<X>>;
+
 /// `Kernel` is called as `pool(to, from, windows, first)`, where `first(axis)` is where `from` begins in the whole
 /// input. The inputs are the tensor, and what a window without elements gives.
 template <class Kernel>
@@ -132,14 +135,14 @@ WEFT_NOINLINE edge unfolded_edge(checker& check, edge x, const patch_options& op
 namespace weft::inline WEFT_ISA
 {
 template <detail::piped X>
-[[nodiscard]] auto max_pool(const X& x, const pool_options& options)
+[[nodiscard]] detail::pipeline_over<detail::element_of<X>, X> max_pool(const X& x, const pool_options& options)
 {
     detail::checker check{"max_pool"};
     return detail::piped_max_pool<detail::element_of<X>>(check, detail::edge_of(check, x), options);
 }
 
 template <detail::piped X>
-[[nodiscard]] indexed_pipelines<detail::element_of<X>> max_pool_with_indices(const X& x, const pool_options& options)
+[[nodiscard]] detail::indexed_over<X> max_pool_with_indices(const X& x, const pool_options& options)
 {
     using T = detail::element_of<X>;
     detail::checker check{"max_pool_with_indices"};
@@ -151,7 +154,7 @@ template <detail::piped X>
 }
 
 template <detail::piped X>
-[[nodiscard]] auto average_pool(const X& x, const pool_options& options)
+[[nodiscard]] detail::pipeline_over<detail::element_of<X>, X> average_pool(const X& x, const pool_options& options)
 {
     using T = detail::element_of<X>;
     const auto pool = [counts_padding =

@@ -146,27 +146,28 @@ edge reduced_in_blocks(checker& check, const edge& x, axis_set axes)
 }
 
 template <reduction Kind, class Result, class T, class X>
-pipeline<Result> piped_reduction(const char* op, const X& given, const axes_or_all& axes, reduced_axes form)
+pipeline_over<Result, X> piped_reduction(const char* op, const X& given, const axes_or_all& axes, reduced_axes form)
 {
     checker check{op};
     const edge x = detail::edge_as<T>(check, given);
     const reducing plan = reduced(check, x.shape(), axes, form);
     check.shape(plan.shape, width_of<Result>);
     if (element_count(x.shape()) == 0)
-        return pipeline_from<Result>(with_checks_of(check, {x}, constant_edge(of_nothing<Kind, Result>(), plan.shape)));
-    return pipeline_from<Result>(
+        return pipeline_from<Result, X>(
+            with_checks_of(check, {x}, constant_edge(of_nothing<Kind, Result>(), plan.shape)));
+    return pipeline_from<Result, X>(
         reshaped_edge(check, reduced_in_blocks<Kind, Result, T>(check, x, plan.axes), plan.shape));
 }
 
 template <reduction Kind, class Result, class X>
-pipeline<Result> piped_total(const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+pipeline_over<Result, X> piped_total(const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
 {
     if constexpr (!require_total<Kind, Result, element_of<X>>()) return {};
     else return detail::piped_reduction<Kind, Result, total_term<Kind, Result, element_of<X>>>(op, x, axes, form);
 }
 
 template <reduction Kind, class X>
-pipeline<element_of<X>> piped_extreme(const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
+pipeline_over<element_of<X>, X> piped_extreme(const char* op, const X& x, const axes_or_all& axes, reduced_axes form)
 {
     if constexpr (!require_comparable<element_of<X>>()) return {};
     else return detail::piped_reduction<Kind, element_of<X>, element_of<X>>(op, x, axes, form);

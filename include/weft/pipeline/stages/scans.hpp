@@ -23,7 +23,7 @@ index count_now(checker& check, const Flags& flags)
 
 /// Each of the two stages ranks the input for itself, and drops the other's result.
 template <class X, class T = element_of<X>>
-indexed_pipelines<T> piped_ranks(checker check, const X& given, index k, index axis, bool greatest)
+indexed_over<X> piped_ranks(checker check, const X& given, index k, index axis, bool greatest)
 {
     const edge x = detail::edge_of(check, given);
     const dims shape = ranked_shape(check, x.shape(), k, axis);
@@ -38,8 +38,8 @@ indexed_pipelines<T> piped_ranks(checker check, const X& given, index k, index a
                                  source_argument<T>(inputs[0]), k, axis, greatest);
         };
     };
-    return {detail::piped_whole<T>(check, shape, {x}, call(true)),
-            detail::piped_whole<index>(check, shape, {x}, call(false))};
+    return {detail::piped_whole<T, X>(check, shape, {x}, call(true)),
+            detail::piped_whole<index, X>(check, shape, {x}, call(false))};
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
@@ -67,8 +67,8 @@ template <detail::piped X>
     const auto call = [=](detail::destination out, std::span<kernel::strided> inputs) {
         detail::run_cumsum<T>(out, detail::source_argument<T>(inputs[0]), axis, options);
     };
-    return detail::piped_whole<detail::total_type<kernel::reduction::sum, void, X>>(check, source.shape(), {source},
-                                                                                    call);
+    return detail::piped_whole<detail::total_type<kernel::reduction::sum, void, X>, X>(check, source.shape(), {source},
+                                                                                       call);
 }
 
 /// The elements are counted at this call, and a run that finds another number is refused.
@@ -77,12 +77,12 @@ template <detail::piped X>
 {
     using T = detail::element_of<X>;
     detail::checker check{"nonzero"};
-    const pipeline<T> source = detail::pipeline_of(check, x);
+    const auto source = detail::pipeline_of(check, x);
     const dims shape = positions_shape(check, source.extents(), detail::count_now(check, xt::not_equal(source, T{})));
     const auto call = [](detail::destination out, std::span<kernel::strided> inputs) {
         detail::run_nonzero<T>(out, detail::source_argument<T>(inputs[0]));
     };
-    return detail::piped_whole<std::int64_t>(check, shape, {detail::edge_of(check, source)}, call);
+    return detail::piped_whole<std::int64_t, X>(check, shape, {detail::edge_of(check, source)}, call);
 }
 
 /// The condition is counted at this call, and a run that finds another number is refused.
@@ -104,6 +104,6 @@ template <tensor X, tensor Condition>
     const auto call = [=](detail::destination out, std::span<kernel::strided> inputs) {
         detail::run_compress(out, detail::argument(inputs[0]), detail::argument(inputs[1]), axis);
     };
-    return detail::piped_whole<detail::element_of<X>>(check, shape, {source, flags}, call);
+    return detail::piped_whole<detail::element_of<X>, X, Condition>(check, shape, {source, flags}, call);
 }
 }  // namespace weft::inline WEFT_ISA

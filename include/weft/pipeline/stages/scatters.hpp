@@ -13,8 +13,8 @@ namespace weft::detail::inline WEFT_ISA
 /// A copy of `x` that `update(operand, indices, updates, is_rehearsal)` changes. `rule(x, indices, updates)` checks
 /// their shapes.
 template <class X, class Indices, class Updates, class Rule, class Update>
-pipeline<element_of<X>> piped_update(const char* op, X&& given, Indices&& indices, Updates&& updates, bounds outside,
-                                     Rule rule, Update update)
+auto piped_update(const char* op, X&& given, Indices&& indices, Updates&& updates, bounds outside, Rule rule,
+                  Update update)
 {
     checker check{op};
     const edge x = detail::edge_of(check, std::forward<X>(given));
@@ -39,7 +39,7 @@ pipeline<element_of<X>> piped_update(const char* op, X&& given, Indices&& indice
         };
         update(operand{extents, copy}, kind.at(inputs[1]), argument(inputs[2]), is_rehearsal);
     };
-    return detail::piped_whole<element_of<X>>(check, shape, {x, where.list, values}, call);
+    return detail::piped_whole<element_of<X>, X, Indices, Updates>(check, shape, {x, where.list, values}, call);
 }
 
 /// A rehearsal combines nothing, since the user's function might divide by the zeros.
@@ -68,11 +68,11 @@ namespace weft::inline WEFT_ISA
 
 /// Defines an operation's forms with and without `combine`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists
-#define WEFT_PIPED_SCATTER(name, by_default, extra)                                                                    \
+#define WEFT_PIPED_SCATTER(name, extra)                                                                                \
     template <tensor X, class Indices = detail::listed_indices, class Updates, detail::not_bounds Combine>             \
         requires detail::any_piped<X, Indices, Updates>                                                                \
     [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates, WEFT_PARAMETER_##extra Combine combine,       \
-                            bounds outside = by_default)                                                               \
+                            bounds outside = bounds::error)                                                            \
     {                                                                                                                  \
         return detail::piped_update(                                                                                   \
             #name, std::forward<X>(x), std::forward<Indices>(indices), std::forward<Updates>(updates), outside,        \
@@ -86,21 +86,21 @@ namespace weft::inline WEFT_ISA
     template <tensor X, class Indices = detail::listed_indices, class Updates>                                         \
         requires detail::any_piped<X, Indices, Updates>                                                                \
     [[nodiscard]] auto name(X&& x, Indices&& indices, Updates&& updates,                                               \
-                            WEFT_PARAMETER_##extra bounds outside = by_default)                                        \
+                            WEFT_PARAMETER_##extra bounds outside = bounds::error)                                     \
     {                                                                                                                  \
         return weft::name(std::forward<X>(x), std::forward<Indices>(indices),                                          \
                           std::forward<Updates>(updates) WEFT_PASSED_##extra, combine::replace, outside);              \
     }
 // NOLINTEND(bugprone-macro-parentheses)
-WEFT_PIPED_SCATTER(scatter, bounds::drop, NUMBERS)
-WEFT_PIPED_SCATTER(put, bounds::error, AXIS)
-WEFT_PIPED_SCATTER(put_along_axis, bounds::error, AXIS)
-WEFT_PIPED_SCATTER(scatter_nd, bounds::error, NOTHING)
+WEFT_PIPED_SCATTER(scatter, NUMBERS)
+WEFT_PIPED_SCATTER(put, AXIS)
+WEFT_PIPED_SCATTER(put_along_axis, AXIS)
+WEFT_PIPED_SCATTER(scatter_nd, NOTHING)
 #undef WEFT_PIPED_SCATTER
 
 template <tensor X, tensor Update, class Starts = detail::listed_indices>
     requires detail::any_piped<X, Update, Starts>
-[[nodiscard]] auto dynamic_update_slice(X&& x, Update&& update, Starts&& starts, bounds outside = bounds::clamp)
+[[nodiscard]] auto dynamic_update_slice(X&& x, Update&& update, Starts&& starts, bounds outside = bounds::error)
 {
     return detail::piped_update(
         "dynamic_update_slice", std::forward<X>(x), std::forward<Starts>(starts), std::forward<Update>(update), outside,
@@ -120,10 +120,12 @@ template <tensor X, class Indices = detail::listed_indices>
     const detail::edge x = detail::edge_of(check, std::forward<X>(values));
     const detail::piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
     const dims shape = unpooled(check, x.shape(), where.list.shape(), options, output_shape);
-    const auto call = [=, kind = where.kind](detail::destination out, std::span<kernel::strided> inputs) {
-        detail::run_max_unpool(out, detail::argument(inputs[0]), kind.at(inputs[1]), options, shape);
+    const auto call = [=, kind = where.kind](detail::destination out, std::span<kernel::strided> inputs,
+                                             bool is_rehearsal) {
+        detail::run_max_unpool(out, detail::argument(inputs[0]), kind.at(inputs[1]), options,
+                               is_rehearsal ? shape : output_shape);
     };
-    return detail::piped_whole<detail::element_of<X>>(check, shape, {x, where.list}, call);
+    return detail::piped_whole<detail::element_of<X>, X, Indices>(check, shape, {x, where.list}, call);
 }
 
 template <detail::piped X>
@@ -134,7 +136,7 @@ template <detail::piped X>
     const auto call = [=](detail::destination out, std::span<kernel::strided> inputs) {
         detail::run_col2im<detail::element_of<X>>(out, detail::argument(inputs[0]), image_shape, options);
     };
-    return detail::piped_whole<detail::element_of<X>>(check, folded(check, x.shape(), image_shape, options).image, {x},
-                                                      call);
+    return detail::piped_whole<detail::element_of<X>, X>(check, folded(check, x.shape(), image_shape, options).image,
+                                                         {x}, call);
 }
 }  // namespace weft::inline WEFT_ISA

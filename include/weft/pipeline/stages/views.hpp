@@ -118,26 +118,26 @@ WEFT_NOINLINE edge reshaped_edge(checker& check, edge x, const dims& shape)
     return x;
 }
 
-template <class T>
-pipeline<T> regrouped(checker& check, const pipeline<T>& source, const dims& shape, order reading)
+template <class T, class Borrows>
+pipeline<T, Borrows> regrouped(checker& check, const pipeline<T, Borrows>& source, const dims& shape, order reading)
 {
     check.shape(shape, width_of<T>);
     const edge& x = pipeline_access::edge_in(source);
-    if (reading == order::row_major) return pipeline_from<T>(reshaped_edge(check, x, shape));
+    if (reading == order::row_major) return pipeline_from<T, decltype(source)>(reshaped_edge(check, x, shape));
     const auto turned = [&](const edge& y) {
         return viewed_by(y, [&](const layout& all) { return transposed(check, all); });
     };
-    return pipeline_from<T>(turned(reshaped_edge(check, turned(x), backwards(shape))));
+    return pipeline_from<T, decltype(source)>(turned(reshaped_edge(check, turned(x), backwards(shape))));
 }
 
 template <class X, class Rule, class... Arguments>
-pipeline<element_of<X>> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments)
+pipeline_over<element_of<X>, X> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments)
 {
     checker check{op};
     edge result =
         viewed_by(detail::edge_of(check, x), [&](const layout& line) { return rule(check, line, arguments...); });
     check.shape(result.shape(), result.width());
-    return pipeline_from<element_of<X>>(std::move(result));
+    return pipeline_from<element_of<X>, X>(std::move(result));
 }
 
 /// `source` as `assign` writes it to a tensor of `shape`.

@@ -65,12 +65,13 @@ private:
     mutable Call call_;  ///< it may hold a user's function whose call operator is not const
 };
 
-template <class T, class Call>
-pipeline<T> piped_whole(checker& check, const dims& shape, std::vector<edge> inputs, Call call)
+/// `X...` are as for `pipeline_from`.
+template <class T, class... X, class Call>
+pipeline_over<T, X...> piped_whole(checker& check, const dims& shape, std::vector<edge> inputs, Call call)
 {
     check.shape(shape, width_of<T>);
     const edge made =
         added(check, new whole_stage<Call>(check.op(), shape, width_of<T>, std::move(inputs), std::move(call)));
-    return pipeline_from<T>(widened_to(check, made, shape));
+    return pipeline_from<T, X...>(widened_to(check, made, shape));
 }
 }  // namespace weft::detail::inline WEFT_ISA
