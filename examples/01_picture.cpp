@@ -49,7 +49,7 @@ void letterbox(Planes& out, const Pixels& rgb)
     const auto edge = static_cast<std::int64_t>(out.shape(2));
     const double zoom = static_cast<double>(edge) / static_cast<double>(std::max(rgb.shape(0), rgb.shape(1)));
     const auto scaled = [=](std::size_t n) {
-        return std::max<std::int64_t>(std::llround(zoom * static_cast<double>(n)), 1);
+        return std::max<std::int64_t>(std::llrint(zoom * static_cast<double>(n)), 1);
     };
     const std::int64_t height = scaled(rgb.shape(0));
     const std::int64_t width = scaled(rgb.shape(1));

@@ -1,4 +1,6 @@
 // Tutorial 3: from a camera frame to an object detector's best boxes, in buffers that belong to somebody else.
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,7 +14,7 @@
 namespace
 {
 constexpr std::int64_t side = 320;  // the network takes [3, side, side] floats from 0 to 1, red first
-constexpr float grey = 0.45F;
+constexpr float grey = 114.0F / 255.0F;
 
 /// What a camera hands over: blue, green and red bytes, in rows that start `pitch` bytes apart.
 struct Frame
@@ -24,7 +26,7 @@ struct Frame
 /// Where the frame lies in the network's input.
 struct Placement
 {
-    float left, top, scale;
+    float left, top, x_scale, y_scale;
 };
 
 /// Scales the frame until it fits, and centres it between grey bars.
@@ -34,21 +36,28 @@ Placement letterbox(const Frame& frame, float* input)
     const auto bgr = weft::wrap(frame.pixels, {frame.height, frame.width, 3}, {frame.pitch, 3, 1});
     const auto square = weft::wrap(input, {3, side, side});
 
+    // A detector should see what it was trained on. The usual training code rounds each extent, with halves going to
+    // even, and gives cv2.resize that size. keep_aspect_ratio_policy::not_larger would sample other places.
+    const double zoom = static_cast<double>(side) / static_cast<double>(std::max(frame.height, frame.width));
+    const auto scaled = [zoom](std::int64_t extent) {
+        return std::max<std::int64_t>(std::llrint(static_cast<double>(extent) * zoom), 1);
+    };
+    const std::int64_t height = scaled(frame.height);
+    const std::int64_t width = scaled(frame.width);
+
     // Bytes are resized as bytes, with their channels still interleaved.
-    const auto small = weft::resize(bgr, {.sizes = {side, side},
-                                          .axes = {0, 1},
-                                          .mode = weft::resize_mode::linear,
-                                          .keep_aspect_ratio_policy = weft::keep_aspect_ratio_policy::not_larger});
+    const auto small = weft::resize(bgr, {.sizes = {height, width}, .axes = {0, 1}, .mode = weft::resize_mode::linear});
 
     // Swapping blue with red and moving the channels to the front only edit a description. One pass then converts the
     // bytes, and puts them in their place.
     const auto planes = weft::transpose(weft::reverse(small, {2}), {2, 0, 1});
-    const std::int64_t top = (side - planes.extents()[1]) / 2;
-    const std::int64_t left = (side - planes.extents()[2]) / 2;
+    const std::int64_t top = (side - height) / 2;
+    const std::int64_t left = (side - width) / 2;
     weft::assign(square, grey);
     weft::assign(weft::dynamic_slice(square, {0, top, left}, planes.extents()), xt::cast<float>(planes) / 255.0F);
     return {static_cast<float>(left), static_cast<float>(top),
-            static_cast<float>(planes.extents()[2]) / static_cast<float>(frame.width)};
+            static_cast<float>(width) / static_cast<float>(frame.width),
+            static_cast<float>(height) / static_cast<float>(frame.height)};
 }
 
 /// One row or element for each, the best first.
@@ -73,7 +82,8 @@ Detections best_boxes(const weft::view<const float>& output, Placement at, std::
     // The transpose is never carried out in full: take reads only the candidates that are left.
     auto boxes = weft::take(weft::transpose(corners), kept, 0);
     const xt::xarray<float> corner{at.left, at.top, at.left, at.top};
-    weft::assign(boxes, (boxes - corner) / at.scale);
+    const xt::xarray<float> scale{at.x_scale, at.y_scale, at.x_scale, at.y_scale};
+    weft::assign(boxes, (boxes - corner) / scale);
     return {boxes, weft::compress(scores, confident, 0), weft::argmax(weft::take(logits, kept, 1), 0)};
 }
 }  // namespace
@@ -110,4 +120,12 @@ int main()
     check(found.classes == xt::xarray<int>{1, 0}, "of the best three, a dog and a cat are confident");
     check(xt::allclose(found.scores, xt::xarray<float>{0.952574F, 0.731059F}), "their scores are probabilities");
     check(found.boxes == xt::xarray<float>{{200, 100, 240, 140}, {40, 40, 120, 120}}, "the dog is the red square");
+
+    // 1000x427 does not scale evenly: 136.64 rows round to 137. Of a white row 425, cv2.resize puts 240 in the last.
+    constexpr std::int64_t wide_pitch = 3000;
+    std::vector<std::uint8_t> wide(427 * wide_pitch);
+    weft::assign(weft::select(weft::wrap(wide.data(), {427, wide_pitch}), 0, 425), 255);
+    letterbox({.pixels = wide.data(), .height = 427, .width = 1000, .pitch = wide_pitch}, buffer.data());
+    check(std::abs(std::lround(input(0, 227, 0) * 255.0F) - 240) <= 1 && input(0, 228, 0) == grey,
+          "a frame that does not scale evenly is sampled where OpenCV samples it");
 }
