@@ -1,11 +1,16 @@
-# Programs and files made for a release keep working. The sources and data here are never edited; a later release adds
-# its own. They are built as one file without optimisation, since only names and results matter.
-weft_add_test(weft_release_tests HEADER_ONLY UNOPTIMISED names.cpp interop.cpp options.cpp)
-set_target_properties(weft_release_tests PROPERTIES UNITY_BUILD ON)
+# Programs and files made for a release keep working. These tests guard what its manual showed, and one changes only
+# together with an upgrade step in CHANGELOG.md. Stored data files are never edited; a later release adds its own.
+#
+# The sources are built as one file without optimisation, since only names and results matter. They keep to float where
+# they can, as each further element type compiles the kernels again.
+weft_add_test(weft_release_tests HEADER_ONLY UNOPTIMISED
+    arguments.cpp interop.cpp maths.cpp names.cpp options.cpp pipelines.cpp reductions.cpp resizing.cpp scans.cpp
+    views.cpp)
+set_target_properties(weft_release_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(weft_release_tests PRIVATE nlohmann_json::nlohmann_json)
 
-# The versions of the JSON options' format, each with a file that its release wrote.
-target_compile_definitions(weft_release_tests PRIVATE WEFT_OPTIONS_V1="${CMAKE_CURRENT_SOURCE_DIR}/options_v1.json")
+# The folder of the JSON files that releases wrote.
+target_compile_definitions(weft_release_tests PRIVATE WEFT_RELEASE_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
 
 macro(weft_guard_interop name package library)
     find_package(${package} QUIET)

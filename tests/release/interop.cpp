@@ -1,4 +1,4 @@
-// Guards release 0.1.0. Never edit this file: if it fails, the change that made it fail breaks existing programs.
+// Guards release 0.1.0. Change this file only together with an upgrade step in CHANGELOG.md.
 //
 // The public names of the optional headers. The build defines WEFT_HAS_X for each library that it finds.
 
@@ -24,6 +24,24 @@ TEST_CASE("0.1.0: DLPack")
     CHECK(weft::from_dlpack<const float>(weft::dlpack_ptr(managed))(1, 2) == 6);
     CHECK(weft::from_dlpack<float>(weft::to_dlpack(xt::xarray<float>{7, 8}))(1) == 8);
     CHECK_THROWS_AS(static_cast<void>(weft::from_dlpack<float>(nullptr)), weft::error);
+}
+
+TEST_CASE("0.1.0: DLPack's read-only flag")
+{
+    const xt::xarray<float> x{1, 2};
+    CHECK((weft::to_dlpack(x)->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0);
+    CHECK(weft::from_dlpack<const float>(weft::to_dlpack(x)).origin() == x.data());
+    CHECK_THROWS_AS(static_cast<void>(weft::from_dlpack<float>(weft::to_dlpack(x))), weft::error);
+    CHECK_THROWS_AS(static_cast<void>(weft::to_unversioned_dlpack(x)), weft::error);
+}
+
+TEST_CASE("0.1.0: unversioned DLPack")
+{
+    xt::xarray<float> x{1, 2};
+    weft::unversioned_dlpack_ptr exported = weft::to_unversioned_dlpack(x);
+    DLManagedTensor* const managed = exported.release();
+    CHECK(weft::from_dlpack<float>(weft::unversioned_dlpack_ptr(managed)).origin() == x.data());
+    CHECK(weft::from_dlpack<const float>(weft::to_unversioned_dlpack(weft::eval(x)))(1) == 2);
 }
 #endif
 

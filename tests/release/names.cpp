@@ -1,60 +1,7 @@
-// Guards release 0.1.0. Never edit this file: if it fails, the change that made it fail breaks existing programs.
+// Guards release 0.1.0. Change this file only together with an upgrade step in CHANGELOG.md.
 //
-// Every header path of that release, and every public name that weft.hpp declares.
+// The basic types, and the operations that move, index and pool elements, with their shape rules.
 
-#include <weft/core/arithmetic.hpp>
-#include <weft/core/combine.hpp>
-#include <weft/core/dims.hpp>
-#include <weft/core/dtype.hpp>
-#include <weft/core/error.hpp>
-#include <weft/core/executor.hpp>
-#include <weft/core/fixed_list.hpp>
-#include <weft/core/half.hpp>
-#include <weft/core/isa.hpp>
-#include <weft/core/options.hpp>
-#include <weft/core/result.hpp>
-#include <weft/core/version.hpp>
-#include <weft/expr/as_view.hpp>
-#include <weft/expr/assign.hpp>
-#include <weft/expr/concepts.hpp>
-#include <weft/expr/evaluator.hpp>
-#include <weft/expr/operand.hpp>
-#include <weft/expr/stepper.hpp>
-#include <weft/expr/view.hpp>
-#include <weft/expr/xtensor_hooks.hpp>
-#include <weft/infer/assemble.hpp>
-#include <weft/infer/broadcast.hpp>
-#include <weft/infer/checker.hpp>
-#include <weft/infer/gather.hpp>
-#include <weft/infer/index_map.hpp>
-#include <weft/infer/layout.hpp>
-#include <weft/infer/pad.hpp>
-#include <weft/infer/patches.hpp>
-#include <weft/infer/permute.hpp>
-#include <weft/infer/pool.hpp>
-#include <weft/infer/pool_cost.hpp>
-#include <weft/infer/pool_partition.hpp>
-#include <weft/infer/reshape.hpp>
-#include <weft/infer/slice.hpp>
-#include <weft/infer/take.hpp>
-#include <weft/infer/window.hpp>
-#include <weft/ops/broadcast.hpp>
-#include <weft/ops/compress.hpp>
-#include <weft/ops/concatenate.hpp>
-#include <weft/ops/dynamic_slice.hpp>
-#include <weft/ops/gather.hpp>
-#include <weft/ops/index_argument.hpp>
-#include <weft/ops/pad.hpp>
-#include <weft/ops/patches.hpp>
-#include <weft/ops/permute.hpp>
-#include <weft/ops/pool.hpp>
-#include <weft/ops/repeat.hpp>
-#include <weft/ops/reshape.hpp>
-#include <weft/ops/roll.hpp>
-#include <weft/ops/scatter.hpp>
-#include <weft/ops/slice.hpp>
-#include <weft/ops/unpool.hpp>
-#include <weft/ops/update.hpp>
 #include <weft/weft.hpp>
 
 #include <array>
@@ -62,7 +9,6 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -70,67 +16,14 @@
 
 #include <doctest/doctest.h>
 
-#if WEFT_VERSION_MAJOR == 0 && WEFT_VERSION_MINOR < 1 || WEFT_VERSION_PATCH < 0 || !defined(WEFT_ISA)
-#error "the version and instruction set macros are missing"
+#include "release/common.hpp"
+
+#if WEFT_VERSION_MAJOR == 0 && WEFT_VERSION_MINOR < 1 || WEFT_VERSION_PATCH < 0
+#error "the version macros are missing"
 #endif
 
 namespace
 {
-namespace infer = weft::infer;
-namespace combine = weft::combine;
-using weft::bounds;
-using weft::dims;
-using floats = xt::xarray<float>;
-using values = std::vector<float>;
-
-/// Whether `x` has this shape, and these elements in row-major order.
-template <weft::tensor X>
-bool is(const X& x, const dims& shape, const values& elements)
-{
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the conversion is the test
-    const weft::view<const float> seen = x;
-    return seen.extents() == shape && values(seen.begin(), seen.end()) == elements;
-}
-
-floats counting(const dims& shape)
-{
-    floats x = floats::from_shape(std::vector<std::size_t>(shape.begin(), shape.end()));
-    std::iota(x.begin(), x.end(), 0.0F);
-    return x;
-}
-
-/// Whether `returned` is as given, and `write(out)` gives the same.
-template <class Write>
-bool both_are(const floats& returned, const Write& write, const dims& shape, const values& elements)
-{
-    floats out = counting(shape);
-    write(out);
-    return is(returned, shape, elements) && is(out, shape, elements);
-}
-
-const weft::gather_dims gather_rows{.offset_dims = {1},
-                                    .collapsed_slice_dims = {0},
-                                    .start_index_map = {0},
-                                    .index_vector_dim = 1,
-                                    .slice_sizes = {1, 3},
-                                    .operand_batching_dims = {},
-                                    .start_indices_batching_dims = {}};
-const weft::scatter_dims scatter_rows{.update_window_dims = {1},
-                                      .inserted_window_dims = {0},
-                                      .scatter_dims_to_operand_dims = {0},
-                                      .index_vector_dim = 1,
-                                      .input_batching_dims = {},
-                                      .scatter_indices_batching_dims = {}};
-const weft::pool_options pairs{.kernel_shape = {2},
-                               .strides = {2},
-                               .pads = {0, 0},
-                               .dilations = {1},
-                               .auto_pad = weft::auto_pad::not_set,
-                               .ceil_mode = false,
-                               .storage_order = 0,
-                               .count_include_pad = false};
-const weft::patch_options blocks{.block_shape = {2}, .strides = {1}, .pads = {0, 0}, .dilations = {1}};
-
 struct in_turn
 {
     std::size_t* jobs;

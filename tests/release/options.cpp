@@ -1,17 +1,19 @@
-// Guards release 0.1.0. Never edit this file: if it fails, the change that made it fail breaks existing programs.
+// Guards release 0.1.0. Change this file only together with an upgrade step in CHANGELOG.md.
 //
-// options_v1.json is format version 1 of the JSON options, as that release wrote them from the values below.
+// options_v1.json and options_v1_part2.json are format version 1 of the JSON options, as that release wrote them from
+// the values below. Those two files are never edited.
 
 #include <weft/interop/json.hpp>
 
 #include <fstream>
+#include <string>
 #include <vector>
 
 #include <doctest/doctest.h>
 
 namespace
 {
-/// Calls `visit(key, values)` for each list in the file.
+/// Calls `visit(key, values)` for each list in options_v1.json.
 void each_list(auto visit)
 {
     using std::vector;
@@ -56,15 +58,120 @@ void each_list(auto visit)
                                                 .input_batching_dims = {5},
                                                 .scatter_indices_batching_dims = {6}}});
 }
+
+/// The same for options_v1_part2.json.
+void each_list_of_part2(auto visit)
+{
+    using std::vector;
+    using weft::cumsum_options, weft::depth_mode, weft::nearest_mode, weft::reduced_axes, weft::resize_mode;
+    using weft::resize_options, weft::ties;
+    using coordinates = weft::coordinate_transformation_mode;
+    using policy = weft::keep_aspect_ratio_policy;
+    visit("depth_mode", vector{depth_mode::dcr, depth_mode::crd});
+    visit("reduced_axes", vector{reduced_axes::drop, reduced_axes::keep});
+    visit("ties", vector{ties::first, ties::last});
+    visit("resize_mode", vector{resize_mode::nearest, resize_mode::linear, resize_mode::cubic});
+    visit("coordinate_transformation_mode",
+          vector{coordinates::half_pixel, coordinates::half_pixel_symmetric, coordinates::pytorch_half_pixel,
+                 coordinates::align_corners, coordinates::asymmetric, coordinates::tf_crop_and_resize});
+    visit("nearest_mode", vector{nearest_mode::round_prefer_floor, nearest_mode::round_prefer_ceil, nearest_mode::floor,
+                                 nearest_mode::ceil});
+    visit("keep_aspect_ratio_policy", vector{policy::stretch, policy::not_larger, policy::not_smaller});
+
+    // The two flags of a struct are set apart, so that their keys cannot be exchanged.
+    visit("cumsum_options", vector<cumsum_options>{{}, {.exclusive = true}, {.reverse = true}});
+    visit("resize_options", vector<resize_options>{{},
+                                                   {.sizes = {3, 4},
+                                                    .axes = {-1, 2},
+                                                    .mode = resize_mode::cubic,
+                                                    .antialias = true,
+                                                    .cubic_coeff_a = -0.5,
+                                                    .keep_aspect_ratio_policy = policy::not_smaller},
+                                                   {.scales = {0.7, 2},
+                                                    .coordinate_transformation_mode = coordinates::tf_crop_and_resize,
+                                                    .exclude_outside = true,
+                                                    .extrapolation_value = 114,
+                                                    .nearest_mode = nearest_mode::ceil,
+                                                    .roi = {0.1, -0.25, 1, 1.5}}});
+}
+
+/// A visitor that holds each list against the file at `path`, both ways.
+auto compared_with(const char* path)
+{
+    const auto file = nlohmann::json::parse(std::ifstream(path));
+    REQUIRE(file.at("format_version").get<int>() == 1);
+    return [file]<class T>(const std::string& key, const std::vector<T>& expected) {
+        CAPTURE(key);
+        CHECK((file.at(key).get<std::vector<T>>() == expected));
+        CHECK(nlohmann::json(expected).dump() == file.at(key).dump());
+    };
+}
+
+/// Whether `options` is what an empty object means, in JSON and in C++.
+template <class Options>
+bool is_default(const Options& options)
+{
+    return nlohmann::json::object().get<Options>() == options && nlohmann::json(options).dump() == "{}"
+           && Options{} == options;
+}
 }  // namespace
 
 TEST_CASE("0.1.0: JSON options are read and written as they were")
 {
-    const auto file = nlohmann::json::parse(std::ifstream(WEFT_OPTIONS_V1));
-    REQUIRE(file.at("format_version").get<int>() == 1);
-    each_list([&]<class T>(const std::string& key, const std::vector<T>& expected) {
-        CAPTURE(key);
-        CHECK((file.at(key).get<std::vector<T>>() == expected));
-        CHECK(nlohmann::json(expected).dump() == file.at(key).dump());
-    });
+    each_list(compared_with(WEFT_RELEASE_DATA "/options_v1.json"));
+    each_list_of_part2(compared_with(WEFT_RELEASE_DATA "/options_v1_part2.json"));
+}
+
+// Defaults are not written, so changing one would change the meaning of stored files.
+TEST_CASE("0.1.0: absent keys mean what they did")
+{
+    CHECK(is_default(weft::pad_options{.low = {}, .high = {}, .interior = {}, .mode = weft::pad_mode::constant}));
+    CHECK(is_default(weft::pool_options{.kernel_shape = {},
+                                        .strides = {},
+                                        .pads = {},
+                                        .dilations = {},
+                                        .auto_pad = weft::auto_pad::not_set,
+                                        .ceil_mode = false,
+                                        .storage_order = 0,
+                                        .count_include_pad = false}));
+    CHECK(is_default(weft::patch_options{.block_shape = {}, .strides = {}, .pads = {}, .dilations = {}}));
+    CHECK(is_default(weft::gather_dims{.offset_dims = {},
+                                       .collapsed_slice_dims = {},
+                                       .start_index_map = {},
+                                       .index_vector_dim = -1,
+                                       .slice_sizes = {},
+                                       .operand_batching_dims = {},
+                                       .start_indices_batching_dims = {}}));
+    CHECK(is_default(weft::scatter_dims{.update_window_dims = {},
+                                        .inserted_window_dims = {},
+                                        .scatter_dims_to_operand_dims = {},
+                                        .index_vector_dim = -1,
+                                        .input_batching_dims = {},
+                                        .scatter_indices_batching_dims = {}}));
+    CHECK(is_default(weft::cumsum_options{.exclusive = false, .reverse = false}));
+    CHECK(is_default(
+        weft::resize_options{.sizes = {},
+                             .scales = {},
+                             .axes = {},
+                             .mode = weft::resize_mode::nearest,
+                             .antialias = false,
+                             .coordinate_transformation_mode = weft::coordinate_transformation_mode::half_pixel,
+                             .cubic_coeff_a = -0.75,
+                             .exclude_outside = false,
+                             .extrapolation_value = 0,
+                             .keep_aspect_ratio_policy = weft::keep_aspect_ratio_policy::stretch,
+                             .nearest_mode = weft::nearest_mode::round_prefer_floor,
+                             .roi = {}}));
+}
+
+TEST_CASE("0.1.0: JSON that is read but not written")
+{
+    const auto read = [](const char* text) { return nlohmann::json::parse(text).get<weft::pool_options>(); };
+    CHECK(read(R"({"kernel_shape": [2.0, 1e3]})").kernel_shape == weft::dims{2, 1000});
+    CHECK(read(R"({"auto_pad": "Same_upper"})").auto_pad == weft::auto_pad::same_upper);
+    CHECK(read(R"({"ceil_mode": true, "count_include_pad": 0.0})") == weft::pool_options{.ceil_mode = true});
+    CHECK(read(R"({"ceil_mode": false, "count_include_pad": 1.0})") == weft::pool_options{.count_include_pad = true});
+    CHECK(nlohmann::json::parse(R"({"scales": [2], "mode": "LINEAR"})").get<weft::resize_options>()
+          == weft::resize_options{.scales = {2}, .mode = weft::resize_mode::linear});
+    CHECK_THROWS_AS(read(R"({"no_such_key": 1})"), weft::error);
 }
