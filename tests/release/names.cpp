@@ -296,15 +296,16 @@ TEST_CASE("0.1.0: writing at indices")
                    [&](floats& out) { weft::scatter_nd_inplace(out, {0, 9}, 8, combine::max, bounds::clamp); }, {2, 3},
                    {0, 1, 8, 3, 4, 5}));
     CHECK(scatter_rows != weft::scatter_dims{});
-    CHECK(both_are(weft::scatter(x, column, x, scatter_rows, combine::add),
-                   [&](floats& out) { weft::scatter_inplace(out, column, x, scatter_rows, combine::add); }, {2, 3},
-                   {3, 5, 7, 3, 4, 5}));
+    CHECK(
+        both_are(weft::scatter(x, column, x, scatter_rows, combine::add, bounds::drop),
+                 [&](floats& out) { weft::scatter_inplace(out, column, x, scatter_rows, combine::add, bounds::drop); },
+                 {2, 3}, {3, 5, 7, 3, 4, 5}));
     CHECK(
         both_are(weft::scatter(x, {4}, row, scatter_rows, combine::add, bounds::clamp),
                  [&](floats& out) { weft::scatter_inplace(out, {4}, row, scatter_rows, combine::add, bounds::clamp); },
                  {2, 3}, {0, 1, 2, 10, 12, 14}));
-    CHECK(both_are(weft::dynamic_update_slice(x, row, {9, -1}),
-                   [&](floats& out) { weft::dynamic_update_slice_inplace(out, row, {9, -1}); }, {2, 3},
+    CHECK(both_are(weft::dynamic_update_slice(x, row, {9, -1}, bounds::clamp),
+                   [&](floats& out) { weft::dynamic_update_slice_inplace(out, row, {9, -1}, bounds::clamp); }, {2, 3},
                    {0, 1, 2, 7, 8, 9}));
 }
 
