@@ -2,9 +2,9 @@ option(WEFT_BUILD_MATRIX_TESTS "Also compile each header alone, mix -march flags
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
-file(CONFIGURE OUTPUT doctest_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
+file(CONFIGURE OUTPUT doctest_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n#include \"support/stale_memory.hpp\"\n")
 add_library(weft_doctest_main OBJECT ${CMAKE_CURRENT_BINARY_DIR}/doctest_main.cpp)
-target_link_libraries(weft_doctest_main PUBLIC doctest::doctest)
+target_link_libraries(weft_doctest_main PUBLIC doctest::doctest PRIVATE weft::weft)
 target_compile_options(weft_doctest_main PRIVATE ${weft_unoptimised})
 
 # weft_add_test(NAME arguments...): a weft_add_program of doctest cases, which CTest runs.

@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conformance/judge.hpp"
+#include "support/stale_memory.hpp"
 
 namespace
 {

@@ -11,6 +11,7 @@
 
 #include "support/drivers.hpp"
 #include "support/reference.hpp"
+#include "support/stale_memory.hpp"
 #include "support/typed.hpp"
 
 namespace support

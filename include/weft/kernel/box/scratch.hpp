@@ -32,9 +32,15 @@ struct scratch_pile
     reserve* held;
 };
 
+using memory_hook = void (*)(byte* memory, index bytes) noexcept;
+
 // Files built for any instruction set, and the compiled library, see the same two.
 inline constinit thread_local scratch_pile own_pile{};
 inline constinit thread_local scratch_pile* lent_pile = nullptr;
+
+/// If set, it is called on all working memory as that is taken. The tests fill it, to show that no result depends on
+/// it.
+inline constinit memory_hook on_fresh_memory = nullptr;
 }  // namespace weft::kernel
 
 namespace weft::kernel::inline WEFT_ISA
@@ -111,6 +117,8 @@ private:
         if (pile.top != nullptr) pile.top->above = header;
         pile.top = header;
         pile.highest = larger(pile.highest, end);
+        if (on_fresh_memory != nullptr) [[unlikely]]
+            on_fresh_memory(place + cache_line, bytes);
         return place + cache_line;
     }
 

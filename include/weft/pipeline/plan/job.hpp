@@ -51,6 +51,8 @@ public:
         made.scratch = made.buffers + most(&program<Use>::buffer_bytes);
         made.spare = made.stored + used;
         std::memset(made.stored, 0, at(used));
+        if (kernel::on_fresh_memory != nullptr)
+            kernel::on_fresh_memory(made.stored, used + packed_.count() * packed_.width);
         made.runner.make_room((std::max)(direct_.most_operands, buffered_.most_operands));
         return made;
     }
