@@ -46,6 +46,13 @@
 
 #define WEFT_UNROLL(times) WEFT_PRAGMA(GCC unroll times)
 
+/// Whether the compiler may regroup floating-point sums and products, as under -ffast-math.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST)
+#define WEFT_REORDERS_ARITHMETIC true
+#else
+#define WEFT_REORDERS_ARITHMETIC false
+#endif
+
 #if defined(__clang__)
 #define WEFT_CLANG
 #endif

@@ -268,6 +268,12 @@ inline constexpr index joined_vectors = 8;
 /// A running total takes at most this many such trees. More save merges, and let rounding errors grow.
 inline constexpr index longest_chain = 16;
 
+/// A window or a running sum adds this many terms before it carries them into its total. More let rounding errors grow.
+inline constexpr index uncarried_terms = 64;
+
+/// A product that is taken again reads this many terms at a time. Fewer stop sooner at a 0, and cost more calls.
+inline constexpr index retaken_terms = 256;
+
 /// Short rows are reduced this many at a time. More share a loop's cost and more shuffles, and take registers.
 inline constexpr index rows_abreast = 4;
 
@@ -369,8 +375,8 @@ inline constexpr double resampled_stage = 160 << 10;
 /// A tile's input and output only stream past, so they count for this much of their size.
 inline constexpr double streamed_stage_weight = 0.125;
 
-/// The most that a stage may take. Windows too large for that, or with more taps than a running sum in `float` adds up
-/// well, are visited in place.
+/// The most that a stage may take. Windows too large for that, or with more taps than are worth a table, are visited in
+/// place.
 inline constexpr index largest_resampled_stage = 4 * second_level_cache;
 inline constexpr index most_resampled_taps = 1 << 15;
 

@@ -1,12 +1,15 @@
 // Running sums with a line in each lane: a row of the tile is added to the one before it.
 #pragma once
 
-#include "weft/kernel/simd/batch.hpp"
+#include <array>
+
+#include "weft/kernel/simd/long_sums.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
+#include "weft/kernel/simd/shuffle.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// Some rows of a tile, and the row of totals that they continue and update. `to` may be `from`.
+/// Some rows of a tile, and the two rows of a long sum that they continue and update. `to` may be `from`.
 struct scanned_band
 {
     byte* to;
@@ -14,68 +17,90 @@ struct scanned_band
     const byte* from;
     index from_step;
     index rows;
+    byte* recent;
     byte* totals;
     bool exclusive;
+    bool carries = false;  ///< after the last row
 
-    /// Sums `Count` columns of batches or numbers, from byte `at` of each row on.
-    template <class Value, index Count = 1>
+    /// Sums the first `Count` lanes of a batch, from byte `at` of each row on. Only `Long` sums have totals.
+    template <bool Long, class Values, std::size_t Count = Values::size>
     WEFT_INLINE void sum_columns(index at) const noexcept
     {
-        Value sums[static_cast<std::size_t>(Count)];
-        unrolled<Count>([&](std::size_t i) { sums[i] = get<Value>(totals + at, i); });
+        Values sums = get<Values, Count>(recent + at);
+        Values carried = Long ? get<Values, Count>(totals + at) : Values(0);
         for (index row = 0; row < rows; ++row)
         {
             byte* const target = to + row * to_step + at;
             prefetch_line(target, tuning::store_lead);
-            unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
-                const Value before = sums[i];
-                sums[i] += get<Value>(from + row * from_step + at, i);
-                if (exclusive) put(target, i, before);
-                else put(target, i, sums[i]);
-            });
+            const Values before = sums;
+            sums += get<Values, Count>(from + row * from_step + at);
+            if (exclusive) put<Count>(target, Long ? carried + as_computed(before) : before);
+            else put<Count>(target, Long ? carried + as_computed(sums) : sums);
         }
-        unrolled<Count>([&](std::size_t i) { put(totals + at, i, sums[i]); });
+        if constexpr (Long)
+            if (carries)
+            {
+                carry(carried, sums);
+                put<Count>(totals + at, carried);
+            }
+        put<Count>(recent + at, sums);
     }
 
 private:
-    // A float that is moved by memcpy is kept in an integer register, which doubles the wait for each addition.
-    template <class Value>
-    WEFT_INLINE static Value get(const byte* row, std::size_t i) noexcept
+    template <class Values, std::size_t Count>
+    WEFT_INLINE static Values get(const byte* row) noexcept
     {
-        if constexpr (std::is_floating_point_v<Value>) return reinterpret_cast<const Value*>(row)[i];
-        else return load<Value>(row + i * sizeof(Value));
+        using number = Values::value_type;
+        using pairs = batch<std::uint64_t, typename Values::arch_type>;
+        const auto eight_bytes = [row](std::size_t first) WEFT_INLINE_LAMBDA -> std::uint64_t {
+            const byte* const from = row + first * sizeof(number);
+            if (first >= Count) return 0;
+            if ((Count - first) * sizeof(number) >= 8) return load<std::uint64_t>(from);
+            return std::bit_cast<std::uint64_t>(std::array{load<std::uint32_t>(from), 0U});
+        };
+        if constexpr (Count == Values::size) return load<Values>(row);
+        else return xsimd::bitwise_cast<number>(pairs(eight_bytes(0), eight_bytes(Values::size / 2)));
     }
 
-    template <class Value>
-    WEFT_INLINE static void put(byte* row, std::size_t i, const Value& value) noexcept
+    template <std::size_t Count, class Values>
+    WEFT_INLINE static void put(byte* row, const Values& value) noexcept
     {
-        if constexpr (std::is_floating_point_v<Value>) reinterpret_cast<Value*>(row)[i] = value;
-        else store_at(row + i * sizeof(Value), value);
+        using number = Values::value_type;
+        if constexpr (Count == Values::size) store_at(row, value);
+        else if constexpr (Count < 3) std::memcpy(row, &value, Count * sizeof(number));
+        else
+        {
+            put<2>(row, value);
+            put<1>(row + 2 * sizeof(number), zip<8, 1, lane_bytes>(value, value));
+        }
     }
 };
 
-/// For rows of `bytes` bytes.
-template <class Number>
-void scan_across(const scanned_band tile, index bytes) noexcept
+/// For rows of `bytes` bytes, the first of which is at position `first` of the lines.
+template <class Number, bool Long>
+void scan_across(const scanned_band tile, index first, index bytes) noexcept
 {
+    using narrow = batch<Number, lane_arch>;
     const index height = bytes <= tuning::narrow_scan ? tile.rows : tuning::scanned_rows;
-    for (index top = 0; top < tile.rows; top += height)
+    scanned_band band = tile;
+    for (index top = 0; top < tile.rows; top += band.rows)
     {
-        scanned_band band = tile;
-        band.to += top * tile.to_step;
-        band.from += top * tile.from_step;
-        band.rows = smaller(height, tile.rows - top);
+        const index uncarried = Long ? tuning::uncarried_terms - (first + top) % tuning::uncarried_terms : height;
+        band.to = tile.to + top * tile.to_step;
+        band.from = tile.from + top * tile.from_step;
+        band.rows = smaller(smaller(height, uncarried), tile.rows - top);
+        band.carries = band.rows == uncarried;
         index at = 0;
-        for (; at + vector_bytes <= bytes; at += vector_bytes) band.sum_columns<batch<Number>>(at);
-        for (; at + lane_bytes <= bytes; at += lane_bytes) band.sum_columns<batch<Number, lane_arch>>(at);
+        for (; at + vector_bytes <= bytes; at += vector_bytes) band.sum_columns<Long, batch<Number>>(at);
+        for (; at + lane_bytes <= bytes; at += lane_bytes) band.sum_columns<Long, narrow>(at);
 
         // The last few columns go together, in the time that one would wait for its own additions.
         const index left = (bytes - at) / width_of<Number>;
-        if (left == 1) band.sum_columns<Number>(at);
+        if (left == 1) band.sum_columns<Long, narrow, 1>(at);
         if constexpr (sizeof(Number) == 4)
         {
-            if (left == 2) band.sum_columns<Number, 2>(at);
-            if (left == 3) band.sum_columns<Number, 3>(at);
+            if (left == 2) band.sum_columns<Long, narrow, 2>(at);
+            if (left == 3) band.sum_columns<Long, narrow, 3>(at);
         }
     }
 }

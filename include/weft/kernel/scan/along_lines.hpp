@@ -1,6 +1,7 @@
 // Running sums with vectors along a line: each vector is summed within itself, and the total so far is added.
 #pragma once
 
+#include "weft/kernel/simd/long_sums.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
@@ -22,39 +23,46 @@ constexpr int other_half_pick(int i, int /*count*/) noexcept
 }
 
 /// A line of elements that are `Parts` numbers each: 2 for complex ones.
-template <class Number, int Parts>
+template <class Number, int Parts, bool Long>
 class line_scan
 {
 public:
-    /// Continues from the element at `total`, and leaves the new total there. `to` may be `from`.
-    static void run(byte* to, const byte* from, index length, byte* total, bool exclusive) noexcept
+    /// Continues the long sum whose two parts are the elements at `recent` and `total`, and updates those. Only a
+    /// `Long` one has a total. Unless it `continues` a line, both are 0. `to` may be `from`.
+    static void run(byte* to, const byte* from, index length, byte* recent, byte* total, bool continues,
+                    bool exclusive) noexcept
     {
         const index bytes = length * Parts * width;
         const index whole = bytes - bytes % vector_bytes;
+        auto* const recents = reinterpret_cast<Number*>(recent);
         auto* const totals = reinterpret_cast<Number*>(total);
         if (whole > 0)
         {
-            numbers so_far = totals[0];
-            if constexpr (Parts == 2) so_far = shuffled<width, alternating_pick>(so_far, numbers(totals[1]));
+            numbers so_far = spread(recents);
+            numbers carried = Long ? spread(totals) : numbers(0);
             index at = 0;
             for (; at + together * vector_bytes <= whole; at += together * vector_bytes)
             {
+                if constexpr (Long)
+                    if (at % carried_bytes == 0 && (at > 0 || continues)) carry(carried, so_far);
                 prefetch(to, at + tuning::store_lead, together * vector_bytes);
                 prefetch(from, at + tuning::load_lead, together * vector_bytes);
-                scan<together>(to + at, from + at, so_far, exclusive);
+                scan<together>(to + at, from + at, so_far, carried, exclusive);
             }
-            for (; at < whole; at += vector_bytes) scan<1>(to + at, from + at, so_far, exclusive);
-            std::memcpy(totals, &so_far, Parts * sizeof(Number));
+            for (; at < whole; at += vector_bytes) scan<1>(to + at, from + at, so_far, carried, exclusive);
+            std::memcpy(recents, &so_far, Parts * sizeof(Number));
+            if constexpr (Long) std::memcpy(totals, &carried, Parts * sizeof(Number));
         }
         for (index part = 0; part < Parts; ++part)
         {
-            Number sum = totals[part];
+            Number sum = recents[part];
+            const Number carried = Long ? totals[part] : 0;
             for (index i = whole / width + part; i < length * Parts; i += Parts)
             {
                 const Number before = std::exchange(sum, sum + reinterpret_cast<const Number*>(from)[i]);
-                reinterpret_cast<Number*>(to)[i] = exclusive ? before : sum;
+                reinterpret_cast<Number*>(to)[i] = joined(carried, exclusive ? before : sum);
             }
-            totals[part] = sum;
+            recents[part] = sum;
         }
     }
 
@@ -67,8 +75,23 @@ private:
     /// A vector's steps wait for each other, so those of several are interleaved.
     static constexpr index together = 4;
 
+    static constexpr index carried_bytes = tuning::uncarried_terms * vector_bytes;
+
+    WEFT_INLINE static numbers spread(const Number* element) noexcept
+    {
+        if constexpr (Parts == 2) return shuffled<width, alternating_pick>(numbers(element[0]), numbers(element[1]));
+        else return element[0];
+    }
+
+    template <class Value>
+    WEFT_INLINE static Value joined(const Value& carried, const Value& recent) noexcept
+    {
+        return Long ? carried + as_computed(recent) : recent;
+    }
+
     template <index Count>
-    WEFT_INLINE static void scan(byte* to, const byte* from, numbers& so_far, bool exclusive) noexcept
+    WEFT_INLINE static void scan(byte* to, const byte* from, numbers& so_far, const numbers& carried,
+                                 bool exclusive) noexcept
     {
         numbers own[static_cast<std::size_t>(Count)];
         unrolled<Count>([&](std::size_t i) { own[i] = load<numbers>(from + i * vector_bytes); });
@@ -79,10 +102,10 @@ private:
             sum_groups<group>(own[i], totals[i]);
         });
         unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
-            const numbers sums = so_far + own[i];
-            if (exclusive) store_at(to + i * vector_bytes, every<lanes - Parts, 1>(so_far, sums));
-            else store_at(to + i * vector_bytes, sums);
-            so_far += totals[i];
+            const numbers sums = so_far + as_computed(own[i]);
+            if (exclusive) store_at(to + i * vector_bytes, joined(carried, every<lanes - Parts, 1>(so_far, sums)));
+            else store_at(to + i * vector_bytes, joined(carried, sums));
+            so_far = as_computed(so_far + as_computed(totals[i]));
         });
     }
 

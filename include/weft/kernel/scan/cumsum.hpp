@@ -47,12 +47,13 @@ inline line_tiling tiling_for(const cumsum_job& job, cumsum_strategy chosen) noe
     return tiling;
 }
 
-/// Sums one bundle of lines from end to end.
-template <class Number, int Parts>
+/// Sums one bundle of lines from end to end. `sums` has room for the two parts of a long sum for each.
+template <class Number, int Parts, bool Long>
 void scan_bundle(const cumsum_job& job, const line_tiling& tiling, const line_bundle& bundle, line_port& input,
-                 line_port& output, byte* totals)
+                 line_port& output, byte* sums)
 {
-    std::memset(totals, 0, static_cast<std::size_t>(bundle.count() * job.width));
+    const index part_bytes = bundle.count() * job.width;
+    std::memset(sums, 0, static_cast<std::size_t>((Long ? 2 : 1) * part_bytes));
     const index groups = tiling.packed ? 1 : bundle.groups;
     const index row_bytes = bundle.count() / groups * job.width;
     for (index first = 0; first < job.boxes.extent(); first += tiling.length)
@@ -62,15 +63,16 @@ void scan_bundle(const cumsum_job& job, const line_tiling& tiling, const line_bu
         const line_tile to = output.begin_write(bundle, first, length);
         for (index group = 0; group < groups; ++group)
         {
-            byte* const own = totals + group * row_bytes;
+            byte* const own = sums + group * row_bytes;
             if (tiling.across)
-                scan_across<Number>(
-                    {to.row(0, group), to.steps[0], from.row(0, group), from.steps[0], length, own, job.exclusive},
-                    row_bytes);
+                scan_across<Number, Long>({to.row(0, group), to.steps[0], from.row(0, group), from.steps[0], length,
+                                           own, own + part_bytes, job.exclusive},
+                                          first, row_bytes);
             else
                 for (index line = 0; line < bundle.lines; ++line)
-                    line_scan<Number, Parts>::run(to.row(group, line), from.row(group, line), length,
-                                                  own + line * job.width, job.exclusive);
+                    line_scan<Number, Parts, Long>::run(to.row(group, line), from.row(group, line), length,
+                                                        own + line * job.width, own + part_bytes + line * job.width,
+                                                        first > 0, job.exclusive);
         }
         output.finish_write();
     }
@@ -86,12 +88,17 @@ WEFT_NOINLINE cumsum_strategy scan_lines(steering<cumsum_strategy> steer, const 
     const index elements = tiling.count() * tiling.length;
     const index bytes = line_port::bytes_for(x, tiling, {job.width, job.widen})
                         + line_port::bytes_for(out.width, elements, {job.width, job.narrow})
-                        + room_for<byte>(tiling.count() * job.width);
+                        + room_for<byte>(2 * tiling.count() * job.width);
+
+    // Integers are exact, and a short line is done before its sum would be carried.
+    const index additions = tiling.across ? job.boxes.extent() : job.boxes.extent() / job.lanes();
+    const auto scan = additions > tuning::uncarried_terms ? scan_bundle<Number, Parts, std::is_floating_point_v<Number>>
+                                                          : scan_bundle<Number, Parts, false>;
     share_bundles(job.boxes, tiling, bytes, [&](byte* memory, index first, index last) {
         line_port input(x, tiling, {job.width, job.widen}, memory);
         line_port output(out, tiling, elements, {job.width, job.narrow}, memory);
         for (index number = first; number < last; ++number)
-            scan_bundle<Number, Parts>(job, tiling, tiling.bundle(job.boxes, number), input, output, memory);
+            scan(job, tiling, tiling.bundle(job.boxes, number), input, output, memory);
     });
     return chosen;
 }
