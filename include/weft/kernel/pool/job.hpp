@@ -37,7 +37,7 @@ struct pool_kernels
     bool counts_padding = false;
 };
 
-/// What `pool_kernels::count` is for averages.
+/// What `pool_kernels::count` is for averages. A vector of ones follows the box, for the spare lanes of its last row.
 template <class T>
 void count_windows(const strided& divisors, const window_geometry& windows, std::size_t plane_axis,
                    bool with_padding) noexcept
@@ -48,6 +48,7 @@ void count_windows(const strided& divisors, const window_geometry& windows, std:
         return static_cast<T>(larger(with_padding ? window.padded_taps_of(output) : window.taps_of(output).count, 1));
     };
     tabulate(divisors, T{1}, term, [](T a, T b) { return a * b; });
+    store_at(divisors.origin + divisors.bytes(), batch<T>(T{1}));
 }
 
 /// Once `fit` has accepted a strategy, this is the pool's plan. Its boxes are at null.

@@ -50,7 +50,18 @@ class running_rows
 {
 public:
     /// Rows are at least a vector long.
-    WEFT_FLATTEN static void run(const sweep& given, byte* to, const byte* from, const byte* divisors) noexcept
+    static void run(const sweep& pass, byte* to, const byte* from, const byte* divisors) noexcept
+    {
+        (pass.window > tuning::uncarried_terms ? run_blocks<Op::divides> : run_blocks<false>)(pass, to, from, divisors);
+    }
+
+private:
+    using values = Op::values;
+    static constexpr index together = 4;
+
+    template <bool Carries>
+    WEFT_FLATTEN WEFT_NOINLINE static void run_blocks(const sweep& given, byte* to, const byte* from,
+                                                      const byte* divisors) noexcept
     {
         const sweep pass = given;
         for (index plane = 0; plane < pass.planes.extent; ++plane)
@@ -66,15 +77,20 @@ public:
                                  smaller(pass.window, pass.inner.outputs - first)};
                 index at = 0;
                 for (; at + together * vector_bytes <= pass.bytes; at += together * vector_bytes)
-                    rows.template run_strip<together>(at);
+                    rows.template run_strip<together, Carries>(at);
                 for (; at < pass.bytes; at += vector_bytes)
-                    rows.template run_strip<1>(smaller(at, pass.bytes - vector_bytes));
+                    rows.template run_strip<1, Carries>(smaller(at, pass.bytes - vector_bytes));
             }
     }
 
-private:
-    using values = Op::values;
-    static constexpr index together = 4;
+    /// What takes the place of a `long_sum` for a maximum or a short window.
+    struct joined_so_far
+    {
+        values so_far;
+
+        void add(const values& next) noexcept { so_far = Op::join(next, so_far); }
+        values value() const noexcept { return so_far; }
+    };
 
     struct block
     {
@@ -85,34 +101,37 @@ private:
         index start;  ///< the first window's first row, which may be in the padding
         index outputs;
 
-        template <std::size_t Count>
+        template <std::size_t Count, bool Carries>
         void run_strip(index at) const noexcept
         {
-            values joined[Count];
+            using running = std::conditional_t<Carries, long_sum<values>, joined_so_far>;
+            running joined[Count];
             const auto each = [&](const auto& f) {
                 unrolled<Count>([&](std::size_t i) { f(joined[i], at + static_cast<index>(i) * vector_bytes); });
             };
             const auto take_in = [&](index row) {
                 if (static_cast<std::uint64_t>(row) >= static_cast<std::uint64_t>(pass.rows.extent)) return;
                 const byte* const source = from + row * pass.rows.stride;
-                each([&](values& value, index place) {
-                    value = Op::join(Op::enter(load<values>(source + place)), value);
-                });
+                each([&](running& rows, index place) { rows.add(Op::enter(load<values>(source + place))); });
             };
-            each([](values& value, index) { value = Op::identity(); });
+            const auto begin = [](running& rows, index) {
+                if constexpr (Carries) rows = {};
+                else rows = {Op::identity()};
+            };
+            each(begin);
             for (index i = pass.window; i-- > 0;)
             {
                 take_in(start + i);
                 if (i < outputs)
-                    each([&](values& value, index place) { store_at(to + i * pass.inner.step + place, value); });
+                    each([&](running& rows, index place) { store_at(to + i * pass.inner.step + place, rows.value()); });
             }
-            each([](values& value, index) { value = Op::identity(); });
+            each(begin);
             for (index i = 0; i < outputs; ++i)
             {
                 if (i > 0) take_in(start + pass.window - 1 + i);
-                each([&](values& value, index place) {
+                each([&](running& rows, index place) {
                     byte* const target = to + i * pass.inner.step + place;
-                    const values whole = Op::join(value, load<values>(target));
+                    const values whole = Op::join(rows.value(), load<values>(target));
                     store_at(target, Op::leave(divided<Op>(whole, divisors, i * pass.inner.divisor_step + place)));
                 });
             }

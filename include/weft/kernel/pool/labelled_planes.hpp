@@ -15,8 +15,9 @@ public:
     argmax_across_planes(const argmax_job& job, byte* memory) noexcept
         : job_(job), op_(job.op), memory_(memory), pitch_(buffer_pitch(job.shape.bytes))
     {
-        // Spare lanes are converted with the rest, so what they hold must be in range.
-        if (op_.to_working != nullptr) std::memset(at(narrow), 0, static_cast<std::size_t>(pitch_));
+        // Spare lanes are converted and compared with the rest, so they must hold numbers. The last tile has the most.
+        if ((job.planes() - 1) % job.shape.planes + 1 < job.lanes())
+            std::memset(at(op_.to_working != nullptr ? narrow : input), 0, static_cast<std::size_t>(pitch_));
     }
 
     WEFT_NOINLINE void plan(const plane_tile& tile, const strided& values, const strided& indices,

@@ -30,8 +30,7 @@ public:
         : job_(job), op_(job.op), taps_(reinterpret_cast<indexed_tap*>(memory)),
           memory_(memory + room_for<indexed_tap>(job.taps)), pitch_(buffer_pitch(job.shape.bytes))
     {
-        // Spare lanes read past the rows and are converted with the rest, so what they find must be in range.
-        if (op_.from_working == nullptr) return;
+        // Spare lanes read past the rows, and are compared and converted with the rest, so they must find numbers.
         std::memset(at(padded), 0, static_cast<std::size_t>(pitch_));
         if (job.windows.back().stride > 2) std::memset(at(phases), 0, static_cast<std::size_t>(pitch_));
     }

@@ -36,7 +36,8 @@ inline index tabulate_divisors(byte* memory, const window_geometry& windows, con
         for (dimension& axis : table.axes) axis.extent = 1;
     op.count(table, windows, 0, op.counts_padding);
     if (!are_equal) return row * op.width;
-    fill_kernel(op.width)({{1, {}}, {round_up(row, vector_bytes / op.width), {}}, op.width}, memory, memory);
+    const index lanes = vector_bytes / op.width;  // the last vector may begin at the last output
+    fill_kernel(op.width)({{1, {}}, {round_up(row, lanes) + lanes, {}}, op.width}, memory, memory);
     return 0;
 }
 

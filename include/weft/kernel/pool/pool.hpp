@@ -202,11 +202,11 @@ pool_strategy average_pool_by(steering<pool_strategy> steer, const strided& out,
     if (chosen == pool_strategy::window_by_window)
         for_each_window(
             out, x, windows, dims::filled(x.rank(), 0), [&](const plane_tile& place, const window_contents& window) {
-                double total = 0;
-                window.for_each([&](const byte* element, index) { total += static_cast<double>(load<T>(element)); });
+                long_sum<double> total;
+                window.for_each([&](const byte* element, index) { total.add(static_cast<double>(load<T>(element))); });
                 const double count =
                     counts_padding ? window.padded_count : static_cast<double>(window.elements.count());
-                store_at(place.origin_in(out), static_cast<T>(count > 0 ? total / count : 0));
+                store_at(place.origin_in(out), static_cast<T>(total.value() / (count > 1 ? count : 1)));
             });
     return chosen;
 }

@@ -3,10 +3,29 @@
 
 #include "weft/infer/window.hpp"
 #include "weft/kernel/box/overlap.hpp"
+#include "weft/kernel/simd/long_sums.hpp"
 #include "weft/kernel/simd/partial.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
+/// The sums of `Count` vectors at `place` over many taps. Only `part` of each is read.
+template <class Values, std::size_t Count>
+WEFT_NOINLINE std::array<Values, Count> sum_many_taps(const byte* place, const index* offsets, index count,
+                                                      vector_part part, address_range readable) noexcept
+{
+    Values sums[Count];
+    unrolled<Count>([&](std::size_t i) { sums[i] = Values(0); });
+    add_terms<Count>([&](std::size_t i) -> Values& { return sums[i]; }, 0, count,
+                     [&](index t) WEFT_INLINE_LAMBDA {
+                         unrolled<Count>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+                             const byte* const from =
+                                 displaced(place, offsets[t] + static_cast<index>(i) * vector_bytes);
+                             sums[i] += Count > 1 ? load<Values>(from) : part.read(from, readable, Values(0));
+                         });
+                     });
+    return std::to_array(sums);
+}
+
 /// The input rows of one output row.
 struct tap_rows
 {
@@ -22,6 +41,9 @@ struct tap_rows
     WEFT_INLINE typename Op::values column(index at) const noexcept
     {
         using values = Op::values;
+        if constexpr (Op::divides)
+            if (count > tuning::uncarried_terms) [[unlikely]]
+                return sum_many_taps<values, 1>(displaced(first, at), offsets, count, {at, bytes}, readable)[0];
         if (at >= 0 && at <= bytes - vector_bytes)
             return joined<Op>(at, [](const byte* place) { return load<values>(place); });
         if (at >= bytes || at <= -vector_bytes || bytes == 0) return Op::identity();
@@ -46,6 +68,11 @@ struct tap_rows
         join_row(1);
         if (count == 2) return value;
         join_row(2);
+        if (count == 3) return value;
+        if constexpr (Op::divides)
+            if (count > tuning::uncarried_terms) [[unlikely]]
+                return sum_many_taps<typename Op::values, Count>(displaced(first, at), offsets, count,
+                                                                 {0, vector_bytes}, readable);
         WEFT_UNROLL(1)
         for (index t = 3; t < count; ++t) join_row(t);
         return value;

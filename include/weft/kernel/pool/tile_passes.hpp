@@ -88,7 +88,11 @@ public:
             if (is_last && job_.pads_rows()) rows_.prepare();
             if (is_last && job_.turns_rows()) turn_rows_.run(step.from, (&step - 1)->to);
             byte* const to = is_last && result_ == nullptr ? out : step.to;
-            byte* const from = staged_in_ == nullptr && &step == passes_.begin() ? x : step.from;
+            const bool is_buffered = staged_in_ != nullptr || &step != passes_.begin();
+            byte* const from = is_buffered ? step.from : x;
+
+            // Spare lanes read past the end of a buffer's rows, where stale bytes could raise an exception.
+            if (is_buffered) std::memset(from + step.from_bytes, 0, 2 * vector_bytes);
             walk(step.outer, {to, from, divisors()}, [&](std::array<byte*, 3> at) {
                 step.kernel(step.rows, at[0], at[1], is_last && op_.count != nullptr ? at[2] : nullptr);
             });
@@ -106,6 +110,7 @@ private:
         nest<3> outer;
         byte* to;
         byte* from;
+        index from_bytes;  ///< if that is a buffer
     };
 
     /// Stages take turns in the first two buffers. The third keeps its padding, and the fourth its divisors.
@@ -148,6 +153,7 @@ private:
         step.rows.planes = take_inner(step.outer);
         step.to = to.origin;
         step.from = from.origin;
+        step.from_bytes = from.axes[0].extent * from.axes[0].stride;
         return step;
     }
 
