@@ -72,7 +72,7 @@ bool filter_bilinear(const tap_steps& steps, const bilinear_band& band) noexcept
         unrolled<count>([&](std::size_t r) WEFT_INLINE_LAMBDA {
             values sum = column(r, 0);
             add_weighted(sum, column(r, 1) - sum, weight);
-            total += sum;
+            total = if_finite(total, sum);
             if constexpr (widens)
             {
                 // Every sum lies between its taps, so none needs to be saturated.

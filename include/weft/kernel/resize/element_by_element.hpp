@@ -5,6 +5,7 @@
 #include "weft/kernel/resize/job.hpp"
 #include "weft/kernel/resize/saturated.hpp"
 #include "weft/kernel/simd/joins.hpp"
+#include "weft/kernel/simd/long_sums.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -105,11 +106,12 @@ private:
         const auto value = [&](index tap) {
             return blended(axis + 1, from + (has_weights ? geometry.held(tap) : tap) * job_.axes[axis].from_stride);
         };
-        double total = 0;
-        for (index tap = taps.first; tap < taps.end(); ++tap) total += weight(tap);
+        long_sum<double> weights;
+        for (index tap = taps.first; tap < taps.end(); ++tap) weights.add(weight(tap));
+        const double total = weights.value();
         if (total == 0) return value(detail::floor_of(x));
 
-        double sum = 0;
+        long_sum<double> sum;
         double last = 0;
         index changes = 0;
         for (index tap = taps.first; tap < taps.end(); ++tap)
@@ -117,10 +119,10 @@ private:
             if (weight(tap) == 0) continue;
             const double next = value(tap);
             if (changes == 0 || next != last) ++changes;
-            sum += weight(tap) / total * next;
+            sum.add(weight(tap) / total * next);
             last = next;
         }
-        return changes == 1 ? last : sum;
+        return changes == 1 ? last : sum.value();
     }
 
     const Job& job_;

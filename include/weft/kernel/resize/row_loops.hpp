@@ -3,6 +3,7 @@
 
 #include "weft/kernel/simd/fixed_point.hpp"
 #include "weft/kernel/simd/joins.hpp"
+#include "weft/kernel/simd/long_sums.hpp"
 #include "weft/kernel/simd/widening.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -95,12 +96,12 @@ bool join_rows(const row_pass& given) noexcept
                     return Op::enter(read_as<From, working>(row + v * values::size * sizeof(From)));
                 };
                 unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA { joined[v] = read(v); });
-                for (index left = count - 1; left > 0; --left)
-                {
+                const auto sum = [&](std::size_t v) -> values& { return joined[v]; };
+                add_terms<Count, Op::divides>(sum, 1, count, [&](index) WEFT_INLINE_LAMBDA {
                     row += pass.from_step;
                     unrolled<Count>([&](std::size_t v)
                                     WEFT_INLINE_LAMBDA { joined[v] = Op::join(read(v), joined[v]); });
-                }
+                });
                 unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA {
                     if constexpr (Op::divides) joined[v] = quotient(joined[v], values(static_cast<working>(count)));
                     store_at(pass.to + i * width_of<working> + v * vector_bytes, Op::leave(joined[v]));

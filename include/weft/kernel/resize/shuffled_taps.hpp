@@ -129,18 +129,20 @@ bool filter_band(const tap_steps& given, byte* const* to, byte* const* from) noe
         values bases[band];
         values sums[band];
         each_row([&](std::size_t r) WEFT_INLINE_LAMBDA { sums[r] = bases[r] = read(r, 0); });
-        for (index tap = 1; tap < taps; ++tap)
-        {
-            const auto weight = load<values>(vectors + (2 * tap + 1) * line);
-            each_row([&](std::size_t r) WEFT_INLINE_LAMBDA { add_weighted(sums[r], read(r, tap) - bases[r], weight); });
-        }
+        add_terms<band>([&](std::size_t r) -> values& { return sums[r]; }, 1, taps,
+                        [&](index tap) WEFT_INLINE_LAMBDA {
+                            const auto weight = load<values>(vectors + (2 * tap + 1) * line);
+                            each_row([&](std::size_t r) WEFT_INLINE_LAMBDA {
+                                add_weighted(sums[r], read(r, tap) - bases[r], weight);
+                            });
+                        });
         const index left = row_bytes - at;
         each_row([&](std::size_t r) WEFT_INLINE_LAMBDA {
             if (left >= tap_steps::size) store_at(targets[r] + at, sums[r]);
             else store_first(targets[r] + at, sums[r], left);
-            if (r > 0) sums[0] += sums[r];
+            if (r > 0) sums[0] = if_finite(sums[0], sums[r]);
         });
-        total += sums[0];
+        total = if_finite(total, sums[0]);
     }
     return are_finite(total);
 }

@@ -37,7 +37,8 @@ struct tap_table
     }
 };
 
-/// The short way to the taps around `shift + x`, for a filter that is not widened. Returns false near an edge.
+/// The short way to the taps around `shift + x`, for a filter that is not widened. Returns false near an edge, and
+/// where `x` is whole or within a rounding error of that: the last tap then lies outside the output's window.
 template <index Taps, class Real>
 WEFT_INLINE inline bool weigh_inner_taps(std::int32_t* places, Real* weights, const detail::resize_axis& axis, double x,
                                          index shift) noexcept
@@ -47,6 +48,7 @@ WEFT_INLINE inline bool weigh_inner_taps(std::int32_t* places, Real* weights, co
     const index first = shift + below + 1 - Taps / 2;
     if (first < 0 || first + Taps > axis.scaling().extent) return false;
     const double fraction = x - static_cast<double>(below);
+    if (fraction < 0x1p-20) return false;
     const auto nearest = static_cast<std::size_t>(Taps / 2 - (fraction < 0.5 ? 1 : 0));
     unrolled<Taps>([&](std::size_t i) WEFT_INLINE_LAMBDA {
         const index tap = static_cast<index>(i) + 1 - Taps / 2;
@@ -139,6 +141,7 @@ void to_fixed_point(const tap_table& table, index outputs) noexcept
     // A table's room is whole cache lines, and so whole vectors.
     using words = batch<xsimd::as_integer_t<Real>>;
     byte* const end = table.weights + outputs * table.taps * width_of<Real>;
+    std::memset(end, 0, static_cast<std::size_t>((table.weights - end) & (vector_bytes - 1)));
     for (byte* at = table.weights; at < end; at += vector_bytes)
     {
         const words whole = xsimd::nearbyint_as_int(load<batch<Real>>(at) * Real{1 << 15});

@@ -23,9 +23,9 @@ public:
         : job_(job), plan_(plan), op_(op), tables_(tables), steps_(steps), stages_{buffers, buffers + plan.stage_bytes},
           turned_(buffers + 2 * plan.stage_bytes)
     {
-        // Lanes past the end of a short row are computed too, and stale bytes there could pass for NaNs.
-        if (!plan.reads_in_place || !plan.writes_in_place)
-            std::memset(buffers, 0, static_cast<std::size_t>(buffer_bytes(plan)));
+        // A short row is turned back with the columns after it.
+        if (!plan.writes_in_place)
+            std::memset(turned_ + plan.turned_bytes, 0, static_cast<std::size_t>(plan.strip_bytes));
     }
 
     /// The outputs of the last tile.
@@ -103,6 +103,10 @@ private:
             step *= from_.axes[axis].extent;
             if (axis == plan_.row_axis) step = plan_.pitch(step);
         }
+
+        // Lanes past the end of a short row are computed too, and stale bytes there could pass for NaNs.
+        if (to_.axes[plan_.row_axis].extent * plan_.pixel < plan_.lanes)
+            std::memset(to_.origin, 0, static_cast<std::size_t>(step * width));
     }
 
     /// Makes `loops_` visit the rows of both stages, but for those along `kept`, and returns the length of a row. Rows

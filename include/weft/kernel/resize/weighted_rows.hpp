@@ -14,7 +14,15 @@ WEFT_INLINE inline void add_weighted(Values& sum, const Values& difference, cons
     else sum = plus_product(sum, difference, weight);
 }
 
-/// `total` adds up all the outputs, so it is finite only if they are.
+/// `a` if `b` is finite, and otherwise NaN. Unlike their sum, it cannot overflow.
+template <class Values>
+WEFT_INLINE inline Values if_finite(const Values& a, const Values& b) noexcept
+{
+    if constexpr (std::is_integral_v<typename Values::value_type>) return a;
+    else return plus_product(a, b, Values(0));
+}
+
+/// `total` has met all the outputs through `if_finite`, so it is finite only if they are.
 template <class Values>
 WEFT_INLINE inline bool are_finite(const Values& total) noexcept
 {
@@ -109,7 +117,7 @@ private:
             values some = make(0);
             if constexpr (Vectors > 1)
                 unrolled<Vectors - 1>([&](std::size_t v) WEFT_INLINE_LAMBDA {
-                    some += make(static_cast<index>(v + 1) * lanes);
+                    some = if_finite(some, make(static_cast<index>(v + 1) * lanes));
                 });
             else if constexpr (Vectors == 0)
             {
@@ -120,12 +128,12 @@ private:
                 for (; i < pass.length - 2 * lanes; i += 2 * lanes)
                 {
                     const values first = make(i);
-                    total += first + make(i + lanes);
+                    total = if_finite(total, if_finite(first, make(i + lanes)));
                 }
-                if (i < pass.length - lanes) some += make(i);
-                some += make(pass.length - lanes);
+                if (i < pass.length - lanes) some = if_finite(some, make(i));
+                some = if_finite(some, make(pass.length - lanes));
             }
-            total += some;
+            total = if_finite(total, some);
         }
         return are_finite(total);
     }
@@ -141,14 +149,14 @@ private:
                 const auto at = [=](std::size_t v) { return i + static_cast<index>(v) * lanes; };
                 const tap nearest = tap_of(pass, 0);
                 unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA { outputs[v].begin(nearest, at(v)); });
-                for (index t = 1; t < pass.taps; ++t)
-                {
+                const auto sum = [&](std::size_t v) -> values& { return outputs[v].sum; };
+                add_terms<Count>(sum, 1, pass.taps, [&](index t) WEFT_INLINE_LAMBDA {
                     const tap next = tap_of(pass, t);
                     unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA { outputs[v].add(next, at(v)); });
-                }
+                });
                 unrolled<Count>([&](std::size_t v) WEFT_INLINE_LAMBDA {
                     write_as<To, Working>(pass.to + at(v) * width_of<To>, outputs[v].sum);
-                    total += outputs[v].sum;
+                    total = if_finite(total, outputs[v].sum);
                 });
             };
             cover_in_blocks<lanes>(pass.length, make);
