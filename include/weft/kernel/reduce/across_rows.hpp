@@ -10,13 +10,25 @@ namespace weft::kernel::inline WEFT_ISA
 /// The most rows in a leaf.
 inline constexpr index most_crossed_rows = tuning::longest_chain * tuning::joined_vectors;
 
-/// How much of some rows can be loaded as whole vectors, when the last is `reach` bytes from the first. Lanes past the
-/// end of a row only make rubbish past the results.
-inline index loadable_bytes(const reduce_block& block, const byte* rows, index reach) noexcept
+/// The first `bytes` bytes at `from`, as `load_first` gives them, but from a whole vector if that `is_readable`.
+/// Whatever lies after them could raise a floating-point exception.
+template <class Values>
+WEFT_INLINE inline Values load_masked(const void* from, index bytes, bool is_readable = true) noexcept
 {
-    const index overhanging = (block.length + vector_bytes - 1) & -vector_bytes;
-    const byte* const end = displaced(rows, larger(reach, 0) + overhanging);
-    return reinterpret_cast<std::uintptr_t>(end) <= block.readable.end ? overhanging : block.length & -vector_bytes;
+    static constexpr std::int64_t ramp[] = {-1, -1, -1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0};
+    if (!is_readable) [[unlikely]]
+        return load_first<Values>(from, bytes);
+    return load<Values>(from) & load<Values>(reinterpret_cast<const byte*>(ramp + 8) - bytes);
+}
+
+/// Reads the ends of some rows, which fill less than a vector. The last row is `reach` bytes from the first.
+template <class Values>
+WEFT_INLINE inline auto end_reader(const reduce_block& block, const byte* rows, index reach) noexcept
+{
+    const byte* const end = displaced(rows, larger(reach, 0) + ((block.length + vector_bytes - 1) & -vector_bytes));
+    const bool is_readable = reinterpret_cast<std::uintptr_t>(end) <= block.readable.end;
+    return [is_readable, bytes = block.length & (vector_bytes - 1)](const byte* from)
+               WEFT_INLINE_LAMBDA { return load_masked<Values>(from, bytes, is_readable); };
 }
 
 /// `to` may be the first row.
@@ -50,10 +62,9 @@ WEFT_FLATTEN void reduce_across(byte* to, const reduce_block& given) noexcept
             index at = 0;
             if (is_full)
                 for (; at < whole; at += vector_bytes) add(at, join_group(op, rows + at, step));
-            for (const index end = loadable_bytes(block, rows, (count - 1) * step); at < end; at += vector_bytes)
+            for (; at < whole; at += vector_bytes)
                 add_one_by_one(at, [](const byte* from) { return load<values>(from); });
-            if (at < block.length)
-                add_one_by_one(at, [&](const byte* from) { return load_first<values>(from, block.length - whole); });
+            if (at < block.length) add_one_by_one(at, end_reader<values>(block, rows, (count - 1) * step));
         }
 }
 

@@ -95,17 +95,18 @@ public:
                         values best = earlier(found.best, order::identity());
                         values label = earlier(found.labels, T{0});
                         values number(static_cast<T>(first));
-                        values check = best;
+                        typename values::batch_bool_type has_nan(false);
                         for (index row = 0; row < count; ++row, number += T{1})
                         {
                             const values next = op.enter(read(rows + row * block.rows.stride + at));
                             const auto wins = heeds_nan ? beats(next, best) : next > best;
                             best = heeds_nan ? xsimd::select(wins, next, best) : (xsimd::max)(next, best);
                             label = xsimd::select(wins, number, label);
-                            check += next;
+                            if constexpr (!std::is_integral_v<T>) has_nan = or_is_nan<T>(has_nan, next);
                         }
                         if constexpr (!std::is_integral_v<T>)
-                            if (!heeds_nan && xsimd::any(xsimd::isnan(check))) return false;
+                            if (!heeds_nan && xsimd::any(or_is_nan<T>(has_nan, earlier(found.best, T{0}))))
+                                return false;
                         store_at(found.best + column, best);
                         store_at(found.labels + column, label);
                         return true;
@@ -113,11 +114,9 @@ public:
                     if (!take_rows(std::false_type{})) take_rows(std::true_type{});
                 };
                 index at = 0;
-                for (const index end = loadable_bytes(block, rows, (count - 1) * block.rows.stride); at < end;
-                     at += vector_bytes)
+                for (; at + vector_bytes <= block.length; at += vector_bytes)
                     update(at, [](const byte* from) { return load<values>(from); });
-                if (at < block.length)
-                    update(at, [&](const byte* from) { return load_first<values>(from, block.length - at); });
+                if (at < block.length) update(at, end_reader<values>(block, rows, (count - 1) * block.rows.stride));
             }
         generate<lanes_of<T>>(found.places, block.planes.extent * columns,
                               [&](index i) { return block.first_place + static_cast<std::int32_t>(found.labels[i]); });
@@ -130,8 +129,9 @@ public:
         const index count = block.length / width_of<index>;
         for (index i = 0; i < count; i += lanes_of<T>)
         {
-            const auto best = load<values>(earlier.best + i);
-            const auto next = load<values>(later.best + i);
+            const index bytes = smaller(count - i, lanes_of<T>) * width_of<T>;
+            const auto best = load_masked<values>(earlier.best + i, bytes);
+            const auto next = load_masked<values>(later.best + i, bytes);
             const auto wins = beats(next, best);
             store_at(earlier.best + i, xsimd::select(wins, next, best));
             store_at(earlier.labels + i, xsimd::select(wins, values(T{1}), values(T{0})));

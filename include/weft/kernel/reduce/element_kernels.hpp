@@ -42,11 +42,13 @@ template <class T>
 void divide_totals(byte* to, const byte* totals, index bytes, index terms) noexcept
 {
     const auto write = [=](const auto& mean_of) {
-        for (index at = 0; at < bytes; at += vector_bytes)
+        index at = 0;
+        for (; at + vector_bytes <= bytes; at += vector_bytes)
         {
             prefetch_line(to, at + tuning::store_lead);
-            store_within(to + at, mean_of(load<batch<T>>(totals + at)), bytes - at);
+            store_at(to + at, mean_of(load<batch<T>>(totals + at)));
         }
+        if (at < bytes) store_first(to + at, mean_of(load_masked<batch<T>>(totals + at, bytes - at)), bytes - at);
     };
 
     // Only a power of two has an exact reciprocal. With any other, the mean of 49 ones might not be 1.

@@ -48,10 +48,11 @@ struct reduce_kernels
 
     bool locates = false;  ///< the results are places along the one reduced axis, so its direction matters
     bool starts_at_end = false;
+    bool keeps_order = false;  ///< the terms of each result stay in row-major order
 };
 
 /// The kept axes come first, at least two of them, and then at least one reduced axis. Each group is in the order of
-/// the input's memory.
+/// the input's memory, but for reduced axes that `op.keeps_order`.
 class reduce_job
 {
 public:
@@ -87,6 +88,9 @@ public:
     const dimension& last_kept() const noexcept { return x().axes[kept_axes - 1]; }
     const dimension& last_reduced() const noexcept { return x().axes.back(); }
 
+    /// The size of the input, or as near as an `index` comes.
+    index input_bytes() const noexcept { return smaller(x().count(), detail::max_size / input.width) * input.width; }
+
     /// Whether the loops can read the input where it is.
     bool is_direct() const noexcept { return input.function == nullptr && op.enter == nullptr; }
 
@@ -108,7 +112,8 @@ private:
 
     bool belongs_before(std::size_t axis, std::size_t other) const noexcept
     {
-        return is_reduced(axis) == is_reduced(other) ? distance(axis) > distance(other) : is_reduced(other);
+        if (is_reduced(axis) != is_reduced(other)) return is_reduced(other);
+        return !(op.keeps_order && is_reduced(axis)) && distance(axis) > distance(other);
     }
 
     void sort_axes() noexcept
@@ -116,7 +121,7 @@ private:
         for (std::size_t axis = 0; axis < out().rank(); ++axis)
         {
             const auto [extent, stride] = x().axes[axis];
-            if (op.locates && is_reduced(axis) ? op.starts_at_end : stride < 0)
+            if ((op.locates || op.keeps_order) && is_reduced(axis) ? op.starts_at_end : stride < 0)
                 for (strided& box : boxes_) box.narrow(axis, extent - 1, extent, -1);
             for (std::size_t at = axis; at > 0 && belongs_before(at, at - 1); --at)
                 for (strided& box : boxes_) std::swap(box.axes[at - 1], box.axes[at]);

@@ -96,13 +96,17 @@ WEFT_INLINE inline typename Op::values join_group(const Op& op, const byte* from
     return join_tree<tuning::joined_vectors>(op, from, step);
 }
 
-/// A sum shows that there is no NaN for a third of what it costs to keep one through each comparison.
+/// Showing that there is no NaN takes a third of what it costs to keep one through each comparison.
 template <std::floating_point T>
 WEFT_INLINE inline batch<T> join_group(const flipped_maximum<T>& op, const byte* from, index step) noexcept
 {
     using order = flipped_maximum<T>;
     batch<T> best = join_tree<tuning::joined_vectors, order, plain_maximum<T>>(op, from, step);
-    if (xsimd::any(xsimd::isnan(join_tree<tuning::joined_vectors, order, sum<T>>(op, from, step)))) [[unlikely]]
+    xsimd::batch_bool<T, arch> has_nan(false);
+    unrolled<tuning::joined_vectors>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+        has_nan = or_is_nan<T>(has_nan, join_tree<1>(op, from + static_cast<index>(i) * step, 0));
+    });
+    if (xsimd::any(has_nan)) [[unlikely]]
     {
         WEFT_UNROLL(1)
         for (index i = 0; i < tuning::joined_vectors; ++i)

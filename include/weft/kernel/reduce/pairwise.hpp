@@ -158,8 +158,7 @@ inline index leaves_per_task(const reduce_plan& plan, index workers) noexcept
 
 WEFT_NOINLINE inline void reduce_pairwise(const reduce_job& job, const reduce_plan& plan)
 {
-    const index bytes = smaller(job.x().count(), detail::max_size / job.input.width) * job.input.width;
-    const index workers = detail::workers_for(bytes, plan.tiles.count * plan.leaves.count);
+    const index workers = detail::workers_for(job.input_bytes(), plan.tiles.count * plan.leaves.count);
     const index leaves = leaves_per_task(plan, workers);
     const index subtrees = ceil_div(plan.leaves.count, leaves);
     const index tasks = plan.tiles.count * subtrees;

@@ -3,6 +3,7 @@
 
 #include "weft/kernel/reduce/element_kernels.hpp"
 #include "weft/kernel/reduce/pairwise.hpp"
+#include "weft/kernel/reduce/retaken_products.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -65,7 +66,15 @@ WEFT_NOINLINE inline reduce_strategy reduce_with(steering<reduce_strategy> steer
 template <class T, reduction Kind>
 reduce_strategy reduce_by(steering<reduce_strategy> steer, const strided& out, const source& x, ties tie)
 {
-    return reduce_with(steer, out, x, reduce_kernels_for<T, Kind>(out.width, tie));
+    const reduce_kernels op = reduce_kernels_for<T, Kind>(out.width, tie);
+    if constexpr (Kind == reduction::prod && !std::is_integral_v<T>)
+    {
+        const retaken_products<T> doubted(out, x);
+        const reduce_strategy chosen = reduce_with(steer, out, x, op);
+        doubted.run();
+        return chosen;
+    }
+    else return reduce_with(steer, out, x, op);
 }
 
 template <class T, reduction Kind>

@@ -29,6 +29,26 @@ WEFT_INLINE inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexc
 #endif
 }
 
+/// `flags`, and the lanes in which `x` is NaN, in one instruction. A sum would show as much, but could overflow.
+template <class T>
+WEFT_INLINE inline xsimd::batch_bool<T, arch> or_is_nan(const xsimd::batch_bool<T, arch>& flags,
+                                                        const batch<T>& x) noexcept
+{
+#if defined(WEFT_AVX512)
+    using mask = xsimd::batch_bool<T, arch>;
+    if constexpr (sizeof(T) == 4) return ~mask(_mm512_mask_cmp_ps_mask((~flags).data, x, x, _CMP_ORD_Q));
+    else return ~mask(_mm512_mask_cmp_pd_mask((~flags).data, x, x, _CMP_ORD_Q));
+#elif defined(WEFT_AVX2)  // a true flag is itself a NaN
+    if constexpr (sizeof(T) == 4) return _mm256_cmp_ps(flags, x, _CMP_UNORD_Q);
+    else return _mm256_cmp_pd(flags, x, _CMP_UNORD_Q);
+#elif defined(WEFT_SSE2)
+    if constexpr (sizeof(T) == 4) return _mm_cmpunord_ps(flags, x);
+    else return _mm_cmpunord_pd(flags, x);
+#else
+    return flags | xsimd::isnan(x);
+#endif
+}
+
 /// What nothing is less than.
 template <class T>
 inline constexpr T least = [] {

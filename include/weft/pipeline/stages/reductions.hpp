@@ -126,11 +126,13 @@ WEFT_NOINLINE edge block_results(checker& check, const edge& x, axis_set axes, r
 template <reduction Kind, class Result, class T>
 edge reduced_in_blocks(checker& check, const edge& x, axis_set axes)
 {
-    const reduced_blocks blocks = blocks_for(x, axes);
+    // A floating-point product may have to be taken again from first to last, which needs all of its terms.
+    constexpr bool is_ordered = Kind == reduction::prod && !std::integral<Result>;
+    const reduced_blocks blocks = is_ordered ? reduced_blocks{} : blocks_for(x, axes);
     if (blocks.size == 0) return reduced_edge(check, x, axes, reducer_of<Kind, Result, T>());
 
     // Partial results keep the precision in which the kernel would have held them.
-    constexpr bool totals = Kind == reduction::sum || Kind == reduction::prod || Kind == reduction::mean;
+    constexpr bool totals = Kind == reduction::sum || Kind == reduction::mean;
     constexpr reduction partly = Kind == reduction::mean ? reduction::sum : Kind;
     using partial = std::conditional_t<totals && half<Result>, float, Result>;
     using term = std::conditional_t<std::integral<partial>, T, partial>;
