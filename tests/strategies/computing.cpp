@@ -1,4 +1,7 @@
 // The strategies of map/ and pool/.
+#include <algorithm>
+#include <cmath>
+
 #include <weft/infer/pool.hpp>
 #include <weft/kernel/kernels.hpp>
 
@@ -107,5 +110,36 @@ TEST_CASE("every way to pool matches the definition")
     force_each({across_planes, turned_rows}, try_pool<pool_kind::maximum, weft::float16>);
     force_each({window_by_window, labelled_rows, labelled_planes}, try_pool<pool_kind::indices>, 200);
     force_each({labelled_planes}, try_pool<pool_kind::indices, weft::float16>);
+    force_each_on_finite(all, try_pool<pool_kind::maximum>);
+    force_each_on_finite(all, try_pool<pool_kind::average>);
+    force_each_on_finite({labelled_rows, labelled_planes}, try_pool<pool_kind::indices>);
+}
+
+TEST_CASE("no way to pool drifts over a long window")
+{
+    using enum kernel::pool_strategy;
+    const std::vector<float> tenths(1 << 16, 0.1F);
+    const auto check = [&](kernel::pool_strategy strategy, const dims& image, const weft::pool_options& options) {
+        INFO("strategy " << static_cast<int>(strategy) << " on " << to_string(image));
+        weft::detail::checker rule{"pool"};
+        const auto pool = weft::detail::pooled(rule, image, options);
+        std::vector<float> means(static_cast<std::size_t>(count_of(pool.shape)));
+        const auto packed = [](const float* first, const dims& shape) {
+            kernel::strided box(first, sizeof(float));
+            for (const i64 extent : shape) box.axes.push_back({extent, 0});
+            return box.packed(first, sizeof(float));
+        };
+        CHECK(kernel::average_pool_by<float>(kernel::steering<kernel::pool_strategy>::only(strategy),
+                                             packed(means.data(), pool.shape), packed(tenths.data(), image),
+                                             pool.windows, false)
+              == strategy);
+        CHECK(std::ranges::all_of(means, [](float mean) { return std::abs(mean / 0.1F - 1) < 2e-6F; }));
+    };
+    for (const auto strategy : {window_by_window, across_planes, turned_rows, padded_rows})
+        for (const i64 stride : {1, 2, 3})
+            check(strategy, {1, 16, 2030}, {.kernel_shape = {2000}, .strides = {stride}, .pads = {5, 5}});
+    check(sliding, {1, 1, 2030, 30}, {.kernel_shape = {2000, 3}, .pads = {5, 1, 5, 1}});
+    check(whole_rows, {1, 2, 30001}, {.kernel_shape = {30001}});
+    check(whole_rows, {1, 1, 3000, 20}, {.kernel_shape = {2999, 19}, .strides = {1, 2}});
 }
 }  // namespace support

@@ -10,6 +10,7 @@
 #include <weft/kernel/box/strided.hpp>
 
 #include "support/arguments.hpp"
+#include "support/exceptions.hpp"
 #include "support/reference.hpp"
 
 namespace support
@@ -44,7 +45,8 @@ using attempt = std::optional<Strategy> (*)(trial&, kernel::steering<Strategy>);
 
 /// Each strategy must be right on every input that it takes, and must take `wanted` within `most` trials.
 template <class Strategy>
-void force_each(const std::vector<Strategy>& strategies, attempt<Strategy> run, int wanted = 100, int most = 20000)
+void force_each(const std::vector<Strategy>& strategies, attempt<Strategy> run, int wanted = 100, int most = 20000,
+                bool finite = false)
 {
     for (const Strategy strategy : strategies)
     {
@@ -54,10 +56,14 @@ void force_each(const std::vector<Strategy>& strategies, attempt<Strategy> run, 
         {
             seeded_choices source(static_cast<std::uint64_t>(seed));
             tally outcome;
-            trial t(source, {.bytes = 8192}, outcome);
+            trial t(source, {.bytes = 8192, .finite = finite}, outcome);
             try
             {
-                taken += run(t, kernel::steering<Strategy>::only(strategy)) == strategy ? 1 : 0;
+                const auto call = [&] {
+                    taken += run(t, kernel::steering<Strategy>::only(strategy)) == strategy ? 1 : 0;
+                };
+                if (finite) t.check_that(!raises_exception(call), "a floating-point exception was raised");
+                else call();
             }
             catch (const mismatch& fault)
             {
@@ -66,5 +72,12 @@ void force_each(const std::vector<Strategy>& strategies, attempt<Strategy> run, 
         }
         CHECK(taken == wanted);
     }
+}
+
+/// The same on finite numbers, where no lane may raise a floating-point exception.
+template <class Strategy>
+void force_each_on_finite(const std::vector<Strategy>& strategies, attempt<Strategy> run, int wanted = 60)
+{
+    force_each(strategies, run, wanted, 20000, true);
 }
 }  // namespace support

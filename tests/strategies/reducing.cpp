@@ -78,6 +78,9 @@ TEST_CASE("every strategy of reducing gives the same results")
     force_each(all, try_reduction<std::int8_t, kernel::reduction::amin>, 30);
     force_each({along_rows, across_rows, staged_along, staged_across}, try_reduction<float, kernel::reduction::argmax>,
                30);
+    force_each_on_finite(all, try_reduction<float, kernel::reduction::sum>, 30);
+    force_each_on_finite({along_rows, across_rows, staged_along, staged_across},
+                         try_reduction<float, kernel::reduction::argmax>, 30);
 }
 
 TEST_CASE_TEMPLATE("each strategy of top_k and cumsum takes any layout", T, float, i64)

@@ -179,7 +179,12 @@ TEST_CASE("a box of a resize has the values of the whole, in any layout and by a
     force_each({tabled_windows, tiles, fixed_point_tiles, picked_rows}, try_box<std::uint8_t>, 150);
     force_each({tabled_windows, tiles}, try_box<std::int16_t>, 150);
     force_each({element_by_element, tiles}, try_box<float>, 60);
+    force_each_on_finite({tabled_windows, tiles, fixed_point_tiles}, try_box<std::uint8_t>);
+    force_each_on_finite({element_by_element, tiles}, try_box<float>);
     if (!kernel::byte_shuffle::moves_bytes) return;
+    force_each_on_finite({shuffled_tiles}, try_box<std::int16_t>);
+    force_each_on_finite({shuffled_tiles}, try_box<float>);
+    force_each_on_finite({bilinear_rows}, try_box<double, true>);
     for (const auto attempt : {try_box<std::uint8_t>, try_box<std::int16_t>, try_box<float>})
         force_each({shuffled_tiles}, attempt, 150);
     force_each({bilinear_rows}, try_box<std::int8_t, true>, 60);

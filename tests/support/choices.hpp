@@ -26,6 +26,9 @@ public:
     /// If not 0, the size of the element type to take from any list that has one.
     virtual std::size_t wanted_width() const { return 0; }
 
+    /// Whether floating-point values must be finite, and small enough to add.
+    virtual bool wants_finite() const { return false; }
+
     /// A number from `low` to `high`, both included, or `low` if there is none.
     std::int64_t between(std::int64_t low, std::int64_t high)
     {

@@ -32,6 +32,7 @@ struct settings
     bool failing_allocations = false;  ///< each allocation of a call that writes fails once
     bool first_calls = false;  ///< each call into a destination is a new thread's first; a small one may not allocate
     bool watching_stack = false;  ///< the stack that such a call takes is measured
+    bool finite = false;  ///< so are all values, and a call into a destination may raise no floating-point exception
 };
 
 /// What a run of trials came to.
@@ -83,6 +84,7 @@ public:
 
     std::size_t below(std::size_t count) override { return source_.below(count); }
     std::size_t wanted_width() const override { return limits_.width; }
+    bool wants_finite() const override { return limits_.finite; }
     bool is_large() const { return limits_.large; }
 
     /// A rank from `least` to `most`; now and then, one past what fits in a `dims` without the heap.

@@ -31,6 +31,9 @@ tensor random_tensor(choices& source, const element& type, const dims& shape, co
     // One choice seeds all the values, so that a fuzzer's input is spent on shapes and attributes.
     seeded_choices values(source.below(1U << 16));
     tensor x(type, shape);
+    const bool is_floating = !type.is_integer && type.load != nullptr;
+    if (source.wants_finite() && is_floating && kind != content::fractions && kind != content::units)
+        kind = content::whole;
     if (kind == content::bits && &type != &element_of<bool>)
     {
         for (std::size_t i = 0; i < x.bytes.size(); i += sizeof(std::size_t))

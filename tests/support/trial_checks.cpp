@@ -1,5 +1,6 @@
 // How a trial judges what weft did.
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <future>
 #include <new>
@@ -8,11 +9,22 @@
 #include <weft/kernel/box/scratch.hpp>
 
 #include "support/allocations.hpp"
+#include "support/exceptions.hpp"
 #include "support/stack.hpp"
 #include "support/trial.hpp"
 
 namespace support
 {
+namespace
+{
+bool is_finite(const tensor& x)
+{
+    for (i64 i = 0; x.type->load != nullptr && i < x.count(); ++i)
+        if (!std::isfinite(std::abs(x.type->load(x.at(i))))) return false;
+    return true;
+}
+}  // namespace
+
 void trial::check_that(bool condition, const std::string& otherwise) const
 {
     if (!condition) throw mismatch(otherwise + report_);
@@ -145,6 +157,8 @@ void trial::check_write(const expectation& expected, const placed& target, callb
     const tensor before = target.read();
     remember_memory();
     if (limits_.first_calls) call_first_on_a_thread(call);
+    else if (limits_.finite && is_finite(*expected.want))
+        check_that(!raises_exception(call), "a floating-point exception was raised");
     else call_until_it_can_allocate(call);
     check_equal(target.read(), *expected.want, expected.how);
     target.write(before);

@@ -7,8 +7,9 @@ set(reducing_drivers ${support}/drive_reductions.cpp ${support}/drive_scans.cpp)
 
 set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp
            short_axes.cpp)
-set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp)
-set(reducing ${reducing_drivers} reductions.cpp scans.cpp)
+set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp long_windows.cpp
+            exceptions.cpp)
+set(reducing ${reducing_drivers} reductions.cpp scans.cpp long_lines.cpp)
 set(computing core.cpp assignment.cpp maths.cpp portable.cpp xtensor.cpp)
 set(piping ${support}/drive_pipelines.cpp pipelines.cpp plans.cpp scheduling.cpp)
 set(looping ${support}/drive_expressions.cpp masks.cpp)

@@ -166,5 +166,16 @@ TEST_CASE("copies of a plan run at once, in place, and a new thread's first run 
     CHECK((are_right[0] && are_right[1]));
 }
 
+TEST_CASE("a long product in a pipeline or a plan is taken again from first to last")
+{
+    const auto x = counting({1 << 20});
+    const auto job = [](auto numbers) { return weft::prod(numbers - 1.0F); };
+    CHECK(weft::eval(job(weft::lazy(x)))() == 0);
+    const auto out = writable_with<float>({}, {7});
+    auto plan = weft::prepare(job, out, x);
+    CHECK(bytes_allocated_by([&] { plan(out, x); }) == 0);
+    CHECK(out() == 0);
+}
+
 TEST_SUITE_END();
 }  // namespace support
