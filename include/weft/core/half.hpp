@@ -72,7 +72,7 @@ struct brain16
     }
 };
 
-/// `value` as a float whose last bit is set if anything was lost. Rounding that to 16 bits is the same as rounding
+/// `value` as a float whose last kept bit is set if anything was lost. Rounding that to 16 bits is the same as rounding
 /// `value` itself, whereas rounding to nearest twice can land on the wrong side of a tie.
 template <class Number>
 constexpr float round_to_odd(Number value) noexcept
@@ -88,14 +88,20 @@ constexpr float round_to_odd(Number value) noexcept
         const Number kept = is_large && (value & last_bits) != 0 ? (value & ~last_bits) | (last_bits + 1) : value;
         return round_to_odd(static_cast<double>(kept));
     }
+    else if constexpr (std::numeric_limits<Number>::digits <= 53)
+    {
+        // This works on the bits, since -ffast-math may take a double to be unchanged by a trip through float. It keeps
+        // 13: two more than float16 has, and few enough for a float to hold wherever bfloat16 is not 0.
+        constexpr std::uint64_t dropped = (std::uint64_t{1} << 40) - 1;
+        const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(value));
+        return static_cast<float>(std::bit_cast<double>((bits | ((bits & dropped) + dropped)) & ~dropped));
+    }
     else
     {
-        using wide = std::common_type_t<Number, double>;
-        const auto exact = static_cast<wide>(value);
         const auto nearest = static_cast<float>(value);
-        const bool above = static_cast<wide>(nearest) > exact;
-        const bool below = static_cast<wide>(nearest) < exact;
-        const bool overshot = exact > 0 ? above : below;
+        const bool above = static_cast<Number>(nearest) > value;
+        const bool below = static_cast<Number>(nearest) < value;
+        const bool overshot = value > 0 ? above : below;
         return float_of((bits_of(nearest) - (overshot ? 1U : 0U)) | (above || below ? 1U : 0U));
     }
 }
@@ -183,5 +189,11 @@ struct std::common_type<Half, Number> : std::common_type<float, Number>
 template <class Number, weft::detail::half Half>
     requires std::is_arithmetic_v<Number>
 struct std::common_type<Number, Half> : std::common_type<Number, float>
+{
+};
+
+template <weft::detail::half First, weft::detail::half Second>
+    requires(!std::is_same_v<First, Second>)
+struct std::common_type<First, Second> : std::type_identity<float>
 {
 };

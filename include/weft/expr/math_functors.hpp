@@ -3,6 +3,7 @@
 
 #include <xtensor/core/xmath.hpp>
 
+#include "weft/expr/half_hooks.hpp"
 #include "weft/kernel/math/functions.hpp"
 #include "weft/kernel/simd/clones.hpp"
 
@@ -10,6 +11,11 @@ namespace weft::detail::inline WEFT_ISA
 {
 template <class Functor>
 struct math_kernel
+{
+};
+
+template <class Functor>
+struct math_kernel<through_float<Functor>> : math_kernel<Functor>
 {
 };
 

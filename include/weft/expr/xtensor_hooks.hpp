@@ -1,4 +1,4 @@
-// Every way in which weft changes what xtensor and xtl do. Each applies only to weft's own types.
+// With half_hooks.hpp, every way in which weft changes what xtensor and xtl do. Each applies only to weft's own types.
 //
 // Each is a specialisation, or a function that argument-dependent lookup finds. An overload in namespace xt would be
 // missed by any template that was defined before this file was included.
@@ -8,9 +8,9 @@
 
 #include <tuple>
 
-#include "weft/core/half.hpp"
 #include "weft/core/isa.hpp"
 #include "weft/expr/concepts.hpp"
+#include "weft/expr/half_hooks.hpp"
 #include "weft/expr/stepper.hpp"
 #include "weft/infer/permute.hpp"
 
@@ -226,43 +226,3 @@ struct xt::detail::flat_adaptor_getter<Closure, Order>
         return strides;
     }
 };
-
-/// For xt::isnan, xt::isinf, xt::isfinite, and what is built on them.
-template <weft::detail::half Half>
-struct xtl::is_arithmetic<Half> : std::true_type
-{
-};
-
-// xt::where, xt::minimum and xt::maximum choose with xtl::select. It takes only built-in types, and its `?:` cannot
-// decide between a 16-bit float and a number that each convert to the other.
-template <class First, class Second>
-    requires weft::detail::half<First> || weft::detail::half<Second>
-struct xtl::all_scalar<bool, First, Second> : std::true_type
-{
-};
-#define WEFT_SELECT(First, Second)                                                                                     \
-    template <>                                                                                                        \
-    inline std::common_type_t<First, Second> xtl::select(const bool& cond, const First& v1, const Second& v2) noexcept \
-    {                                                                                                                  \
-        using common = std::common_type_t<First, Second>;                                                              \
-        return cond ? static_cast<common>(v1) : static_cast<common>(v2);                                               \
-    }
-#define WEFT_SELECT_WITH(Number)                                                                                       \
-    WEFT_SELECT(weft::float16, Number)                                                                                 \
-    WEFT_SELECT(Number, weft::float16)                                                                                 \
-    WEFT_SELECT(weft::bfloat16, Number)                                                                                \
-    WEFT_SELECT(Number, weft::bfloat16)
-WEFT_SELECT_WITH(signed char)
-WEFT_SELECT_WITH(unsigned char)
-WEFT_SELECT_WITH(short)
-WEFT_SELECT_WITH(unsigned short)
-WEFT_SELECT_WITH(int)
-WEFT_SELECT_WITH(unsigned)
-WEFT_SELECT_WITH(long)
-WEFT_SELECT_WITH(unsigned long)
-WEFT_SELECT_WITH(long long)
-WEFT_SELECT_WITH(unsigned long long)
-WEFT_SELECT_WITH(float)
-WEFT_SELECT_WITH(double)
-#undef WEFT_SELECT_WITH
-#undef WEFT_SELECT
