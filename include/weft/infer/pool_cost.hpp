@@ -24,7 +24,7 @@ struct pool_work
         const auto overflow = [this] {
             detail::refuse(error_kind::too_large, "pool_cost", "the cycles for {} compares overflow", {compares});
         };
-        if (compares <= 0 || compares_per_cycle == std::numeric_limits<double>::infinity()) return 0;
+        if (compares <= 0 || compares_per_cycle > (std::numeric_limits<double>::max)()) return 0;
         if (compares_per_cycle >= 0x1p63) return 1;
         if (static_cast<double>(compares) * 0x1p-64 > compares_per_cycle) overflow();
 

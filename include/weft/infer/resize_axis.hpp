@@ -225,15 +225,14 @@ public:
                                                         : smaller(axis_.extent / axis_.outputs, axis_.extent - 2) + 2;
     }
 
-    /// The most that the weights widen a range of values, to within 4%. Infinite where no such bound is known: with an
+    /// The most that the weights widen a range of values, to within 4%. It is 1000 where no bound is known: with an
     /// unusual coefficient, or if outputs that lie outside the input have lost their nearest taps.
     constexpr double gain() const noexcept
     {
         if (method_.filter != resize_filter::cubic) return 1;
         const double last = position(axis_.outputs - 1 - axis_.skipped);
         const bool overhangs = method_.exclude_outside && !crops() && last > static_cast<double>(axis_.extent) - 0.5;
-        return method_.cubic_a >= -1 && method_.cubic_a <= 0 && !overhangs ? 1 - method_.cubic_a / 2
-                                                                           : std::numeric_limits<double>::infinity();
+        return method_.cubic_a >= -1 && method_.cubic_a <= 0 && !overhangs ? 1 - method_.cubic_a / 2 : 1000;
     }
 
     /// The distance between neighbouring outputs, in inputs.

@@ -29,10 +29,10 @@ WEFT_INLINE inline batch<T> greatest(const batch<T>& a, const batch<T>& b) noexc
 #endif
 }
 
-/// What nothing is less than.
+/// What nothing is less than. Minus infinity is given by its bits, as clang warns of the name under -ffast-math.
 template <class T>
 inline constexpr T least = [] {
-    if constexpr (std::numeric_limits<T>::has_infinity) return static_cast<T>(-std::numeric_limits<float>::infinity());
+    if constexpr (std::numeric_limits<T>::has_infinity) return static_cast<T>(detail::float_of(0xff800000U));
     else return std::numeric_limits<T>::lowest();
 }();
 
