@@ -11,6 +11,44 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// A vector register, as a value that the compiler knows nothing about. So it cannot merge the steps before with those
+/// after. This takes no instruction.
+template <class Register>
+WEFT_INLINE inline Register fenced_register(Register value) noexcept
+{
+#if defined(WEFT_FENCES) && defined(WEFT_X86)
+    asm("" : "+v"(value));
+#elif defined(WEFT_FENCES)
+    asm("" : "+w"(value));
+#endif
+    return value;
+}
+
+// Under -ffast-math, compilers for x86 replace these two instructions with estimates, even in an intrinsic.
+#if defined(WEFT_FENCES) && defined(WEFT_X86)
+template <class Register>
+WEFT_INLINE inline Register divided_floats(Register a, Register b) noexcept
+{
+#if defined(__AVX__)
+    asm("vdivps {%2, %1, %0|%0, %1, %2}" : "=v"(a) : "v"(a), "v"(b));
+#else
+    asm("divps {%1, %0|%0, %1}" : "+x"(a) : "x"(b));
+#endif
+    return a;
+}
+
+template <class Register>
+WEFT_INLINE inline Register rooted_floats(Register x) noexcept
+{
+#if defined(__AVX__)
+    asm("vsqrtps %0, %0" : "+v"(x));
+#else
+    asm("sqrtps %0, %0" : "+x"(x));
+#endif
+    return x;
+}
+#endif
+
 // `wide_index` has room for the product of any two 64-bit integers. The two tests leave the wrapped result in `result`.
 #if defined(WEFT_PORTABLE)
 using wide_index = two_words;

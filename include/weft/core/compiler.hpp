@@ -44,10 +44,34 @@
 #define WEFT_TARGET(features) [[gnu::target(features), gnu::flatten]]
 #endif
 
-#define WEFT_UNROLL(times) WEFT_PRAGMA(GCC unroll times)
-
 #if defined(__clang__)
 #define WEFT_CLANG
+#endif
+
+// clang warns, in the user's own function, of any loop that it was asked to unroll and did not. So it is not asked in
+// builds that put checks or size before speed. They get a pragma that changes nothing, since with none the loops
+// would seem misleadingly indented.
+#if defined(WEFT_CLANG)
+#if defined(__OPTIMIZE_SIZE__) || defined(__NO_INLINE__) || __has_feature(address_sanitizer)                           \
+    || __has_feature(hwaddress_sanitizer) || __has_feature(memory_sanitizer) || __has_feature(thread_sanitizer)        \
+    || __has_feature(undefined_behavior_sanitizer) || __has_feature(coverage_sanitizer)                                \
+    || __has_feature(dataflow_sanitizer)
+#define WEFT_UNROLL(times) WEFT_PRAGMA(clang loop distribute(disable))
+#endif
+#endif
+#if !defined(WEFT_UNROLL)
+#define WEFT_UNROLL(times) WEFT_PRAGMA(GCC unroll times)
+#endif
+
+// Whether -ffast-math, or a part of it, lets the compiler depart from IEEE arithmetic. clang has no macro for most of
+// the parts, so with clang the steps that must stay as written are always fenced.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)                            \
+    || defined(__NO_SIGNED_ZEROS__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#define WEFT_LOOSE_ARITHMETIC
+#endif
+#if (defined(WEFT_LOOSE_ARITHMETIC) || defined(WEFT_CLANG)) && !defined(WEFT_PORTABLE)                                 \
+    && (defined(__x86_64__) || defined(__aarch64__))
+#define WEFT_FENCES
 #endif
 
 // What only g++ needs: to be told that the turns of a loop are independent, and to leave out its false warnings.

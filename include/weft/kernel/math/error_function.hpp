@@ -21,7 +21,7 @@ template <class Values, std::size_t Count>
 WEFT_INLINE inline Values polynomial(const double (&terms)[Count], const Values& x) noexcept
 {
     Values sum(terms[0]);
-    unrolled<Count - 1>([&](std::size_t i) { sum = xsimd::fma(sum, x, Values(terms[i + 1])); });
+    unrolled<Count - 1>([&](std::size_t i) { sum = fma(sum, x, Values(terms[i + 1])); });
     return sum;
 }
 
@@ -29,10 +29,11 @@ WEFT_INLINE inline Values polynomial(const double (&terms)[Count], const Values&
 template <class Values>
 WEFT_INLINE inline Values erf_of_size(const Values& size) noexcept
 {
-    const Values nearer = xsimd::fma(size, polynomial(near_erf_terms, size * size), size);
-    const auto is_far = size > 1;
+    const Values x = at_most(size, 6);
+    const Values gain = polynomial(near_erf_terms, x * x);
+    const Values nearer = has_fma ? fma(x, gain, x) : x * (gain + 1);  // `x * gain` could be flushed to 0
+    const auto is_far = x > 1;
     if (xsimd::none(is_far)) return nearer;
-    const Values x = xsimd::select(size < 6, size, Values(6));
     const Values rest = polynomial(far_erf_terms, (x - 3) / (x + 3)) * plain_exp<double, 1>({-x * x})[0];
     return xsimd::select(is_far, 1 - rest, nearer);
 }

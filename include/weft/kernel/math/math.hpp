@@ -10,16 +10,14 @@ namespace weft::kernel::inline WEFT_ISA
 {
 /// Computes the lanes that are not marked in `right` again.
 template <math_function F, class Result, class T>
-WEFT_NOINLINE batch<T> mended(batch<T> values, batch<T> x, batch<T> y, std::uint64_t right) noexcept
+WEFT_NOINLINE strict_batch<T> with_scalar_fallback(strict_batch<T> values, const T* x, const T* y,
+                                                   std::uint64_t right) noexcept
 {
-    T lanes[3][batch<T>::size];
-    store_at(lanes[0], values);
-    store_at(lanes[1], x);
-    store_at(lanes[2], y);
-    for (std::size_t i = 0; i < batch<T>::size; ++i)
-        if (((right >> i) & 1U) == 0)
-            lanes[0][i] = standard<F>(static_cast<Result>(lanes[1][i]), static_cast<Result>(lanes[2][i]));
-    return load<batch<T>>(lanes[0]);
+    T lanes[strict_batch<T>::size];
+    store_at(lanes, values);
+    for (std::size_t i = 0; i < strict_batch<T>::size; ++i)
+        if (((right >> i) & 1U) == 0) lanes[i] = standard<F>(static_cast<Result>(x[i]), static_cast<Result>(y[i]));
+    return load<strict_batch<T>>(lanes);
 }
 
 /// `count` is a whole number of vectors.
@@ -31,19 +29,28 @@ WEFT_NOINLINE WEFT_FLATTEN void apply_to_vectors(T* out, const T* x, const T* y,
         for (constexpr std::size_t group = tuning::math_vectors; i + index{group} * lanes_of<T> <= count;
              i += index{group} * lanes_of<T>)
         {
-            const auto given =
-                side_by_side<group>([&](std::size_t k) { return load<batch<T>>(x + i + k * batch<T>::size); });
+            const auto given = side_by_side<group>(
+                [&](std::size_t k) { return load<strict_batch<T>>(x + i + k * strict_batch<T>::size); });
             const auto values = F == math_function::exp ? any_exp<T, group>(given) : any_tanh<T, group>(given);
-            unrolled<group>([&](std::size_t k) { store_at(out + i + k * batch<T>::size, values[k]); });
+            unrolled<group>([&](std::size_t k) { store_at(out + i + k * strict_batch<T>::size, values[k]); });
         }
     for (; i < count; i += lanes_of<T>)
     {
         prefetch_line(out + i, tuning::store_lead);
-        const auto first = load<batch<T>>(x + i);
-        const auto second = load<batch<T>>(y + i);
-        auto [values, is_right] = vector_form<F, Result>(first, second);
-        if (!xsimd::all(is_right)) [[unlikely]]
-            values = mended<F, Result>(values, first, second, is_right.mask());
+        auto first = load<strict_batch<T>>(x + i);
+        auto second = load<strict_batch<T>>(y + i);
+        const auto inside = in_domain<F, Result>(first, second);
+        if (!inside.is_full) [[unlikely]]
+        {
+            // Given a constant, clang would compute with the lanes as they were, and choose afterwards.
+            const volatile T hidden = stand_in(F);
+            const strict_batch<T> harmless(+hidden);
+            first = xsimd::select(inside.lanes, first, harmless);
+            second = xsimd::select(inside.lanes, second, harmless);
+        }
+        auto [values, accurate] = vector_form<F, Result>(first, second);
+        if (!inside.is_full || !accurate.is_full) [[unlikely]]
+            values = with_scalar_fallback<F, Result>(values, x + i, y + i, (inside.lanes & accurate.lanes).mask());
         store_at(out + i, values);
     }
 }

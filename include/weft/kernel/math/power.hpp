@@ -9,20 +9,15 @@ namespace weft::kernel::inline WEFT_ISA
 /// A number as the sum of two doubles, the second below the last place of the first.
 struct double_pair
 {
-    batch<double> high;
-    batch<double> low;
+    strict_batch<double> high;
+    strict_batch<double> low;
 };
 
 template <class Values>
 WEFT_INLINE inline double_pair exact_product(const Values& a, const Values& b) noexcept
 {
-    // Halves of 26 bits multiply exactly, whether or not the compiler fuses the steps. Masking splits them.
-    const auto upper = [](const Values& x) {
-        const auto bits = xsimd::bitwise_cast<std::uint64_t>(x) + (std::uint64_t{1} << 26);
-        return xsimd::bitwise_cast<double>(bits & batch<std::uint64_t>(~std::uint64_t{0} << 27));
-    };
-    const Values a_high = upper(a);
-    const Values b_high = upper(b);
+    const Values a_high = shortened<26>(a);
+    const Values b_high = shortened<26>(b);
     return {a_high * b_high, a_high * (b - b_high) + (a - a_high) * b};
 }
 
@@ -31,7 +26,7 @@ template <class Values>
 WEFT_INLINE inline double_pair scaled_logarithm(const Values& x, const Values& y) noexcept
 {
     // x is m * 2^e with m within a factor of sqrt 2 from 1, and log m is 2 atanh s for s = (m - 1) / (m + 1).
-    using words = batch<std::uint64_t>;
+    using words = strict_batch<std::uint64_t>;
     const words root = xsimd::bitwise_cast<std::uint64_t>(Values(0x1.6a09e667f3bcdp-1));
     const words shifter = xsimd::bitwise_cast<std::uint64_t>(Values(0x1p52));
     const words moved = xsimd::bitwise_cast<std::uint64_t>(x) + (xsimd::bitwise_cast<std::uint64_t>(Values(1)) - root);
@@ -44,8 +39,7 @@ WEFT_INLINE inline double_pair scaled_logarithm(const Values& x, const Values& y
 
     const Values z = s * s;
     Values series(2.0 / 23);
-    unrolled<10>(
-        [&](std::size_t i) { series = xsimd::fma(series, z, Values(2.0 / (21 - 2 * static_cast<double>(i)))); });
+    unrolled<10>([&](std::size_t i) { series = fma(series, z, Values(2.0 / (21 - 2 * static_cast<double>(i)))); });
     const Values whole = e * 0x1.62e42feep-1;
     const Values high = whole + 2 * s;
     const Values low = ((whole - high) + 2 * s) + (e * 0x1.a39ef35793c76p-33 + 2 * s_low * (1 + z) + series * z * s);
@@ -53,31 +47,45 @@ WEFT_INLINE inline double_pair scaled_logarithm(const Values& x, const Values& y
     return {product.high, product.low + ((high - (high + low)) + low) * y};
 }
 
-/// Sets `is_right` where the result can be used: elsewhere it may overflow, or has too large an exponent to be
-/// accurate.
-template <class Result, class Values>
-WEFT_INLINE inline Values plain_pow(const Values& x, const Values& y,
-                                    xsimd::batch_bool<double, arch>& is_right) noexcept
+/// `exp(x + tail)`, less than half a unit in the last place off before its last rounding. So a power that a double can
+/// hold comes out exactly.
+template <class Values>
+WEFT_INLINE inline Values precise_exp(const Values& x, const Values& tail) noexcept
 {
-    const Values size = xsimd::abs(x);
-    const auto is_zero = (size == 0) & (y > 0);
-    const Values base = xsimd::select(is_zero, Values(1), size);
+    using split = split_exponential<double, 1>;
+    const split parts({x});
+    const Values r = parts.r[0];
+    const Values lost = fma(parts.minus_k[0], Values(split::low), fma(parts.minus_k[0], Values(split::high), x) - r);
+    const Values head = 1 + r;
+    const Values bend = parts.curve[0] * (r * r);
+    return (head + (bend + fma(tail + lost, head + bend, (1 - head) + r))) * parts.scale[0];
+}
+
+/// For an `x` that is 0 or normal, and a `y` below 2^51 in size. Sets `is_right` where the result can be used:
+/// elsewhere it is not finite, or has too large an exponent to be accurate.
+template <class Result, class Values>
+WEFT_INLINE inline Values plain_pow(const Values& x, const Values& y, strict_mask<double>& is_right) noexcept
+{
+    const auto is_zero = x == 0;
+    const Values base = xsimd::select(is_zero, Values(1), xsimd::abs(x));
+    const auto kept_in_range = [&](const Values& exponent) {
+        is_right = xsimd::abs(exponent) < (sizeof(Result) == 4 ? 700 : 48);
+        return fenced(xsimd::select(is_right, exponent, Values(0)));
+    };
     Values power;
-    Values exponent;
-    if constexpr (sizeof(Result) == 4) power = any_exp<double, 1>({exponent = y * xsimd::log(base)})[0];
+    if constexpr (sizeof(Result) == 4) power = plain_exp<double, 1>({kept_in_range(y * xsimd::log(base))})[0];
     else
     {
         const double_pair parts = scaled_logarithm(base, y);
-        exponent = parts.high + parts.low;
-        power = plain_exp<double, 1>({exponent})[0];
-        power = xsimd::fma(power, (parts.high - exponent) + parts.low, power);
+        const Values exponent = parts.high + parts.low;
+        power = precise_exp(kept_in_range(exponent), (parts.high - exponent) + parts.low);
     }
 
-    const auto is_whole = xsimd::trunc(y) == y;
-    const auto is_odd = is_whole & (xsimd::trunc(y * 0.5) * 2 != y);
-    is_right = (base >= (std::numeric_limits<double>::min)()) & (base <= (std::numeric_limits<double>::max)())
-               & (xsimd::abs(y) < 0x1p51) & (xsimd::abs(exponent) < (sizeof(Result) == 4 ? 700 : 48))
-               & (is_whole | (x >= 0));
-    return xsimd::select(is_zero, Values(0), power) | xsimd::select(is_odd, xsimd::bitofsign(x), Values(0));
+    // Adding the shifter rounds y, and leaves its parity in the last bit.
+    const Values shifted = y + 0x1.8p52;
+    const auto is_whole = shifted - 0x1.8p52 == y;
+    const Values sign_if_odd = x & xsimd::bitwise_cast<double>(xsimd::bitwise_cast<std::uint64_t>(shifted) << 63);
+    is_right = is_right & (is_whole | (x >= 0)) & (~is_zero | (y > 0));
+    return xsimd::select(is_zero, Values(0), power) | xsimd::select(is_whole, sign_if_odd, Values(0));
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -6,6 +6,7 @@
 
 #include <xsimd/xsimd.hpp>
 
+#include "weft/core/builtins.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -68,13 +69,28 @@ WEFT_INLINE inline batch<T, Arch> plus_product(const batch<T, Arch>& a, const ba
         return xsimd::fma(b, c, a);
 }
 
-/// `a / b` of batches or numbers, correctly rounded. On NEON, xsimd only estimates this and the next for floats.
-template <class Value>
-WEFT_INLINE inline Value quotient(const Value& a, const Value& b) noexcept
+/// `x`, which even under -ffast-math is computed as written, and not merged with the steps that use it.
+template <class T, class Arch>
+WEFT_INLINE inline batch<T, Arch> fenced(const batch<T, Arch>& x) noexcept
+{
+    return detail::fenced_register(x.data);
+}
+
+/// `a / b`, correctly rounded. For floats, xsimd only estimates this and the next on NEON, and so does -ffast-math.
+template <class T, class Arch>
+WEFT_INLINE inline batch<T, Arch> quotient(const batch<T, Arch>& a, const batch<T, Arch>& b) noexcept
 {
 #if defined(WEFT_NEON)
-    if constexpr (std::is_same_v<Value, batch<float>>) return vdivq_f32(a, b);
+    if constexpr (std::is_same_v<T, float>) return vdivq_f32(a, fenced(b));
+#elif defined(WEFT_FENCES)
+    if constexpr (std::is_same_v<T, float>) return detail::divided_floats(a.data, b.data);
 #endif
+    return a / fenced(b);
+}
+
+template <class Number>
+WEFT_INLINE inline Number quotient(const Number& a, const Number& b) noexcept
+{
     return a / b;
 }
 
@@ -83,6 +99,8 @@ WEFT_INLINE inline batch<T> square_root(const batch<T>& x) noexcept
 {
 #if defined(WEFT_NEON)
     if constexpr (std::is_same_v<T, float>) return vsqrtq_f32(x);
+#elif defined(WEFT_FENCES)
+    if constexpr (std::is_same_v<T, float>) return detail::rooted_floats(x.data);
 #endif
     return xsimd::sqrt(x);
 }
