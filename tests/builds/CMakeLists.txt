@@ -17,6 +17,22 @@ if(WEFT_BUILD_MATRIX_TESTS)
     weft_add_xtensor_variant(weft_first_by_columns WEFT_FIRST WEFT_BY_COLUMNS)
 endif()
 
+# weft_add_fast_math_variant(NAME FLAG...). The flags also go to the linker, where some have subnormals flushed to 0.
+function(weft_add_fast_math_variant name)
+    weft_add_program(weft_fast_math_${name} HEADER_ONLY fast_math.cpp)
+    target_include_directories(weft_fast_math_${name} PRIVATE ..)
+    target_compile_options(weft_fast_math_${name} PRIVATE ${ARGN})
+    target_link_options(weft_fast_math_${name} PRIVATE ${ARGN})
+    add_test(NAME weft_fast_math_${name} COMMAND weft_fast_math_${name})
+endfunction()
+
+# clang defines no macro for -funsafe-math-optimizations, so weft cannot tell that build from an ordinary one.
+if(WEFT_BUILD_MATRIX_TESTS AND NOT MSVC)
+    weft_add_fast_math_variant(baseline -ffast-math)
+    weft_add_fast_math_variant(unannounced -funsafe-math-optimizations)
+    weft_add_fast_math_variant(native -O3 -ffast-math -march=native)
+endif()
+
 if(NOT weft_is_x86)
     return()
 endif()

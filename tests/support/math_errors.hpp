@@ -34,7 +34,7 @@ void for_each_math_function(const Visit& visit)
 template <class T>
 double error_of(T got, T want)
 {
-    constexpr double wrong = std::numeric_limits<double>::infinity();
+    constexpr double wrong = std::numeric_limits<T>::infinity();
     if (std::isnan(got) || std::isnan(want)) return std::isnan(got) && std::isnan(want) ? 0 : wrong;
     if (std::signbit(got) != std::signbit(want) || std::isinf(got) != std::isinf(want)) return wrong;
     using bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;

@@ -4,7 +4,7 @@
 #include <xtensor/core/xmath.hpp>
 
 #include "support/arguments.hpp"
-#include "support/math_errors.hpp"
+#include "support/math_sweeps.hpp"
 #include "support/stack.hpp"
 #include "unit/checks.hpp"
 
@@ -26,6 +26,42 @@ TEST_CASE("every function is within 4 units in the last place, and the exact one
             CHECK(worst.units <= allowed);
         }
     });
+}
+
+TEST_CASE_TEMPLATE("powers, roots and logarithms are exact where the type can hold them", T, float, double)
+{
+#if !defined(__MINGW32__)
+    CHECK(inexact_results<T>() == "");
+#endif
+    const auto powers = xt::pow(holding<int>({5}, {3, 27, -9, 2, 10}), holding<T>({5}, {1, 2, 3, 11, 2}));
+    CHECK(text_of(weft::eval(xt::cast<int>(powers))) == "[5] 3 729 -729 2048 100");
+}
+
+#if !defined(__MINGW32__)  // whose own library raises them
+TEST_CASE("finite arguments with finite results raise no serious exception")
+{
+    for_each_math_function([]<weft::kernel::math_function F>(const char* name) {
+        INFO(std::string(name));
+        CHECK((spurious_exceptions<float, F>() | spurious_exceptions<double, F>()) == 0);
+    });
+}
+#endif
+
+TEST_CASE_TEMPLATE("conversions between finite numbers and 16-bit floats raise no serious exception", Half,
+                   weft::float16, weft::bfloat16)
+{
+    std::vector<double> given = finite_values<double>();
+    std::erase_if(given, [](double value) { return std::abs(value) > std::numeric_limits<Half>::max(); });
+    const auto doubles = writable_with<double>({std::ssize(given)});
+    const auto singles = writable_with<float>(doubles.extents());
+    const auto halves = writable_with<Half>(doubles.extents());
+    for (std::size_t i = 0; i < given.size(); ++i) doubles(i) = given[i];
+    CHECK(exceptions_of([&] {
+              weft::assign(halves, doubles);
+              weft::assign(singles, halves);
+              weft::assign(halves, singles);
+          })
+          == 0);
 }
 
 namespace
@@ -105,6 +141,40 @@ TEST_CASE("16-bit floats go through float, and integers through double")
 {
     CHECK(text_of(weft::eval(xt::sqrt(holding<weft::float16>({2}, {4, 2.25F})))) == "[2] 2 1.5");
     CHECK(text_of(weft::eval(xt::exp2(holding<int>({2}, {-1, 3})))) == "[2] 0.5 8");
+}
+
+namespace
+{
+/// `formula` of 16-bit floats is `formula` of the same numbers as floats, with a weft view and without.
+template <class Half, class Formula>
+void check_as_floats(const Formula& formula)
+{
+    const xt::xarray<float> singles{-0.375F, 0.0F, 0.75F, 3.0F, 300.0F};
+    const xt::xarray<Half> halves = singles;
+    const auto want = formula(singles);
+    const auto plain = formula(halves);
+    const xt::xarray<double> fused = formula(weft::as_view(halves));
+    for (std::size_t i = 0; i < singles.size(); ++i)
+    {
+        CHECK(static_cast<double>(plain(i)) == static_cast<double>(want(i)));
+        CHECK(fused(i) == doctest::Approx(static_cast<double>(want(i))));
+    }
+}
+}  // namespace
+
+TEST_CASE("xtensor's element-wise functions take 16-bit floats, alone and with other numbers")
+{
+    check_as_floats<weft::bfloat16>([](const auto& x) { return xt::sign(x) + xt::deg2rad(x) + xt::rad2deg(x); });
+    check_as_floats<weft::float16>([](const auto& x) { return xt::pow<5>(x); });
+    check_as_floats<weft::float16>([](const auto& x) {
+        return xt::pow(x, 2) + xt::hypot(x, 2.0) + xt::atan2(1, x) + xt::fmod(x, 2) + xt::remainder(x, 7.0)
+               + xt::fmax(x, 0) + xt::fmin(1.0, x) + xt::fdim(x, 1) + xt::fma(x, 2, 1.0);
+    });
+    check_as_floats<weft::bfloat16>([](const auto& x) {
+        return xt::where(x, x, 9) + xt::maximum(x, weft::float16(1)) + xt::minimum(x, true) + xt::clip(x, 0, 2.5);
+    });
+    const auto x = holding<weft::float16>({2}, {-3, 2});
+    CHECK(text_of(weft::eval(xt::pow(weft::lazy(x), 2) * xt::sign(weft::lazy(x)))) == "[2] -9 4");
 }
 
 TEST_CASE("an expression may have more functions than have buffers")
