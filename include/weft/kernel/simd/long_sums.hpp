@@ -12,10 +12,15 @@ namespace weft::kernel::inline WEFT_ISA
 template <class Value>
 WEFT_INLINE inline Value as_computed(const Value& value) noexcept
 {
-    if constexpr (!WEFT_REORDERS_ARITHMETIC) return value;
+    using number = xsimd::scalar_type_t<Value>;
+    if constexpr (!std::is_floating_point_v<number>) return value;
+#if defined(WEFT_FENCES)
+    else if constexpr (xsimd::is_batch<Value>::value) return detail::fenced_register(value.data);
+    else return detail::fenced_register(value);
+#elif defined(WEFT_LOOSE_ARITHMETIC)
     else if constexpr (xsimd::is_batch<Value>::value)
     {
-        static const volatile typename Value::value_type no_bits = 0;
+        static const volatile number no_bits = 0;
         return value ^ Value(+no_bits);
     }
     else
@@ -23,6 +28,9 @@ WEFT_INLINE inline Value as_computed(const Value& value) noexcept
         const volatile Value stored = value;
         return stored;
     }
+#else
+    else return value;
+#endif
 }
 
 /// Makes `total` the rounded sum of the two, and `recent` its exact error (Dekker's sum). So adding the two gives the
