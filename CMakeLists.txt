@@ -20,14 +20,17 @@ target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_compile_features(weft INTERFACE cxx_std_20)
 target_link_libraries(weft INTERFACE xtensor xsimd)
 
-# Whether -march can name x86's instruction sets.
-set(weft_processor "${CMAKE_SYSTEM_PROCESSOR}")
-if(APPLE AND CMAKE_OSX_ARCHITECTURES)
-    set(weft_processor "${CMAKE_OSX_ARCHITECTURES}")
-endif()
+# Whether -march can name x86's instruction sets. The compiler is asked, since a toolchain file need not say.
 set(weft_is_x86 FALSE)
-if(weft_processor MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
-    set(weft_is_x86 TRUE)
+if(NOT MSVC AND (WEFT_COMPILED OR WEFT_BUILD_TESTS))
+    include(CheckCXXSourceCompiles)
+    block()
+        set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+        check_cxx_source_compiles("#ifndef __x86_64__\n#error\n#endif\n" WEFT_TARGETS_X86_64)
+    endblock()
+    if(WEFT_TARGETS_X86_64)
+        set(weft_is_x86 TRUE)
+    endif()
 endif()
 
 # For the targets built here. On Windows g++ keeps wide vectors on a stack that it has not aligned for them.

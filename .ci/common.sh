@@ -6,6 +6,9 @@ root=$PWD
 cases=$root/../shared/cases
 jobs=${WEFT_JOBS:-$(nproc)}
 
+# The builds of one check share many objects, and a second run shares nearly all.
+if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+
 heading() {
     printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60))
 }

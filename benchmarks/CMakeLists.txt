@@ -2,8 +2,7 @@
 # The targets here hold them to the project's warnings, and give editors and clang-tidy their compile commands.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 weft_add_program(weft_benchmark_extras HEADER_ONLY
-    extras/against_xtensor.cpp extras/heap.cpp extras/jobs.cpp extras/main.cpp extras/strategies.cpp
-    extras/reducing_strategies.cpp extras/walking.cpp
+    extras/against_xtensor.cpp extras/heap.cpp extras/jobs.cpp extras/main.cpp extras/walking.cpp
     compile_time/three_operations.cpp compile_time/weft_included.cpp compile_time/xarray_only.cpp)
 target_link_libraries(weft_benchmark_extras PRIVATE OpenMP::OpenMP_CXX)
 

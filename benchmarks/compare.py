@@ -1,7 +1,6 @@
 """Times weft beside its peers and memcpy in one process, checking every result first."""
 
 import ctypes
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -14,9 +13,9 @@ import torch
 from onnx import helper
 
 import compiler
+from timing import Call, fastest
 from work import DTYPES, Work
 
-Call = Callable[[], Any]
 CPP_PEERS = {"xtensor": [], "eigen": [], "onednn": ["-ldnnl"], "xnnpack": ["-lXNNPACK"]}  # with their libraries
 cv2.setNumThreads(1)
 
@@ -34,6 +33,12 @@ def load_side(name: str, flags: Sequence[str]) -> ctypes.CDLL:
     library = ctypes.CDLL(str(compiler.build(name, sources, ["-shared", "-fPIC", *flags])))
     library.run.restype = ctypes.c_bool
     return library
+
+
+def load_sides(flags: Sequence[str]) -> dict[str, ctypes.CDLL]:
+    """`flags` are weft's."""
+    peers = {name: load_side(name, ["-march=native", *libraries]) for name, libraries in CPP_PEERS.items()}
+    return {**peers, "weft": load_side("weft", flags)}
 
 
 def aligned(array: np.ndarray) -> np.ndarray:
@@ -107,24 +112,8 @@ def check(name: str, work: Work, call: Call, outs: Sequence[np.ndarray], expecte
         np.testing.assert_array_equal(work.locate(outs[1], *work.inputs), expected)
 
 
-def fastest(calls: dict[str, Call], seconds: float) -> dict[str, float]:
-    """Each call's best time over short alternating bursts, so a busy spell on the machine hits all alike."""
-    best = dict.fromkeys(calls, float("inf"))
-    deadline, rounds = time.perf_counter() + seconds, 0
-    while rounds == 0 or time.perf_counter() < deadline:
-        leader = min(t for name, t in best.items() if name not in ("memcpy", "weft"))
-        for name, call in calls.items():
-            if rounds >= 2 and best[name] > 8 * leader and name != "weft":
-                continue
-            burst_end = time.perf_counter() + 0.01
-            while (start := time.perf_counter()) < burst_end:
-                call()
-                best[name] = min(best[name], time.perf_counter() - start)
-        rounds += 1
-    return best
-
-
-def measure(work: Work, sides: dict[str, ctypes.CDLL], seconds: float) -> dict[str, float]:
+def contenders(work: Work, sides: dict[str, ctypes.CDLL]) -> dict[str, Call]:
+    """The call of each library that can do the work, once it has given the right result, and memcpy's."""
     work.inputs = [aligned(x) for x in work.inputs]
     on_jax, on_torch = [jax.numpy.asarray(x) for x in work.inputs], list(map(to_torch, work.inputs))
     jitted = partial(jax.jit(work.jax), *on_jax) if work.jax else None
@@ -148,15 +137,14 @@ def measure(work: Work, sides: dict[str, ctypes.CDLL], seconds: float) -> dict[s
     read = work.bytes_read or sum(x.nbytes for x in work.inputs)
     half = (read + sum(y.nbytes for y in outs)) // 2
     source, target = aligned(np.ones(half, np.uint8)), aligned(np.ones(half, np.uint8))
-    return fastest({**calls, "memcpy": lambda: np.copyto(target, source)}, seconds)
+    return {**calls, "memcpy": lambda: np.copyto(target, source)}
 
 
 def compare(
     workloads: Mapping[str, Callable[[], Work]], only: str, flags: Sequence[str], seconds: float
 ) -> Iterator[tuple[str, dict[str, float]]]:
-    """Yields each chosen workload's name, and the seconds that every library took for it. `flags` are weft's."""
-    sides = {name: load_side(name, ["-march=native", *libraries]) for name, libraries in CPP_PEERS.items()}
-    sides["weft"] = load_side("weft", flags)
+    """Yields each chosen workload's name, and the seconds that every library took for it."""
+    sides = load_sides(flags)
     for name, make in workloads.items():
         if only in name:
-            yield name, measure(make(), sides, seconds)
+            yield name, fastest(contenders(make(), sides), seconds)

@@ -85,10 +85,6 @@ TABLES: dict[str, tuple[str, dict[str, Column]]] = {
             "weft's heap bytes": scaled("heap", 1),
         },
     ),
-    "strategies": (
-        "What each strategy is worth (microseconds)",
-        {"with": scaled("with"), "without": scaled("without"), "without / with": ratio("without", "with")},
-    ),
     "walking": (
         "Walking a dense view (microseconds)",
         {"view": scaled("weft"), "pointer": scaled("pointer"), "view / pointer": ratio("weft", "pointer")},

@@ -1,10 +1,8 @@
 """Runs weft's benchmarks, and writes their results as JSON, Markdown tables and a chart. See README.md."""
 
 import argparse
-import ctypes
 import importlib
 import json
-import os
 import re
 import subprocess
 import sys
@@ -14,21 +12,13 @@ from pathlib import Path
 
 import compiler
 import report
+import timing
 
-EXTRAS = ["pixels", "returning", "small", "strategies", "walking", "threads", "memory", "growth"]
+EXTRAS = ["pixels", "returning", "small", "walking", "threads", "memory", "growth"]
 WORKLOADS = {"standard": "workloads", "other": "other_workloads", "sweep": "sweep"}
 # The comparisons come last because they confine this process, and so its children, to one core.
 PARTS = [*EXTRAS, "compile", *WORKLOADS]
 SECONDS = {"standard": 1.5, "other": 1.0, "sweep": 0.4} | dict.fromkeys(EXTRAS, 0.6)
-
-
-def prepare_for_peers() -> None:
-    """One core, and freed memory kept, so that a peer that allocates pays no page faults."""
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    os.environ.update(OMP_NUM_THREADS="1", JAX_ENABLE_X64="1", JAX_CPU_ENABLE_ASYNC_DISPATCH="0")
-    trim_threshold, mmap_max, arena_max = -1, -4, -8
-    for option, value in ((trim_threshold, 2**31 - 1), (mmap_max, 0), (arena_max, 1)):
-        ctypes.CDLL(None).mallopt(option, value)
 
 
 def measure(part: str, args: argparse.Namespace) -> Iterable[tuple[str, report.Row]]:
@@ -40,7 +30,7 @@ def measure(part: str, args: argparse.Namespace) -> Iterable[tuple[str, report.R
         program = compiler.build("extras", sorted((compiler.HERE / "extras").glob("*.cpp")), ["-fopenmp", *flags])
         lines = subprocess.check_output([program, part, str(seconds), args.only], text=True).splitlines()
         return [json.loads(line) for line in lines]
-    prepare_for_peers()
+    timing.prepare_for_peers()
     from compare import compare  # only now: the peers read their settings as they load
 
     module = importlib.import_module(WORKLOADS[part])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import computing as c
 import operations as o
 from operations import Window
 from work import Work
@@ -72,11 +73,24 @@ class Dice(random.Random):
         yield "window", partial(o.pool_channels_last, [shape[0], *shape[2:], shape[1]], window, self.random() < 1 / 3)
         yield "window", partial(o.patches, *self.image(1_000_000), fold=self.random() < 0.5)
 
+    def computations(self) -> Iterator[tuple[str, partial[Work]]]:
+        """One round of reductions, scans and resizes."""
+        shape, axis = self.along().values()
+        axes = sorted({axis, self.randrange(len(shape))})
+        yield "reduce", partial(c.reduce, self.choice(("sum", "mean", "amax")), shape, axes)
+        shape, axis = self.along(500_000).values()
+        yield "reduce", partial(c.reduce, "argmax", shape, [axis])
+        yield "reduce", partial(c.cumsum, **self.along(500_000))
+        shape = self.image(1_000_000)[0]
+        sizes = [max(round(extent * self.choice((0.4, 0.7, 1.5, 2))), 2) for extent in shape[2:]]
+        yield "resize", partial(c.resize, shape, sizes, 2, self.choice(("linear", "linear", "cubic")))
+
 
 def workloads(seed: int) -> dict[str, Callable[[], Work]]:
     dice = Dice(seed)
     return {
         f"{family}/{call.func.__name__} {' '.join(map(str, (*call.args, *call.keywords.values())))}": call
+        for one_round in (dice.calls, dice.computations)
         for _ in range(ROUNDS)
-        for family, call in dice.calls()
+        for family, call in one_round()
     }

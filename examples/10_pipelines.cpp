@@ -23,7 +23,7 @@ void the_same_calls_in_one_pass()
     const Floats bias = numbered({16, 1, 1});
     const weft::pool_options halve{.kernel_shape = {2, 2}, .strides = {2, 2}};
 
-    const Pipeline pooled = weft::max_pool(xt::maximum(weft::lazy(x) + bias, 0.0F), halve);
+    const Pipeline pooled = weft::max_pool(xt::maximum(weft::lazy(x) + weft::lazy(bias), 0.0F), halve);
     check(pooled.extents() == weft::dims{1, 16, 128, 128}, "the shape is known, and nothing is computed yet");
 
     const Floats result = pooled;
@@ -61,11 +61,11 @@ void some_stages_are_stored()
     check(mentions(weft::explain(integral), "stored whole"), "explain says what is stored, and why");
 }
 
-// A pipeline borrows the arrays that have a name, and reads them when it runs. The destination may be one of them.
+// weft::lazy borrows an array that has a name, and reads it when the pipeline runs. The destination may be one of them.
 void it_reads_its_inputs_when_it_runs()
 {
     Floats x{1, 2, 3};
-    const Pipeline mixed = weft::roll(weft::lazy(x), 1, 0) + x;
+    const Pipeline mixed = weft::roll(weft::lazy(x), 1, 0) + weft::lazy(x);
     x(0) = 10;
     weft::assign(x, mixed);
     check(x == Floats{13, 12, 5}, "the result is as if every input had been read first");

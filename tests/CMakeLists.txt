@@ -14,6 +14,20 @@ function(weft_add_test name)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# A test runs the widest compiled kernels that the processor has. These run the narrower ones, or are skipped.
+function(weft_test_narrower_sets name)
+    if(NOT WEFT_COMPILED OR NOT weft_is_x86)
+        return()
+    endif()
+    add_test(NAME ${name}_sse2 COMMAND ${name})
+    set_tests_properties(${name}_sse2 PROPERTIES ENVIRONMENT WEFT_ISA=sse2)
+    set_tests_properties(${name} ${name}_sse2 PROPERTIES COST 20)  # the longest start first
+    if(LINUX)
+        add_test(NAME ${name}_avx2 COMMAND sh -c "grep -qw avx512bw /proc/cpuinfo || exit 77; \"$0\"" $<TARGET_FILE:${name}>)
+        set_tests_properties(${name}_avx2 PROPERTIES ENVIRONMENT WEFT_ISA=avx2 SKIP_RETURN_CODE 77 COST 20)
+    endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 
 # These need g++'s options, or a 128-bit integer for their references.

@@ -75,7 +75,6 @@ try
         {"pixels", measure_pixels},
         {"returning", for_each_workload<returning_forms>},
         {"small", measure_small},
-        {"strategies", measure_strategies},
         {"walking", measure_walking},
         {"threads", for_each_workload<two_threads>},
         {"memory", for_each_workload<extra_memory>},

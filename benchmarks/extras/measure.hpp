@@ -75,5 +75,4 @@ std::size_t peak_heap_bytes(const Call& call);
 
 void measure_pixels(const Settings& settings);
 void measure_small(const Settings& settings);
-void measure_strategies(const Settings& settings);
 void measure_walking(const Settings& settings);

@@ -2,6 +2,8 @@
 #include <complex>
 #include <vector>
 
+#include <weft/kernel/steering.hpp>
+
 #include "weft_side.hpp"
 
 namespace
@@ -97,6 +99,9 @@ bool compute(std::string_view op, std::span<const Tensor> t, const Ints* a)
     return true;
 }
 }  // namespace
+
+// For strategies.py.
+extern "C" void steer(weft::kernel::steering* steering) { weft::kernel::current_steering = steering; }
 
 bool run(const char* name, const Tensor* t, std::size_t count, const Ints* a)
 {

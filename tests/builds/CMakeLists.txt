@@ -75,6 +75,9 @@ if(WEFT_COMPILED)
     weft_add_program(weft_any_processor mixed_flags.cpp)
     weft_add_flags_test(weft_compiled_on_nehalem weft_any_processor Nehalem sse2)
     weft_add_flags_test(weft_compiled_on_haswell weft_any_processor Haswell avx2)
+    foreach(feature f16c abm movbe)
+        weft_add_flags_test(weft_compiled_without_${feature} weft_any_processor Haswell,-${feature} sse2)
+    endforeach()
 
     add_test(NAME weft_isa_lowers_the_choice COMMAND weft_any_processor)
     set_tests_properties(weft_isa_lowers_the_choice PROPERTIES ENVIRONMENT "WEFT_ISA= SSE2"
@@ -89,4 +92,21 @@ if(WEFT_COMPILED AND LINUX)
     add_test(NAME weft_compiled_shares_no_code
              COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:weft_compiled>"
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/own_symbols.cmake)
+
+    weft_add_program(weft_small_program small_program.cpp)
+    target_link_options(weft_small_program PRIVATE -s)
+    add_test(NAME weft_program_links_only_its_kernels
+             COMMAND sh -c "\"$0\" && test $(stat -c %s \"$0\") -le 1000000" $<TARGET_FILE:weft_small_program>)
+
+    weft_add_program(weft_plugin OBJECT THIN plugin.cpp)
+    set_target_properties(weft_plugin PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+    foreach(copy first second)
+        add_library(weft_${copy}_plugin MODULE)
+        target_link_libraries(weft_${copy}_plugin PRIVATE weft_plugin)
+    endforeach()
+    weft_add_program(weft_plugin_host HEADER_ONLY UNOPTIMISED plugin_host.cpp)
+    set_target_properties(weft_plugin_host PROPERTIES ENABLE_EXPORTS ON)
+    target_link_libraries(weft_plugin_host PRIVATE ${CMAKE_DL_LIBS})
+    add_test(NAME weft_two_plugins
+             COMMAND weft_plugin_host $<TARGET_FILE:weft_first_plugin> $<TARGET_FILE:weft_second_plugin>)
 endif()

@@ -1,7 +1,7 @@
 # Fails if one of the library's OBJECTS for a wider instruction set defines a function that another file could define too.
 cmake_minimum_required(VERSION 3.25)
 
-list(FILTER OBJECTS EXCLUDE REGEX "/(baseline|choice)[.]cpp")
+list(FILTER OBJECTS EXCLUDE REGEX "(_baseline|/choice)[.]cpp")
 if(NOT OBJECTS)
     message(FATAL_ERROR "The library has no object for a wider instruction set.")
 endif()
@@ -15,7 +15,7 @@ foreach(object IN LISTS OBJECTS)
     endif()
 
     # clang's call of std::terminate is the same for every processor.
-    list(FILTER functions EXCLUDE REGEX "library_avx|weft_xsimd_|add_[a-z0-9]+_kernels|__clang_call_terminate")
+    list(FILTER functions EXCLUDE REGEX "library_avx|weft_xsimd_|compiled_entry|__clang_call_terminate")
     if(functions)
         message(FATAL_ERROR "${object} shares these functions: ${functions}")
     endif()

@@ -25,8 +25,8 @@ if(TARGET TBB::tbb AND LINUX) # likewise
     target_link_options(weft_headers PRIVATE LINKER:--allow-shlib-undefined)
 endif()
 
-# calls.hpp gives the kernels' names another meaning, so only a file with WEFT_COMPILED can include it.
-set(calls weft/kernel/compiled/calls.hpp)
+# Only a file with WEFT_COMPILED, or the library, can include these.
+list(FILTER headers EXCLUDE REGEX "/compiled/(calling|choice|defining)")
 
 # Every header compiles alone, and links with the other files that include it. That takes minutes, so it is optional.
 foreach(header IN LISTS headers)
@@ -40,17 +40,46 @@ foreach(header IN LISTS headers)
     list(APPEND foreign_includes ${includes})
 endforeach()
 
+# Each header that the manual offers in place of weft.hpp is enough for a program.
+function(weft_add_single_header header call)
+    if(WEFT_BUILD_MATRIX_TESTS)
+        configure_file(single_header.cpp.in single_${header}.cpp @ONLY)
+        weft_add_program(weft_single_${header} HEADER_ONLY UNOPTIMISED ${CMAKE_CURRENT_BINARY_DIR}/single_${header}.cpp)
+        add_test(NAME weft_single_${header} COMMAND weft_single_${header})
+    endif()
+endfunction()
+weft_add_single_header(adaptive_pool "adaptive_max_pool(x, {1})")
+weft_add_single_header(broadcast "broadcast(x, {2, 1, 2})")
+weft_add_single_header(compress "compress(x, xt::xarray<bool>{true, true}, 2)")
+weft_add_single_header(concatenate "concatenate(std::vector{x, x}, 0)")
+weft_add_single_header(cumsum "cumsum(x, 2)")
+weft_add_single_header(depth "depth_to_space(weft::wrap(values, {1, 2, 1, 1}), 1)")
+weft_add_single_header(dynamic_slice "dynamic_slice(x, {0, 0, 0}, {1, 1, 1})")
+weft_add_single_header(gather "take(x, xt::xarray<int>{1}, 2)")
+weft_add_single_header(nonzero "nonzero(x) + 7")
+weft_add_single_header(pad "pad(x, {.low = {0, 0, 0}, .high = {0, 0, 1}})")
+weft_add_single_header(patches "im2col(x, {.block_shape = {1}})")
+weft_add_single_header(permute "transpose(x)")
+weft_add_single_header(pool "max_pool(x, {.kernel_shape = {2}})")
+weft_add_single_header(reduce "amax(x)")
+weft_add_single_header(repeat "repeat(x, 2, 2)")
+weft_add_single_header(reshape "flatten(x)")
+weft_add_single_header(resize "resize(x, {.sizes = {1, 1, 4}})")
+weft_add_single_header(roll "roll(x, 1, 2)")
+weft_add_single_header(scatter "put(x, xt::xarray<int>{1, 0}, x, 2)")
+weft_add_single_header(slice "select(x, 0, 0)")
+weft_add_single_header(top_k "top_k(x, 1, 2).values")
+weft_add_single_header(unpool "max_unpool(x, xt::xarray<int>{{{0, 1}}}, {.kernel_shape = {1}})")
+
 # Every header compiles after windows.h's macros.
 list(REMOVE_DUPLICATES foreign_includes)
 list(FILTER foreign_includes EXCLUDE REGEX "<sys/")
 list(JOIN foreign_includes "\n" foreign_includes)
-list(REMOVE_ITEM headers ${calls})
 list(TRANSFORM headers REPLACE ".+" "#include <\\0>")
 list(JOIN headers "\n" weft_includes)
 configure_file(windows_macros.cpp.in header_only.cpp @ONLY)
 configure_file(windows_macros.cpp.in linked.cpp @ONLY)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/linked.cpp ${CMAKE_CURRENT_BINARY_DIR}/${calls}.cpp
-                            PROPERTIES COMPILE_DEFINITIONS WEFT_COMPILED)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/linked.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_COMPILED)
 target_sources(weft_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/header_only.cpp ${CMAKE_CURRENT_BINARY_DIR}/linked.cpp)
 
 add_test(NAME weft_header_rules COMMAND ${CMAKE_COMMAND} -DROOT=${include_dir}/weft -P ${CMAKE_CURRENT_LIST_DIR}/rules.cmake)

@@ -1,6 +1,7 @@
 # With no misuse turned on the file must compile, so that each test fails for its own reason.
 add_library(weft_misuse OBJECT misuse.cpp)
 target_link_libraries(weft_misuse PRIVATE weft::weft)
+target_compile_definitions(weft_misuse PRIVATE WEFT_COMPILED) # nothing is linked, so the kernels need not be read
 
 # Some misuse is only a warning.
 set(warnings -Werror=unused-result)
@@ -9,7 +10,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 target_compile_options(weft_misuse PRIVATE ${warnings} -O0)
 
-set(compile ${CMAKE_CXX_COMPILER} -std=c++${CMAKE_CXX_STANDARD} ${warnings}
+set(compile ${CMAKE_CXX_COMPILER} -std=c++${CMAKE_CXX_STANDARD} -DWEFT_COMPILED ${warnings}
             "-I$<JOIN:$<TARGET_PROPERTY:weft_misuse,INCLUDE_DIRECTORIES>,;-I>")
 
 # The tests share a precompiled weft.hpp. g++ and clang both look for it beside the file that -include names.

@@ -46,8 +46,8 @@ TEST_CASE("0.1.0: a view's memory")
     static_assert(std::same_as<decltype(weft::flip(std::as_const(x))), weft::view<const float>>);
     static_assert(std::same_as<decltype(weft::broadcast(x, {2, 3})), weft::view<const float>>);
     static_assert(std::same_as<decltype(weft::sliding_windows(x, {0}, {1})), weft::view<const float>>);
-    static_assert(std::same_as<decltype(weft::split(x, 2, 0)), std::vector<weft::view<float>>>);
-    static_assert(std::same_as<decltype(weft::unstack(x, 0)), std::vector<weft::view<float>>>);
+    static_assert(std::derived_from<decltype(weft::split(x, 2, 0)), std::vector<weft::view<float>>>);
+    static_assert(std::derived_from<decltype(weft::unstack(x, 0)), std::vector<weft::view<float>>>);
 }
 
 TEST_CASE("0.1.0: what writes")

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include <weft/infer/pool.hpp>
-#include <weft/kernel/kernels.hpp>
+#include <weft/kernel/map.hpp>
+#include <weft/kernel/pool.hpp>
 
 #include "strategies/forcing.hpp"
 
@@ -27,18 +28,17 @@ void subtract_rows(const kernel::operand_rows* given, i64 rows, i64 length)
         }
 }
 
-std::optional<kernel::map_strategy> try_map(trial& t, kernel::steering<kernel::map_strategy> steer)
+bool try_map(trial& t, kernel::map_strategy strategy)
 {
     const element& type = element_of<float>;
     const dims shape = t.shape(t.rank(0, 4), type);
-    if (count_of(shape) == 0) return {};
+    if (count_of(shape) == 0) return false;
     const placed a = lone_input(t, type, shape, content::whole);
     const placed b = lone_input(t, type, shape, content::whole);
     const placed out = lone_output(t, type, shape);
     kernel::strided boxes[] = {box_of(out), box_of(a), box_of(b)};
     kernel::simplify(boxes);
-    const kernel::scratch memory(kernel::staged_pass::bytes_for(boxes, subtracted_block, true));
-    const auto ran = kernel::map_here(boxes, {&subtract_rows, subtracted_block}, memory.data(), steer);
+    const bool ran = forced(strategy, [&] { kernel::map(std::span(boxes), {&subtract_rows, subtracted_block}); });
 
     tensor want = b.read();
     const tensor first = a.read();
@@ -55,7 +55,7 @@ enum class pool_kind : std::uint8_t
 };
 
 template <pool_kind Kind, class T = float>
-std::optional<kernel::pool_strategy> try_pool(trial& t, kernel::steering<kernel::pool_strategy> steer)
+bool try_pool(trial& t, kernel::pool_strategy strategy)
 {
     const element& type = element_of<T>;
     const dims image = random_image(t, type);
@@ -68,25 +68,29 @@ std::optional<kernel::pool_strategy> try_pool(trial& t, kernel::steering<kernel:
                    .pads = t.list(2 * axes, 0, side / 2)};
     }
     const weft::result<dims> shape = weft::infer::max_pool(image, options);
-    if (!shape || count_of(*shape) == 0 || count_of(*shape) * count_of(options.kernel_shape) > 200000) return {};
+    if (!shape || count_of(*shape) == 0 || count_of(*shape) * count_of(options.kernel_shape) > 200000) return false;
     const placed x = lone_input(t, type, image, Kind == pool_kind::average ? content::whole : content::extremes);
     const placed out = lone_output(t, type, *shape);
     weft::detail::checker check{"pool"};
     const auto windows = weft::detail::pooled(check, image, options).windows;
-    kernel::pool_strategy ran{};
+    bool ran = false;
     if constexpr (Kind == pool_kind::average)
     {
-        ran = kernel::average_pool_by<T>(steer, box_of(out), box_of(x), windows, options.count_include_pad);
+        ran = forced(strategy,
+                     [&] { kernel::average_pool<T>(box_of(out), box_of(x), windows, options.count_include_pad); });
         t.check_equal(out.read(), reference::average_pool(x.read(), options), match::rounding);
         return ran;
     }
     const auto [values, places] = reference::max_pool(x.read(), options);
-    if constexpr (Kind == pool_kind::maximum) ran = kernel::max_pool_by<T>(steer, box_of(out), box_of(x), windows);
+    if constexpr (Kind == pool_kind::maximum)
+        ran = forced(strategy, [&] { kernel::max_pool<T>(box_of(out), box_of(x), windows); });
     else
     {
         const placed indices = lone_output(t, element_of<i64>, *shape);
-        ran = kernel::max_pool_with_indices_by<T>(steer, box_of(out), box_of(indices), box_of(x), windows,
-                                                  weft::detail::index_strides(image, options.storage_order));
+        ran = forced(strategy, [&] {
+            kernel::max_pool_with_indices<T>(box_of(out), box_of(indices), box_of(x), windows,
+                                             weft::detail::index_strides(image, options.storage_order));
+        });
         t.check_equal(indices.read(), places);
     }
     t.check_equal(out.read(), values, match::values);
@@ -129,10 +133,10 @@ TEST_CASE("no way to pool drifts over a long window")
             for (const i64 extent : shape) box.axes.push_back({extent, 0});
             return box.packed(first, sizeof(float));
         };
-        CHECK(kernel::average_pool_by<float>(kernel::steering<kernel::pool_strategy>::only(strategy),
-                                             packed(means.data(), pool.shape), packed(tenths.data(), image),
-                                             pool.windows, false)
-              == strategy);
+        CHECK(forced(strategy, [&] {
+            kernel::average_pool<float>(packed(means.data(), pool.shape), packed(tenths.data(), image), pool.windows,
+                                        false);
+        }));
         CHECK(std::ranges::all_of(means, [](float mean) { return std::abs(mean / 0.1F - 1) < 2e-6F; }));
     };
     for (const auto strategy : {window_by_window, across_planes, turned_rows, padded_rows})

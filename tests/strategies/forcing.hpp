@@ -1,13 +1,12 @@
 // Forcing each of a family's strategies on random inputs, however small.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include <doctest/doctest.h>
-#include <weft/kernel/box/steering.hpp>
-#include <weft/kernel/box/strided.hpp>
+#include <weft/kernel/copy.hpp>
+#include <weft/kernel/steering.hpp>
 
 #include "support/arguments.hpp"
 #include "support/exceptions.hpp"
@@ -21,6 +20,7 @@ inline kernel::strided box_of(const strided& x)
 {
     const i64 width = to_i64(x.type->width);
     kernel::strided box(x.origin, width);
+    box.narrow_kernels = kernel::narrow_kernels_for<std::byte>();
     for (std::size_t axis = 0; axis < x.rank(); ++axis)
         box.axes.push_back({x.shape[axis], x.shape[axis] > 1 ? x.strides[axis] * width : 0});
     return box;
@@ -39,9 +39,25 @@ inline placed lone_input(trial& t, const element& type, const dims& shape, conte
     return x;
 }
 
-/// Makes one random call and checks it. Returns the strategy that ran, or nothing if the arguments made no job.
+/// Whether the kernels have a byte shuffle by table, and masked loads and stores.
+inline bool has_byte_shuffle() { return weft::instruction_set() != "sse2" && weft::instruction_set() != "portable"; }
+inline bool has_masks() { return weft::instruction_set() == "avx512" || weft::instruction_set() == "avx512vbmi"; }
+
+/// Calls `call` with a strategy forced, and returns whether that ran.
+template <class Strategy, class Call>
+bool forced(Strategy strategy, const Call& call)
+{
+    static kernel::steering steer;
+    steer = {kernel::steering::rule::only, static_cast<std::uint8_t>(strategy)};
+    kernel::current_steering = &steer;
+    call();
+    kernel::current_steering = nullptr;
+    return steer.taken[steer.named];
+}
+
+/// Makes one random call and checks it. Returns whether the strategy ran.
 template <class Strategy>
-using attempt = std::optional<Strategy> (*)(trial&, kernel::steering<Strategy>);
+using attempt = bool (*)(trial&, Strategy);
 
 /// Each strategy must be right on every input that it takes, and must take `wanted` within `most` trials.
 template <class Strategy>
@@ -59,9 +75,7 @@ void force_each(const std::vector<Strategy>& strategies, attempt<Strategy> run, 
             trial t(source, {.bytes = 8192, .finite = finite}, outcome);
             try
             {
-                const auto call = [&] {
-                    taken += run(t, kernel::steering<Strategy>::only(strategy)) == strategy ? 1 : 0;
-                };
+                const auto call = [&] { taken += run(t, strategy) ? 1 : 0; };
                 if (finite) t.check_that(!raises_exception(call), "a floating-point exception was raised");
                 else call();
             }

@@ -1,7 +1,9 @@
 // The strategies of reduce/, rank/ and scan/.
 #include <algorithm>
 
-#include <weft/kernel/kernels.hpp>
+#include <weft/kernel/rank.hpp>
+#include <weft/kernel/reduce.hpp>
+#include <weft/kernel/scan.hpp>
 
 #include "strategies/forcing.hpp"
 
@@ -17,7 +19,7 @@ dims filled_shape(trial& t, const element& type)
 }
 
 template <class T, kernel::reduction Kind>
-std::optional<kernel::reduce_strategy> try_reduction(trial& t, kernel::steering<kernel::reduce_strategy> steer)
+bool try_reduction(trial& t, kernel::reduce_strategy strategy)
 {
     using enum kernel::reduction;
     const element& type = element_of<T>;
@@ -30,13 +32,14 @@ std::optional<kernel::reduce_strategy> try_reduction(trial& t, kernel::steering<
                             : reference::expand_dims(reference::best_place(x.read(), axes[0], tie, true), axes);
     const placed out = lone_output(t, *want.type, want.shape);
     kernel::strided from = box_of(x);
-    const auto ran = kernel::reduce_by<T, Kind>(steer, box_of(out), {{&from, 1}, nullptr, from.width}, tie);
+    const bool ran =
+        forced(strategy, [&] { kernel::reduce<T, Kind>(box_of(out), {{&from, 1}, nullptr, from.width}, tie); });
     t.check_equal(out.read(), want, match::values);
     return ran;
 }
 
 template <class T>
-std::optional<kernel::rank_strategy> try_top_k(trial& t, kernel::steering<kernel::rank_strategy> steer)
+bool try_top_k(trial& t, kernel::rank_strategy strategy)
 {
     const element& type = element_of<T>;
     const content kind = t.among({content::bits, content::whole, content::extremes, content::lowest});
@@ -48,15 +51,16 @@ std::optional<kernel::rank_strategy> try_top_k(trial& t, kernel::steering<kernel
     const placed values = lone_output(t, type, values_wanted.shape);
     const placed indices = lone_output(t, element_of<i64>, values_wanted.shape);
     kernel::strided from = box_of(x);
-    const auto ran =
-        kernel::top_k_by<T>(steer, box_of(values), box_of(indices), {{&from, 1}, nullptr, from.width}, axis, greatest);
+    const bool ran = forced(strategy, [&] {
+        kernel::top_k<T>(box_of(values), box_of(indices), {{&from, 1}, nullptr, from.width}, axis, greatest);
+    });
     t.check_equal(indices.read(), indices_wanted);
     t.check_equal(values.read(), values_wanted);
     return ran;
 }
 
 template <class T>
-std::optional<kernel::cumsum_strategy> try_cumsum(trial& t, kernel::steering<kernel::cumsum_strategy> steer)
+bool try_cumsum(trial& t, kernel::cumsum_strategy strategy)
 {
     const element& type = element_of<T>;
     const placed x = lone_input(t, type, filled_shape(t, type), content::whole);
@@ -64,7 +68,8 @@ std::optional<kernel::cumsum_strategy> try_cumsum(trial& t, kernel::steering<ker
     const weft::cumsum_options options{t.one_in(2), t.one_in(2)};
     const placed out = lone_output(t, type, x.shape);
     kernel::strided from = box_of(x);
-    const auto ran = kernel::cumsum_by<T>(steer, box_of(out), {{&from, 1}, nullptr, from.width}, axis, options);
+    const bool ran =
+        forced(strategy, [&] { kernel::cumsum<T>(box_of(out), {{&from, 1}, nullptr, from.width}, axis, options); });
     t.check_equal(out.read(), reference::cumsum(x.read(), to_i64(axis), options), match::values);
     return ran;
 }

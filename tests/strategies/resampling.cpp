@@ -1,6 +1,6 @@
 // The strategies of resize/.
 #include <weft/infer/resize.hpp>
-#include <weft/kernel/kernels.hpp>
+#include <weft/kernel/resize.hpp>
 
 #include "strategies/forcing.hpp"
 
@@ -10,9 +10,19 @@ namespace
 {
 using weft::detail::resize_filter;
 
+template <class T>
+kernel::resampling* kernel_for(resize_filter filter)
+{
+    if (filter == resize_filter::nearest) return kernel::resize_nearest<>;
+    if (filter == resize_filter::maximum) return kernel::adaptive_max_pool<T>;
+    if constexpr (std::is_floating_point_v<T>)
+        if (filter == resize_filter::mean) return kernel::adaptive_average_pool<T>;
+    return kernel::interpolate<T>;
+}
+
 /// An interleaved image, whose rows shrink or grow.
 template <class T, resize_filter Filter>
-std::optional<kernel::resize_strategy> try_resampling(trial& t, kernel::steering<kernel::resize_strategy> steer)
+bool try_resampling(trial& t, kernel::resize_strategy strategy)
 {
     using enum resize_filter;
     const element& type = element_of<T>;
@@ -41,24 +51,9 @@ std::optional<kernel::resize_strategy> try_resampling(trial& t, kernel::steering
     }();
 
     const placed out(type, want.shape, dense_strides(want.shape, {0, 2, 3, 1}), fence::after);
-    const auto ran = [&] {
-        if constexpr (Filter == nearest) return kernel::resize_nearest_by<>;
-        else if constexpr (Filter == mean) return kernel::adaptive_average_pool_by<T>;
-        else if constexpr (Filter == maximum) return kernel::adaptive_max_pool_by<T>;
-        else return kernel::interpolate_by<T>;
-    }()(steer, box_of(out), box_of(x), geometry);
+    const bool ran = forced(strategy, [&] { kernel_for<T>(Filter)(box_of(out), box_of(x), geometry); });
     t.check_equal(out.read(), want, Filter == nearest || Filter == maximum ? match::values : match::resampling);
     return ran;
-}
-
-template <class T>
-auto kernel_for(resize_filter filter)
-{
-    if (filter == resize_filter::nearest) return kernel::resize_nearest_by<>;
-    if (filter == resize_filter::maximum) return kernel::adaptive_max_pool_by<T>;
-    if constexpr (std::is_floating_point_v<T>)
-        if (filter == resize_filter::mean) return kernel::adaptive_average_pool_by<T>;
-    return kernel::interpolate_by<T>;
 }
 
 /// Any filter, on some of the last three axes. Every output lies inside the input.
@@ -95,7 +90,7 @@ weft::detail::resize_geometry random_geometry(trial& t, const dims& shape, bool 
 /// A random box of the outputs, cut in two steps, from a copy of the inputs that it reaches. Each has its own layout,
 /// but that an image's boxes are interleaved.
 template <class T, bool IsImage = false>
-std::optional<kernel::resize_strategy> try_box(trial& t, kernel::steering<kernel::resize_strategy> steer)
+bool try_box(trial& t, kernel::resize_strategy strategy)
 {
     const element& type = element_of<T>;
     const dims shape{t.between(1, 2), t.among<i64>({1, 3, 4, 35}), t.between(1, 20), t.between(1, 70)};
@@ -110,11 +105,11 @@ std::optional<kernel::resize_strategy> try_box(trial& t, kernel::steering<kernel
     if (!changes
         || (IsImage
             && (geometry.method.filter != resize_filter::linear || result[1] != shape[1] || result[2] >= shape[2])))
-        return {};
+        return false;
     const auto run = kernel_for<T>(geometry.method.filter);
     const placed x = lone_input(t, type, shape, type.is_integer ? content::bits : content::whole);
     const placed whole = lone_output(t, type, result);
-    run({}, box_of(whole), box_of(x), geometry);
+    run(box_of(whole), box_of(x), geometry);
 
     tensor inputs = x.read();
     tensor want = whole.read();
@@ -151,13 +146,13 @@ std::optional<kernel::resize_strategy> try_box(trial& t, kernel::steering<kernel
     const placed from = place(inputs.shape);
     from.write(inputs);
     const placed to = place(want.shape);
-    const auto ran = run(steer, box_of(to), box_of(from), geometry);
+    const bool ran = forced(strategy, [&] { run(box_of(to), box_of(from), geometry); });
 
     // Bytes round differently where a test keeps them from fixed point.
     using enum kernel::resize_strategy;
     const bool is_unfixed = sizeof(T) == 1 && weft::detail::resize_axis(geometry.method, geometry.axes[0]).has_weights()
-                            && !steer.picks(fixed_point_tiles) && !steer.picks(tabled_windows)
-                            && !steer.picks(shuffled_tiles) && !steer.picks(bilinear_rows);
+                            && strategy != fixed_point_tiles && strategy != tabled_windows && strategy != shuffled_tiles
+                            && strategy != bilinear_rows;
     t.check_equal(to.read(), want, type.is_integer && !is_unfixed ? match::values : match::resampling);
     return ran;
 }
@@ -181,7 +176,7 @@ TEST_CASE("a box of a resize has the values of the whole, in any layout and by a
     force_each({element_by_element, tiles}, try_box<float>, 60);
     force_each_on_finite({tabled_windows, tiles, fixed_point_tiles}, try_box<std::uint8_t>);
     force_each_on_finite({element_by_element, tiles}, try_box<float>);
-    if (!kernel::byte_shuffle::moves_bytes) return;
+    if (!has_masks()) return;
     force_each_on_finite({shuffled_tiles}, try_box<std::int16_t>);
     force_each_on_finite({shuffled_tiles}, try_box<float>);
     force_each_on_finite({bilinear_rows}, try_box<double, true>);
@@ -202,10 +197,9 @@ TEST_CASE("every strategy of resizing matches the definition")
     force_each({element_by_element, tabled_windows, tiles, fixed_point_tiles}, try_resampling<uint8_t, linear>, 40);
     force_each({fixed_point_tiles}, try_resampling<uint8_t, cubic>, 40);
     force_each({picked_rows}, try_resampling<uint8_t, nearest>, 40);
-    force_each({whole_axes}, try_resampling<float, mean>, 10);
-    force_each({whole_axes}, try_resampling<uint8_t, maximum>, 10);
-    if (!kernel::byte_shuffle::moves_bytes) return;
+    if (!has_byte_shuffle()) return;
     force_each({shuffled_rows}, try_resampling<uint8_t, nearest>, 20);
+    if (!has_masks()) return;
     force_each({shuffled_tiles, bilinear_rows}, try_resampling<uint8_t, linear>, 40);
     force_each({bilinear_rows}, try_resampling<float, linear>, 40);
     force_each({shuffled_tiles}, try_resampling<float, cubic>, 40);

@@ -108,7 +108,8 @@ void resize_nearest(trial& t)
     const element& type = picked_types::pick(t);
     const placed x = t.input("x", type, t.shape(t.rank(0, 4), type));
     weft::resize_options options = random_resize(t, x.shape, weft::resize_mode::nearest);
-    options.extrapolation_value = type.store == nullptr ? 0 : t.option("extrapolation_value", {0, 7, -300});
+    options.extrapolation_value =
+        type.store == nullptr ? 0 : t.option("extrapolation_value", {0, 7, type.is_integer ? 100 : -300});
     check_resize<picked_types>(t, x, options, match::bits);
 }
 
@@ -119,7 +120,7 @@ void resize_interpolating(trial& t)
     const dims shape = t.shape(t.rank(0, 4), type);
     weft::resize_options options =
         random_resize(t, shape, t.among({weft::resize_mode::linear, weft::resize_mode::cubic}));
-    options.extrapolation_value = t.option("extrapolation_value", {0, 7, -300});
+    options.extrapolation_value = t.option("extrapolation_value", {0, 7, type.is_integer ? 100 : -300});
 
     // Elsewhere, rounding decides whether an infinity's weight is 0.
     const bool has_exact_weights =

@@ -96,7 +96,7 @@ void max_unpool(trial& t)
     const weft::result<dims> pooled = weft::infer::max_pool(image, options);
     const bool small = pooled && is_countable(*pooled) && count_of(*pooled) <= 8 * count_of(image) + 100;
     const placed values = t.input("values", type, small ? *pooled : image);
-    const dims output_shape = t.argument("output_shape", t.one_in(2) ? image : dims{});
+    const dims output_shape = t.argument("output_shape", t.one_in(6) ? dims{} : image);
     const weft::result<dims> rule = weft::infer::max_unpool(values.shape, values.shape, options, output_shape);
     const i64 places = rule ? static_cast<i64>(std::min<wide>(count_of(*rule), most_elements)) : 1;
     const placed indices = t.indices(element_of<i64>, t.spoiled_shape(values.shape), {places}, 0, t.one_in(8), false);

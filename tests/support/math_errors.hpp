@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <weft/kernel/kernels.hpp>
+#include <weft/kernel/math.hpp>
 #include <weft/kernel/math/standard.hpp>
 
 namespace support

@@ -268,6 +268,13 @@ tensor max_unpool(const tensor& values, const tensor& indices, const weft::pool_
         if (index < -1 || index >= out.count()) throw refused(true);
         if (index != -1) out.copy_element(out.at(offset_named[to_size(index)]), values.at(i));
     }
+    if (output_shape.empty() && values.count() > 0)
+        for_each_window(shape, options, [&](const dims& window, const std::vector<i64>& offsets) {
+            i64 position = 0;
+            for (std::size_t a = 0; a < window.size(); ++a) position = position * values.shape[a] + window[a];
+            const i64 index = index_at(indices, position);
+            if (index != -1 && std::ranges::count(offsets, offset_named[to_size(index)]) == 0) throw refused(true);
+        });
     return out;
 }
 

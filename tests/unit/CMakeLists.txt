@@ -6,7 +6,7 @@ set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp $
 set(reducing_drivers ${support}/drive_reductions.cpp ${support}/drive_scans.cpp)
 
 set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp
-           short_axes.cpp)
+           short_axes.cpp widths.cpp)
 set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp long_windows.cpp
             exceptions.cpp)
 set(reducing ${reducing_drivers} reductions.cpp scans.cpp long_lines.cpp)
@@ -22,16 +22,7 @@ weft_add_program(weft_loop_tests OBJECT ${looping})
 weft_add_test(weft_tests THIN ${moving} ${pooling} ${reducing} ${computing} ${piping} operator_new.cpp)
 target_link_libraries(weft_tests PRIVATE weft_loop_tests)
 
-# The test above runs the widest kernels that the processor has. These run the narrower ones, or are skipped.
-if(WEFT_COMPILED AND weft_is_x86)
-    add_test(NAME weft_tests_sse2 COMMAND weft_tests)
-    set_tests_properties(weft_tests_sse2 PROPERTIES ENVIRONMENT WEFT_ISA=sse2)
-    set_tests_properties(weft_tests weft_tests_sse2 PROPERTIES COST 20)  # the longest start first
-endif()
-if(WEFT_COMPILED AND weft_is_x86 AND LINUX)
-    add_test(NAME weft_tests_avx2 COMMAND sh -c "grep -qw avx512bw /proc/cpuinfo || exit 77; \"$0\"" $<TARGET_FILE:weft_tests>)
-    set_tests_properties(weft_tests_avx2 PROPERTIES ENVIRONMENT WEFT_ISA=avx2 SKIP_RETURN_CODE 77 COST 20)
-endif()
+weft_test_narrower_sets(weft_tests)
 
 weft_add_test(weft_column_major_reshape UNOPTIMISED column_major_reshape.cpp)
 

@@ -38,8 +38,7 @@ TEST_CASE("a window that overhangs is dropped, trimmed or clamped")
         return text_of(
             weft::scatter(floats({4}), positions({1, 1}, {start}), counting({1, 3}), runs, weft::combine::add, bounds));
     };
-    CHECK(text_of(weft::scatter(floats({4}), positions({1, 1}, {2}), counting({1, 3}), runs, weft::combine::add))
-          == "[4] 0 0 0 0");
+    CHECK(added(2, weft::bounds::drop) == "[4] 0 0 0 0");
     CHECK(added(2, weft::bounds::trim) == "[4] 0 0 1 2");
     CHECK(added(-1, weft::bounds::trim) == "[4] 2 3 0 0");
     CHECK(added(2, weft::bounds::clamp) == "[4] 0 1 2 3");
@@ -58,7 +57,8 @@ TEST_CASE("one index outside stops the updates before it too")
     CHECK(WEFT_REFUSAL(weft::scatter_inplace(x, positions({2, 1}, {0, 2}), counting({2, 3}), runs, weft::combine::add,
                                              weft::bounds::error))
           == "index_out_of_range, weft::scatter: index 2 is outside 0 to 1, where a window of 3 fits axis 0 of shape "
-             "[4]");
+             "[4]; pass weft::bounds::drop to skip such a window as XLA does, or weft::bounds::trim to skip only its "
+             "outside part as StableHLO does");
     CHECK(WEFT_REFUSAL(weft::put_inplace(x, {1, 4}, 9, 0, weft::combine::replace))
           == "index_out_of_range, weft::put: index 4 is outside -4 to 3, the range for axis 0 of shape [4]");
     CHECK(text_of(x) == "[4] 1 2 3 4");
@@ -118,9 +118,10 @@ TEST_CASE("an update can sum into lazy zeros")
           == "[3] 2 0 4");
 }
 
-TEST_CASE("dynamic_update_slice moves its window inside")
+TEST_CASE("dynamic_update_slice moves its window inside, if asked to")
 {
-    CHECK(text_of(weft::dynamic_update_slice(floats({2, 3}), counting({1, 2}), dims{-4, 2})) == "[2, 3] 0 1 2 0 0 0");
+    CHECK(text_of(weft::dynamic_update_slice(floats({2, 3}), counting({1, 2}), dims{-4, 2}, weft::bounds::clamp))
+          == "[2, 3] 0 1 2 0 0 0");
 }
 
 TEST_CASE("an update in place touches only the rows that it writes")
@@ -175,9 +176,10 @@ TEST_CASE("a single update that an integer operand cannot hold is refused")
 {
     const auto x = writable_with<i64>({2}, {1, 2});
     const auto put = [&](double update) { weft::put_inplace(x, {0}, update, 0, weft::combine::replace); };
-    const std::string cause = " is not a value of the operand's integer type";
-    CHECK(WEFT_REFUSAL(put(0.5)) == "invalid_argument, weft::put: the update 0.5" + cause);
-    CHECK(WEFT_REFUSAL(put(1e20)) == "invalid_argument, weft::put: the update 1e+20" + cause);
+    const std::string cause =
+        "invalid_argument, weft::put: the elements are of type int64, which cannot hold the value ";
+    CHECK(WEFT_REFUSAL(put(0.5)) == cause + "0.5");
+    CHECK(WEFT_REFUSAL(put(1e20)) == cause + "1e+20");
     put(-7);
     CHECK(text_of(x) == "[2] -7 2");
 }

@@ -104,8 +104,7 @@ TEST_CASE("without combine the last update wins, and bounds keeps its default")
                     [&](target y) { weft::scatter_nd_inplace(y, vectors(inside), updates); }));
     CHECK(both_give(all, weft::scatter(x, stray, updates, points, clamp),
                     [&](target y) { weft::scatter_inplace(y, stray, updates, points, clamp); }));
-    CHECK(both_give("[3] 9 2 3", weft::scatter(x, stray, updates, points),
-                    [&](target y) { weft::scatter_inplace(y, stray, updates, points); }));
+    CHECK(WEFT_REFUSAL(weft::scatter(x, stray, updates, points)).starts_with("index_out_of_range"));
     CHECK(WEFT_REFUSAL(weft::put(x, stray, updates, 0)).starts_with("index_out_of_range"));
     CHECK(WEFT_REFUSAL(weft::put_along_axis(x, stray, updates, 0)).starts_with("index_out_of_range"));
     CHECK(WEFT_REFUSAL(weft::scatter_nd(x, vectors(stray), updates)).starts_with("index_out_of_range"));
@@ -144,7 +143,7 @@ TEST_CASE("dynamic_slice can refuse a window that it would have to move")
     CHECK(text_of(weft::dynamic_slice(x, {5}, {0}, error)) == "[0]");
     CHECK(WEFT_REFUSAL(weft::dynamic_slice(x, {4}, {2}, error))
           == "index_out_of_range, weft::dynamic_slice: start 4 is outside 0 to 3, where a window of 2 fits axis 0 of "
-             "shape [5]");
+             "shape [5]; pass weft::bounds::clamp to move it inside, as StableHLO does");
     CHECK(WEFT_REFUSAL(weft::dynamic_slice(x, {-1}, {1}, error)).starts_with("index_out_of_range"));
     for (const weft::bounds outside : {drop, trim})
         CHECK(WEFT_REFUSAL(weft::dynamic_slice(x, {0}, {2}, outside))

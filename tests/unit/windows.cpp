@@ -122,8 +122,9 @@ TEST_CASE("max_unpool reads indices against its output shape and skips -1")
 
 TEST_CASE("an index outside the output, and destinations that overlap, are refused")
 {
-    CHECK(WEFT_REFUSAL(weft::max_unpool(counting({1, 1, 1}), positions({1, 1, 1}, {3}), {.kernel_shape = {3}}))
-          == "index_out_of_range, weft::max_unpool: index 3 is outside an output of shape [1, 1, 3]");
+    CHECK(
+        WEFT_REFUSAL(weft::max_unpool(counting({1, 1, 1}), positions({1, 1, 1}, {3}), {.kernel_shape = {3}}, {1, 1, 3}))
+        == "index_out_of_range, weft::max_unpool: index 3 is outside an output of shape [1, 1, 3]");
     const auto both = writable_with<i64>({1, 1, 2});
     CHECK(WEFT_REFUSAL(weft::max_pool_with_indices_into(both, both, positions({1, 1, 3}), {.kernel_shape = {2}}))
           == "invalid_argument, weft::max_pool_with_indices: the two destinations, of shape [1, 1, 2], overlap");

@@ -93,13 +93,15 @@ WEFT_INLINE inline Register shuffled_register(const Register& a, const Register&
         Register, __builtin_shufflevector(__builtin_bit_cast(elements, a), __builtin_bit_cast(elements, b), Picks...));
 }
 
-// Whether the processor and the operating system support each of the compiled library's wider sets. Its twin is a
-// library with one set.
-#if defined(WEFT_X86)
+// Whether the processor and the operating system support all that each of the compiled library's wider sets is
+// built with. Its twin is a library with one set.
+#if defined(WEFT_X86) && defined(WEFT_INSIDE_LIBRARY)
 inline bool supports_avx2() noexcept
 {
     __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("f16c")
+           && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("lzcnt")
+           && __builtin_cpu_supports("movbe") && __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("sse4.2");
 }
 
 inline bool supports_avx512() noexcept

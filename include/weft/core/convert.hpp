@@ -49,16 +49,23 @@ WEFT_INLINE inline To converted(const From& value)
     using limits = std::numeric_limits<std::conditional_t<std::integral<To>, To, int>>;
     constexpr bool to_integer = std::integral<To> && !std::same_as<To, bool>;
     if constexpr (to_integer && half<From>) return converted<To>(static_cast<float>(value));
-    else if constexpr (to_integer && std::floating_point<From> && sizeof(To) < sizeof(int))
+    else if constexpr (to_integer && std::floating_point<From> && sizeof(To) < sizeof(int) && sizeof(From) <= 8)
     {
-        // Vectors convert to nothing narrower than an int, and clamp those cheaply.
-        constexpr From beyond = 1 << 16;
-        constexpr int least = +(limits::min)();
+        // Magnitudes are ordered as their bits are. Clamping those has no branch, where comparing floats may.
+        using bits = std::conditional_t<sizeof(From) == 4, std::int32_t, std::int64_t>;
+        constexpr bits no_sign = (std::numeric_limits<bits>::max)();
+        constexpr bits infinity = no_sign ^ ((bits{1} << (std::numeric_limits<From>::digits - 1)) - 1);
         constexpr int greatest = +(limits::max)();
-        const auto whole = static_cast<int>(
-            zero_unless(value == value, value > -beyond ? (value < beyond ? value : beyond) : -beyond));
-        const int raised = whole < least ? least : whole;
-        return static_cast<To>(raised > greatest ? greatest : raised);
+        constexpr auto limit = std::bit_cast<bits>(static_cast<From>(greatest + (limits::is_signed ? 1 : 0)));
+        const auto given = std::bit_cast<bits>(value);
+        const bits size = limits::is_signed ? given & no_sign : (given < 0 ? 0 : given);
+        const bits clamped = zero_unless(size <= infinity, size < limit ? size : limit);
+        if constexpr (!limits::is_signed) return static_cast<To>(static_cast<int>(std::bit_cast<From>(clamped)));
+        else
+        {
+            const auto whole = static_cast<int>(std::bit_cast<From>(clamped | (given & ~no_sign)));
+            return static_cast<To>(whole < greatest ? whole : greatest);
+        }
     }
     else if constexpr (to_integer && std::floating_point<From>)
     {

@@ -32,7 +32,7 @@ constexpr std::string_view to_string(error_kind kind) noexcept
 }
 
 /// A refused call. Nothing was written.
-class error : public std::runtime_error
+class WEFT_SHARED error : public std::runtime_error
 {
 public:
     /// `op` must outlive the error, as a string literal does.
@@ -61,7 +61,7 @@ namespace detail
 {
 inline void print_error(const error& refused) { static_cast<void>(std::fprintf(stderr, "%s\n", refused.what())); }
 
-inline error_handler installed_handler = print_error;
+WEFT_SHARED inline error_handler installed_handler = print_error;
 
 /// A value to quote in a message. It only refers to lists and text, so it costs nothing until a call is refused.
 class quoted

@@ -58,7 +58,7 @@ struct loan
     void (*run)(void* runner, std::size_t count, task each) = nullptr;
 };
 
-inline thread_local loan current_loan;
+WEFT_SHARED inline thread_local loan current_loan;
 
 /// Replaces this thread's loan until the end of the scope.
 class loan_scope

@@ -72,13 +72,20 @@
 #define WEFT_DIALECT_ISA WEFT_FILE_ISA
 #endif
 
+// A file built with -ffast-math must not lend its handling of NaN to the others.
+#if defined(WEFT_LOOSE_ARITHMETIC)
+#define WEFT_OWN_ISA WEFT_JOIN(WEFT_DIALECT_ISA, _loose)
+#else
+#define WEFT_OWN_ISA WEFT_DIALECT_ISA
+#endif
+
 // The compiled library, the files that link to it and header-only files all have different code under one name.
 #if defined(WEFT_INSIDE_LIBRARY)
-#define WEFT_ISA WEFT_JOIN(library_, WEFT_DIALECT_ISA)
+#define WEFT_ISA WEFT_JOIN(library_, WEFT_OWN_ISA)
 #elif defined(WEFT_COMPILED)
-#define WEFT_ISA WEFT_JOIN(linked_, WEFT_DIALECT_ISA)
+#define WEFT_ISA WEFT_JOIN(linked_, WEFT_OWN_ISA)
 #else
-#define WEFT_ISA WEFT_DIALECT_ISA
+#define WEFT_ISA WEFT_OWN_ISA
 #endif
 
 #define WEFT_PER_ISA WEFT_SYMBOL_TAG(WEFT_ISA)

@@ -3,6 +3,7 @@
 
 #include "weft/expr/destination.hpp"
 #include "weft/expr/tree.hpp"
+#include "weft/kernel/map.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

@@ -36,28 +36,36 @@ struct where_not_zero
 
 template <class... Operands>
 concept has_half_operand = (half<xt::xvalue_type_t<std::decay_t<Operands>>> || ...);
+
+/// `?:` cannot decide between a 16-bit float and another number, since each converts to the other.
+template <class... Operands>
+concept mixes_half =
+    has_half_operand<Operands...> && !half<std::common_type_t<xt::xvalue_type_t<std::decay_t<Operands>>...>>;
 }  // namespace weft::detail
 
 // These functors take only built-in types, or have overloads that are ambiguous for a 16-bit float and another number.
-#define WEFT_THROUGH_FLOAT(name)                                                                                       \
+#define WEFT_THROUGH_FLOAT(name, condition)                                                                            \
     template <class... Operands>                                                                                       \
-        requires weft::detail::has_half_operand<Operands...>                                                           \
+        requires weft::detail::condition<Operands...>                                                                  \
     struct xt::detail::xfunction_type<xt::math::name, Operands...>                                                     \
         : xfunction_type<weft::detail::through_float<xt::math::name>, Operands...>                                     \
     {                                                                                                                  \
     };
-WEFT_THROUGH_FLOAT(sign_fun)
-WEFT_THROUGH_FLOAT(deg2rad)
-WEFT_THROUGH_FLOAT(rad2deg)
-WEFT_THROUGH_FLOAT(pow_fun)
-WEFT_THROUGH_FLOAT(hypot_fun)
-WEFT_THROUGH_FLOAT(atan2_fun)
-WEFT_THROUGH_FLOAT(fmod_fun)
-WEFT_THROUGH_FLOAT(remainder_fun)
-WEFT_THROUGH_FLOAT(fmax_fun)
-WEFT_THROUGH_FLOAT(fmin_fun)
-WEFT_THROUGH_FLOAT(fdim_fun)
-WEFT_THROUGH_FLOAT(fma_fun)
+WEFT_THROUGH_FLOAT(sign_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(deg2rad, has_half_operand)
+WEFT_THROUGH_FLOAT(rad2deg, has_half_operand)
+WEFT_THROUGH_FLOAT(pow_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(hypot_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(atan2_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(fmod_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(remainder_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(fmax_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(fmin_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(fdim_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(fma_fun, has_half_operand)
+WEFT_THROUGH_FLOAT(minimum<void>, mixes_half)
+WEFT_THROUGH_FLOAT(maximum<void>, mixes_half)
+WEFT_THROUGH_FLOAT(clamp_fun, mixes_half)
 #undef WEFT_THROUGH_FLOAT
 
 /// `xt::pow<N>` would round its partial products to 16 bits.
@@ -72,7 +80,10 @@ template <class Condition, class... Choices>
     requires weft::detail::has_half_operand<Condition, Choices...>
              && std::is_convertible_v<xt::xvalue_type_t<std::decay_t<Condition>>, float>
 struct xt::detail::xfunction_type<xt::detail::conditional_ternary, Condition, Choices...>
-    : xfunction_type<weft::detail::where_not_zero, Condition, Choices...>
+    : xfunction_type<
+          std::conditional_t<weft::detail::mixes_half<Choices...>,
+                             weft::detail::through_float<weft::detail::where_not_zero>, weft::detail::where_not_zero>,
+          Condition, Choices...>
 {
 };
 
@@ -82,8 +93,8 @@ struct xtl::is_arithmetic<Half> : std::true_type
 {
 };
 
-// xt::where, xt::minimum and xt::maximum choose with xtl::select. It takes only built-in types, and its `?:` cannot
-// decide between a 16-bit float and a number that each convert to the other.
+// Those functors choose with xtl::select, which takes only built-in types. xt::amax<float> and its kin give it a 16-bit
+// float and their own type.
 template <class First, class Second>
     requires weft::detail::half<First> || weft::detail::half<Second>
 struct xtl::all_scalar<bool, First, Second> : std::true_type
@@ -101,22 +112,7 @@ struct xtl::all_scalar<bool, First, Second> : std::true_type
     WEFT_SELECT(Number, weft::float16)                                                                                 \
     WEFT_SELECT(weft::bfloat16, Number)                                                                                \
     WEFT_SELECT(Number, weft::bfloat16)
-WEFT_SELECT(weft::float16, weft::bfloat16)
-WEFT_SELECT(weft::bfloat16, weft::float16)
-WEFT_SELECT_WITH(bool)
-WEFT_SELECT_WITH(char)
-WEFT_SELECT_WITH(signed char)
-WEFT_SELECT_WITH(unsigned char)
-WEFT_SELECT_WITH(short)
-WEFT_SELECT_WITH(unsigned short)
-WEFT_SELECT_WITH(int)
-WEFT_SELECT_WITH(unsigned)
-WEFT_SELECT_WITH(long)
-WEFT_SELECT_WITH(unsigned long)
-WEFT_SELECT_WITH(long long)
-WEFT_SELECT_WITH(unsigned long long)
 WEFT_SELECT_WITH(float)
 WEFT_SELECT_WITH(double)
-WEFT_SELECT_WITH(long double)
 #undef WEFT_SELECT_WITH
 #undef WEFT_SELECT

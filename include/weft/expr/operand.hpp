@@ -6,7 +6,7 @@
 
 #include "weft/expr/view.hpp"
 #include "weft/infer/broadcast.hpp"
-#include "weft/kernel/kernels.hpp"
+#include "weft/kernel/copy.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -73,6 +73,7 @@ template <weft_view X>
 void describe_in(strided& box, const X& x) noexcept
 {
     describe_view(box, x.origin(), width_of<element_of<X>>, view_access::layout_of(x));
+    box.narrow_kernels = kernel::narrow_kernels_for<element_of<X>>();
 }
 
 /// Describes an addressable tensor of rank 64 or less.
@@ -81,6 +82,7 @@ WEFT_NOINLINE void describe_in(strided& box, const X& x)
 {
     box.origin = reinterpret_cast<std::byte*>(const_cast<element_of<X>*>(detail::origin_of(x)));
     box.width = width_of<element_of<X>>;
+    box.narrow_kernels = kernel::narrow_kernels_for<element_of<X>>();
     note_read(box.origin);
     const auto& shape = x.shape();
     const auto& strides = x.strides();
@@ -280,6 +282,7 @@ private:
         else if constexpr (function_node<X> && !piped<X> && alignof(element_of<X>) <= kernel::cache_line)
         {
             held_.memory = scratch_box(check, box_, detail::shape_of(check, x), width_of<element_of<X>>);
+            box_.narrow_kernels = kernel::narrow_kernels_for<element_of<X>>();
             if (box_.count() > 0) detail::evaluate<element_of<X>>(check, box_, x);
         }
         else

@@ -37,6 +37,8 @@ private:
             detail::with_program<T>(x, [&](const row_program& program) {
                 const dims shape = detail::shape_of(check, x);
                 const program_boxes boxes(check, program, shape);
+                if constexpr (sizeof(T) % 4 != 0)  // the kernels make their buffers in the image of the first box
+                    boxes.all()[1].narrow_kernels = kernel::narrow_kernels_for<T>();
                 use({boxes.all().subspan(1), &program.function, width_of<T>});
             });
         else if constexpr (std::same_as<element_of<X>, T>)

@@ -6,6 +6,7 @@
 #include "weft/expr/math_functors.hpp"
 #include "weft/expr/operand.hpp"
 #include "weft/expr/row_loops.hpp"
+#include "weft/kernel/math.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

@@ -146,9 +146,10 @@ constexpr result<dims> concatenate(std::span<const dims> parts, detail::integer 
     return detail::inferred_joint("concatenate", parts, axis, false);
 }
 
+template <class Shapes = std::vector<dims>>
 constexpr result<dims> concatenate(std::initializer_list<detail::listed_shape> parts, detail::integer axis)
 {
-    return detail::inferred_joint("concatenate", detail::shapes_in(parts), axis, false);
+    return detail::inferred_joint("concatenate", detail::shapes_in<Shapes>(parts), axis, false);
 }
 
 constexpr result<dims> stack(std::span<const dims> parts, detail::integer axis)
@@ -156,9 +157,10 @@ constexpr result<dims> stack(std::span<const dims> parts, detail::integer axis)
     return detail::inferred_joint("stack", parts, axis, true);
 }
 
+template <class Shapes = std::vector<dims>>
 constexpr result<dims> stack(std::initializer_list<detail::listed_shape> parts, detail::integer axis)
 {
-    return detail::inferred_joint("stack", detail::shapes_in(parts), axis, true);
+    return detail::inferred_joint("stack", detail::shapes_in<Shapes>(parts), axis, true);
 }
 
 constexpr result<dims> tile(const dims& x, const dims& reps)

@@ -89,9 +89,10 @@ constexpr result<dims> broadcast_shapes(std::span<const dims> shapes)
     return detail::inferred("broadcast_shapes", {}, rule);
 }
 
+template <class Shapes = std::vector<dims>>
 constexpr result<dims> broadcast_shapes(std::initializer_list<detail::listed_shape> shapes)
 {
-    return infer::broadcast_shapes(detail::shapes_in(shapes));
+    return infer::broadcast_shapes(detail::shapes_in<Shapes>(shapes));
 }
 
 constexpr result<dims> broadcast_shapes(const dims& a, const dims& b) { return infer::broadcast_shapes({a, b}); }

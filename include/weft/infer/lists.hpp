@@ -84,9 +84,11 @@ struct listed_shape
     }
 };
 
-constexpr std::vector<dims> shapes_in(std::initializer_list<listed_shape> parts)
+/// This and its callers are templates so that only a file which calls them instantiates the vector.
+template <class Shapes>
+constexpr Shapes shapes_in(std::initializer_list<listed_shape> parts)
 {
-    std::vector<dims> shapes;
+    Shapes shapes;
     shapes.reserve(parts.size());
     for (const listed_shape& part : parts)
         shapes.push_back(part.named == nullptr ? dims(part.braced) : dims(*part.named));

@@ -80,7 +80,8 @@ constexpr void narrow_tile(pool_tile& tile, std::size_t i, const window_axis& wh
     tile.options.pads[tile.options.kernel_shape.size() + i] = part.after;
 }
 
-constexpr std::vector<pool_tile> tiles_of(checker& check, const dims& x, const pool_options& options, index parts)
+template <class Tiles>
+constexpr Tiles tiles_of(checker& check, const dims& x, const pool_options& options, index parts)
 {
     const pooling pool = pooled(check, x, options);
     if (parts < 1) check.fail(invalid_argument, "parts is {}, but must be at least 1", {parts});
@@ -93,7 +94,7 @@ constexpr std::vector<pool_tile> tiles_of(checker& check, const dims& x, const p
     whole.options.auto_pad = auto_pad::not_set;
     whole.options.ceil_mode = rounds_up(options);
     whole.options.pads = dims::filled(2 * pool.windows.size(), 0);
-    std::vector<pool_tile> tiles(at(element_count(cuts)), whole);
+    Tiles tiles(at(element_count(cuts)), whole);
     for (std::size_t number = 0; number < tiles.size(); ++number)
     {
         pool_tile& tile = tiles[number];
@@ -114,11 +115,12 @@ namespace infer::inline WEFT_ISA
 {
 /// At least `parts` tiles where the output allows it, in row-major order. Leading axes are cut first, as they need no
 /// halo.
-constexpr result<std::vector<pool_tile>> pool_partition(const dims& x, const pool_options& options,
-                                                        detail::integer parts)
+template <class Tiles = std::vector<pool_tile>>
+constexpr result<Tiles> pool_partition(const dims& x, const pool_options& options, detail::integer parts)
 {
-    return detail::inferred<std::vector<pool_tile>>(
-        "pool_partition", {&x}, [&](detail::checker& check) { return tiles_of(check, x, options, parts); });
+    return detail::inferred<Tiles>("pool_partition", {&x}, [&](detail::checker& check) {
+        return detail::tiles_of<Tiles>(check, x, options, parts);
+    });
 }
 }  // namespace infer::inline WEFT_ISA
 }  // namespace weft

@@ -248,25 +248,27 @@ constexpr result<dims> dynamic_update_slice(const dims& x, const dims& update, c
     return x;
 }
 
-constexpr result<std::vector<dims>> split(const dims& x, const detail::one_or_more& parts, detail::integer axis)
+template <class Shapes = std::vector<dims>>
+constexpr result<Shapes> split(const dims& x, const detail::one_or_more& parts, detail::integer axis)
 {
     const auto rule = [&](detail::checker& check) {
         const detail::partition cut = split_sizes(check, x, parts, axis);
-        std::vector<dims> shapes(cut.sizes.size(), x);
+        Shapes shapes(cut.sizes.size(), x);
         for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i][cut.axis] = cut.sizes[i];
         return shapes;
     };
-    return detail::inferred<std::vector<dims>>("split", {&x}, rule);
+    return detail::inferred<Shapes>("split", {&x}, rule);
 }
 
-constexpr result<std::vector<dims>> unstack(const dims& x, detail::integer axis)
+template <class Shapes = std::vector<dims>>
+constexpr result<Shapes> unstack(const dims& x, detail::integer axis)
 {
     const auto rule = [&](detail::checker& check) {
         const std::size_t cut = unstack_axis(check, x, axis);
-        if (check.failed()) return std::vector<dims>{};
-        return std::vector<dims>(detail::at(x[cut]), detail::without_axis({x, x}, cut).shape);
+        if (check.failed()) return Shapes{};
+        return Shapes(detail::at(x[cut]), detail::without_axis({x, x}, cut).shape);
     };
-    return detail::inferred<std::vector<dims>>("unstack", {&x}, rule);
+    return detail::inferred<Shapes>("unstack", {&x}, rule);
 }
 
 constexpr result<dims> sliding_windows(const dims& x, const dims& axes, const dims& sizes, const dims& steps = {})

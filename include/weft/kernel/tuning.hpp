@@ -154,10 +154,6 @@ inline constexpr index repeated_places = 256;
 /// Indices that are only checked, or that a condition gives, come in chunks that fit on the stack.
 inline constexpr index local_chunk = page / detail::width_of<index>;
 
-/// A last axis of fewer indices makes chunks so short that another axis takes its place, in strips of that length.
-inline constexpr index short_index_line = 16;
-inline constexpr index reordered_index_strip = index_chunk / 8;
-
 /// Of each window, at most `prefetched_window` bytes are asked for, so far ahead that `lines_in_flight` are on the way.
 inline constexpr index prefetched_window = 16 * cache_line;
 inline constexpr index lines_in_flight = 48;
@@ -191,9 +187,6 @@ inline constexpr index summed_tile = resident_tile * 9 / 8;
 /// col2im's stencils repay their tables from this many planes on, and a table should serve the second figure of tiles.
 inline constexpr index stencil_planes = 6;
 inline constexpr index stencil_uses = 16;
-
-/// Without AVX-512's masks, they repay only rows shorter than this.
-inline constexpr index stencil_row = cache_line;
 
 /// The most taps and phases that they take, and the most bytes in one plane's tables, which every tile reads.
 inline constexpr index stencil_taps = 128;

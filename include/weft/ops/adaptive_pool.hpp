@@ -1,11 +1,26 @@
 // PyTorch's adaptive pools, over [N, C, spatial...] with any strides.
 #pragma once
 
-#include "weft/ops/pool.hpp"
+#include "weft/kernel/reduce.hpp"
+#include "weft/ops/element_types.hpp"
 #include "weft/ops/resize.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// A pool that leaves each axis as it is, or with one output, is a reduction.
+template <class T, kernel::reduction Kind>
+void pool_adaptively(const strided& out, const strided& x, const resize_geometry& geometry)
+{
+    for (const axis_scaling& axis : geometry.axes)
+    {
+        if (axis.outputs == 1 || axis.outputs == axis.extent) continue;
+        if constexpr (Kind == kernel::reduction::mean) return kernel::adaptive_average_pool<T>(out, x, geometry);
+        else return kernel::adaptive_max_pool<T>(out, x, geometry);
+    }
+    strided terms = x;
+    kernel::reduce<T, Kind>(out, {{&terms, 1}, nullptr, x.width}, ties::first);
+}
+
 inline void run_adaptive_pool(const char* op, resize_filter filter, resampler run, destination out, argument x,
                               const dims& sizes)
 {
@@ -20,16 +35,16 @@ template <class T>
 void run_adaptive_average_pool(destination out, argument x, const dims& sizes)
 {
     if constexpr (require_fractions<T>())
-        run_adaptive_pool("adaptive_average_pool", resize_filter::mean, kernel::adaptive_average_pool<T>, out, x,
-                          sizes);
+        run_adaptive_pool("adaptive_average_pool", resize_filter::mean, pool_adaptively<T, kernel::reduction::mean>,
+                          out, x, sizes);
 }
 
 template <class T>
 void run_adaptive_max_pool(destination out, argument x, const dims& sizes)
 {
     if constexpr (require_order<T>())
-        run_adaptive_pool("adaptive_max_pool", resize_filter::maximum, kernel::adaptive_max_pool<kernel::plain<T>>, out,
-                          x, sizes);
+        run_adaptive_pool("adaptive_max_pool", resize_filter::maximum,
+                          pool_adaptively<kernel::plain<T>, kernel::reduction::amax>, out, x, sizes);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

@@ -5,6 +5,7 @@
 
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/take.hpp"
+#include "weft/kernel/index.hpp"
 #include "weft/ops/slice.hpp"
 
 namespace weft::detail::inline WEFT_ISA

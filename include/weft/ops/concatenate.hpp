@@ -7,6 +7,7 @@
 #include "weft/core/dtype.hpp"
 #include "weft/expr/as_view.hpp"
 #include "weft/infer/assemble.hpp"
+#include "weft/kernel/assemble.hpp"
 #include "weft/kernel/box/scratch_list.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -107,7 +108,7 @@ private:
 
     strided box_of(const stored& part, const strided& target) const noexcept
     {
-        strided box{part.origin, target.width};
+        strided box = target.alike(part.origin);
         for (std::size_t axis = 0; axis < target.rank() - (new_axis_ ? 1 : 0); ++axis)
             box.axes.push_back(axes_[part.first_axis + axis]);
         return box;

@@ -4,6 +4,7 @@
 #include "weft/expr/source.hpp"
 #include "weft/infer/reduce.hpp"
 #include "weft/infer/scan.hpp"
+#include "weft/kernel/scan.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

@@ -6,6 +6,7 @@
 #include "weft/core/compiler.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/index_map.hpp"
+#include "weft/kernel/index.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

@@ -4,6 +4,7 @@
 #include "weft/expr/as_view.hpp"
 #include "weft/expr/source.hpp"
 #include "weft/infer/scan.hpp"
+#include "weft/kernel/scan.hpp"
 #include "weft/ops/slice.hpp"
 
 namespace weft::detail::inline WEFT_ISA

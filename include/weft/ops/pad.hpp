@@ -3,6 +3,7 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/pad.hpp"
+#include "weft/kernel/assemble.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

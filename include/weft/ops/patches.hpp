@@ -3,6 +3,7 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/patches.hpp"
+#include "weft/kernel/patch.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

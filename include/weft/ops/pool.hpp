@@ -3,6 +3,8 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/pool.hpp"
+#include "weft/kernel/pool.hpp"
+#include "weft/ops/element_types.hpp"
 
 namespace weft
 {
@@ -17,22 +19,6 @@ struct maxima
 
 namespace weft::detail::inline WEFT_ISA
 {
-template <class T>
-constexpr bool require_order() noexcept
-{
-    static_assert(real<T>,
-                  "weft: max pooling needs real elements other than long double; complex numbers have no order");
-    return real<T>;
-}
-
-template <class T>
-constexpr bool require_fractions() noexcept
-{
-    static_assert(floating<T>, "weft: average pooling needs real floating-point elements other than long double; "
-                               "convert them with xt::cast");
-    return floating<T>;
-}
-
 template <class T>
 void run_max_pool(destination out, argument x, const pool_options& options)
 {

@@ -3,6 +3,7 @@
 
 #include "weft/expr/source.hpp"
 #include "weft/infer/reduce.hpp"
+#include "weft/kernel/reduce.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -24,7 +25,7 @@ T of_nothing() noexcept
     else if constexpr (Kind == reduction::mean) return static_cast<T>(limits::quiet_NaN());
     else if constexpr (Kind == reduction::sum || Kind == reduction::prod) return T(Kind == reduction::sum ? 0 : 1);
     else if constexpr (std::integral<T>) return Kind == reduction::amax ? limits::lowest() : (limits::max)();
-    else return static_cast<T>(Kind == reduction::amax ? -limits::infinity() : limits::infinity());
+    else return static_cast<T>(float_of(Kind == reduction::amax ? 0xff800000U : 0x7f800000U));  // the infinities
 }
 
 /// Calls `run(box)` with the destination in the input's rank, unless there is nothing to read.

@@ -3,6 +3,8 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/assemble.hpp"
+#include "weft/kernel/assemble.hpp"
+#include "weft/kernel/index.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

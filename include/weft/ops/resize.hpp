@@ -3,6 +3,7 @@
 
 #include "weft/expr/assign.hpp"
 #include "weft/infer/resize.hpp"
+#include "weft/kernel/resize.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

@@ -20,8 +20,9 @@ auto kernel_for(Combine& combine) noexcept
                   "weft: combine must be callable as T(T, T), as weft::combine::add is");
     return [&](const kernel::window_list& list, const kernel::window_rows& shape) {
         if constexpr (std::same_as<Combine, replacer>) kernel::replace_windows(list, shape);
-        else if constexpr (is_own_combiner<Combine> && (real<T> || (complex<T> && kernel::combiner_slot<Combine> < 2)))
-            kernel::combine_builtin<kernel::combined_as<T, Combine>, Combine>(list, shape);
+        else if constexpr (is_own_combiner<Combine>
+                           && (real<T> || (complex<T> && kernel::combination_of<Combine> < kernel::combination::least)))
+            kernel::combine_builtin<kernel::plain<T>, kernel::combination_of<Combine>>(list, shape);
         else
             kernel::run_at_full_width([&](auto bytes) WEFT_INLINE_LAMBDA {
                 kernel::combine_windows<T, bytes()>(list, shape, combine);

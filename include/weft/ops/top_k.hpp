@@ -3,6 +3,7 @@
 
 #include "weft/expr/source.hpp"
 #include "weft/infer/top_k.hpp"
+#include "weft/kernel/rank.hpp"
 
 namespace weft
 {

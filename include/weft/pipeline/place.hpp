@@ -80,8 +80,10 @@ struct place : spot
 };
 
 /// Describes a place to a kernel. `memory` is that of its slot.
-inline void locate(kernel::strided& box, const spot& first, std::span<const dimension> axes, std::byte* memory) noexcept
+inline void locate(kernel::strided& box, const spot& first, std::span<const dimension> axes, std::byte* memory,
+                   const void* narrow_kernels) noexcept
 {
+    box.narrow_kernels = narrow_kernels;
     box.origin = kernel::displaced(memory, first.offset);
     box.width = first.width;
     box.axes.truncate(axes.size());

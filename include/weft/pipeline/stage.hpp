@@ -22,6 +22,13 @@ struct on_demand;
 
 class stage;
 
+/// A run does not know its elements' types, so it brings the copy engine's kernels for all.
+template <class Use>
+constexpr const void* any_narrow_kernels() noexcept
+{
+    return kernel::narrow_kernels_for<std::enable_if_t<!std::is_void_v<Use>, std::byte>>();
+}
+
 /// A view of a stage. View operations only change the map, so they cost nothing when the pipeline runs.
 struct edge
 {
@@ -98,7 +105,8 @@ public:
     index width;
     std::vector<edge> inputs;  ///< only a `leaf_stage` has none
     std::size_t depth = 0;
-    bool can_refuse = false;  ///< it or a stage before it may check values when the pipeline runs
+    const void* narrow_kernels = nullptr;  ///< for the boxes that it is given
+    bool can_refuse = false;               ///< it or a stage before it may check values when the pipeline runs
 
     index inner_axis = -1;                 ///< if set, its kernel is slow unless the target is contiguous along that
     double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
@@ -147,9 +155,10 @@ private:
 };
 
 /// Takes over a new stage, and gives the view of all of it.
-template <class = on_demand>
+template <class Use = on_demand>
 edge added(checker& check, stage* made)
 {
+    made->narrow_kernels = any_narrow_kernels<Use>();
     edge whole{std::shared_ptr<const stage>(made, stage::destroy), identity_map(made->shape)};
     check.shape(made->shape, made->width);
     made->can_refuse = made->checks_indices || !made->has_box_rule;

@@ -26,10 +26,10 @@ WEFT_NOINLINE inline void concatenate_boxes(const strided& to, part_list part_at
     boxes.finish();
 }
 
-inline void replicate(const strided& to, const strided& from, bool adjacent)
+WEFT_KERNEL void replicate(const strided& to, const strided& from, bool adjacent)
 {
-    strided target{to.origin, to.width};
-    strided source{from.origin, from.width};
+    strided target = to.alike(to.origin);
+    strided source = from.alike(from.origin);
     const auto add_axis = [&](index extent, index unit, index to_stride, index from_stride) {
         if (extent == 1) return;
         target.axes.push_back({extent, unit * to_stride});

@@ -1,7 +1,7 @@
 // Concatenating parts so narrow that one vector of the target holds a whole row of each.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/pattern.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -12,8 +12,10 @@ struct narrow_parts
     const byte* base = nullptr;  ///< what their offsets count from
     index pitch = 0;
     index rows = 0;
+    const width_kernels* kernels;
 
     narrow_parts(const strided& to, part_list part_at, std::size_t count, std::size_t axis)
+        : kernels(kernels_for(to, to))
     {
         pitch = to.width;
         for (std::size_t inner = axis; inner < to.rank(); ++inner) pitch *= to.axes[inner].extent;
@@ -43,36 +45,8 @@ struct narrow_parts
     /// Whether one pattern interleaves them, which only making its `tables` shows.
     bool fit(pattern& tables) const noexcept
     {
-        return byte_shuffle::moves_bytes && !pieces.empty()
-               && tables.plan(pieces, pitch, rows, tuning::interleaved_parts);
-    }
-
-    /// Whether they are contiguous planes of one width.
-    bool are_planes() const noexcept
-    {
-        for (const piece& plane : pieces)
-            if (plane.width != pieces[0].width || plane.step != plane.width) return false;
-        return !pieces.empty();
+        return byte_shuffle::moves_bytes && kernels != nullptr && !pieces.empty()
+               && tables.plan(*kernels, pieces, pitch, rows, tuning::interleaved_parts);
     }
 };
-
-/// Interleaves planes that lie anywhere, by copying strips of them side by side first.
-inline void interleave_planes(byte* to, const narrow_parts& planes)
-{
-    const auto count = static_cast<index>(planes.pieces.size());
-    const index width = planes.pieces[0].width;
-    const index strip = tuning::resident_tile / planes.pitch;
-    const scratch buffer(tuning::resident_tile);
-    for (index first = 0; first < planes.rows; first += strip)
-    {
-        const index length = smaller(strip, planes.rows - first);
-        for (index i = 0; i < count; ++i)
-            std::memcpy(buffer.data() + i * strip * width,
-                        displaced(planes.base, planes.pieces[static_cast<std::size_t>(i)].offset + first * width),
-                        static_cast<std::size_t>(length * width));
-        strided source{buffer.data(), width};
-        source.axes = {{length, width}, {count, strip * width}};
-        copy_here(source.packed(to + first * planes.pitch, width), source);
-    }
-}
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -38,9 +38,9 @@ struct pad_job
 /// For the constant mode: fills everything, and then puts the source's elements in.
 WEFT_NOINLINE inline void pad_filled_first(box_batch& boxes, const pad_job& job)
 {
-    byte filler[pattern::size]{};
+    byte filler[filler_bytes]{};
     const bool joins_gaps = job.to.count() > tuning::unplanned_moves && job.to.is_packed();
-    for (index i = 0; joins_gaps && i < pattern::size; ++i)
+    for (index i = 0; joins_gaps && i < filler_bytes; ++i)
         filler[i] = i < job.to.width ? static_cast<const byte*>(job.value)[i] : filler[i - job.to.width];
     boxes.add(job.to, job.to.filled_with(job.value));
     boxes.add(job.core, job.from, joins_gaps ? filler : nullptr);

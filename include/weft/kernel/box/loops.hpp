@@ -69,25 +69,43 @@ inline index repeat_offsets(index* offsets, index count, index turns, index step
     return count * turns;
 }
 
+/// Moves `places` to the next turn of all loops but the innermost, which have so many turns `left`. Returns false
+/// after the last.
+template <std::size_t N>
+WEFT_NOINLINE bool step_outer_loops(const nest<N>& loops, index* left, std::array<byte*, N>& places) noexcept
+{
+    for (std::size_t level = loops.size() - 1; level-- > 0;)
+    {
+        const auto& [extent, step] = loops[level];
+        const bool goes_on = --left[level] > 0;
+        for (std::size_t i = 0; i < N; ++i) places[i] += (goes_on ? 1 : 1 - extent) * step[i];
+        if (goes_on) return true;
+        left[level] = extent;
+    }
+    return false;
+}
+
 /// Calls `visit(places)` for every turn of non-empty loops, in row-major order.
 template <std::size_t N, class Visit>
-void walk(const nest<N>& loops, std::array<byte*, N> places, const Visit& visit)
+void walk(const nest<N>& loops, std::array<byte*, N> first, const Visit& visit)
 {
     fixed_list<index> left;
-    for (const loop<N>& level : loops) left.push_back(level.extent);
-    for (;;)
+    for (std::size_t level = 0; level + 1 < loops.size(); ++level)
     {
-        visit(places);
-        std::size_t level = loops.size();
-        for (; level > 0 && --left[level - 1] == 0; --level)
-        {
-            const loop<N>& done = loops[level - 1];
-            left[level - 1] = done.extent;
-            for (std::size_t i = 0; i < N; ++i) places[i] -= (done.extent - 1) * done.step[i];
-        }
-        if (level == 0) return;
-        for (std::size_t i = 0; i < N; ++i) places[i] += loops[level - 1].step[i];
+        WEFT_SHORT_LOOP(level);
+        left.push_back(loops[level].extent);
     }
+    const loop<N> inner = loops.empty() ? loop<N>{1, {}} : loops.back();
+    do
+    {
+        std::array<byte*, N> places = first;
+        for (index turns = inner.extent;;)
+        {
+            visit(places);
+            if (--turns == 0) break;
+            for (std::size_t i = 0; i < N; ++i) places[i] += inner.step[i];
+        }
+    } while (!left.empty() && step_outer_loops(loops, left.begin(), first));
 }
 
 /// Moves `position` on by one in row-major order, within `box`. Returns false, back at the start, after the last.

@@ -23,17 +23,17 @@ struct reserve
 
 #if defined(_WIN32) || defined(__APPLE__)
 // Here an inline array's zeros would be stored in the program's file, so the reserves are taken when it starts.
-inline reserve* const reserves = [] {
+WEFT_SHARED inline reserve* const reserves = [] {
     std::size_t room = (tuning::reserve_count + 1) * sizeof(reserve);
     void* memory = std::calloc(room, 1);
     return static_cast<reserve*>(std::align(alignof(reserve), sizeof(reserve), memory, room));
 }();
 inline bool has_reserves() noexcept { return reserves != nullptr; }
 #else
-inline constinit reserve reserves[tuning::reserve_count]{};
+WEFT_SHARED inline constinit reserve reserves[tuning::reserve_count]{};
 constexpr bool has_reserves() noexcept { return true; }
 #endif
-inline constinit std::atomic<unsigned> threads_with_reserves = 0;
+WEFT_SHARED inline constinit std::atomic<unsigned> threads_with_reserves = 0;
 }  // namespace weft::kernel
 
 namespace weft::kernel::inline WEFT_ISA

@@ -35,12 +35,12 @@ struct scratch_pile
 using memory_hook = void (*)(byte* memory, index bytes) noexcept;
 
 // Files built for any instruction set, and the compiled library, see the same two.
-inline constinit thread_local scratch_pile own_pile{};
-inline constinit thread_local scratch_pile* lent_pile = nullptr;
+WEFT_SHARED inline constinit thread_local scratch_pile own_pile{};
+WEFT_SHARED inline constinit thread_local scratch_pile* lent_pile = nullptr;
 
 /// If set, it is called on all working memory as that is taken. The tests fill it, to show that no result depends on
 /// it.
-inline constinit memory_hook on_fresh_memory = nullptr;
+WEFT_SHARED inline constinit memory_hook on_fresh_memory = nullptr;
 }  // namespace weft::kernel
 
 namespace weft::kernel::inline WEFT_ISA

@@ -44,6 +44,7 @@ struct strided
 {
     byte* origin = nullptr;
     index width = 0;
+    const void* narrow_kernels = nullptr;  ///< see copy/widths.hpp; a box that is made from this one must keep them
     fixed_list<dimension> axes;
 
     WEFT_PER_ISA strided() noexcept {}  // `= default` would let {} zero all the axes
@@ -81,10 +82,18 @@ struct strided
         return box;
     }
 
+    /// One such element, at another place.
+    WEFT_PER_ISA strided alike(const void* place) const noexcept
+    {
+        strided box{place, width};
+        box.narrow_kernels = narrow_kernels;
+        return box;
+    }
+
     /// The same layout at another place. A plan keeps its boxes at null, and is given their origins when it runs.
     WEFT_PER_ISA strided placed_at(const void* place) const noexcept
     {
-        strided box{place, width};
+        strided box = alike(place);
         box.axes = axes;
         return box;
     }
@@ -92,7 +101,8 @@ struct strided
     /// The same extents, row-major and without gaps, at another place.
     WEFT_PER_ISA WEFT_NOINLINE strided packed(const void* place, index element_width) const noexcept
     {
-        strided box{place, element_width};
+        strided box = alike(place);
+        box.width = element_width;
         box.axes = axes;
         for (std::size_t axis = rank(); axis-- > 0; element_width *= axes[axis].extent)
             box.axes[axis].stride = element_width;
@@ -102,7 +112,7 @@ struct strided
     /// The same extents, with `*value` everywhere.
     WEFT_PER_ISA WEFT_NOINLINE strided filled_with(const void* value) const noexcept
     {
-        strided box{value, width};
+        strided box = alike(value);
         for (const dimension& axis : axes) box.axes.push_back({axis.extent, 0});
         return box;
     }

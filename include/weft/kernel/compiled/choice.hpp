@@ -1,20 +1,13 @@
-// Picks the compiled library's table for the processor at hand. Only the library includes this.
+// Picks the compiled library's instruction set for the processor at hand. Only the library includes this.
 #pragma once
 
 #include <cstdlib>
 #include <string>
 #include <string_view>
 
-#include "weft/kernel/api.hpp"
-
-namespace weft::kernel
-{
-// Each is defined by one of the sources that cmake/compiled.cmake writes.
-void add_baseline_kernels(api& table) noexcept;
-void add_avx2_kernels(api& table) noexcept;
-void add_avx512_kernels(api& table) noexcept;
-void add_vbmi_kernels(api& table) noexcept;
-}  // namespace weft::kernel
+#include "weft/core/builtins.hpp"
+#include "weft/core/error.hpp"
+#include "weft/kernel/compiled/library.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -43,33 +36,21 @@ inline std::size_t allowed_set(std::string_view setting)
                    {setting, known});
 }
 
-struct kernel_choice
+/// `widest` is the widest set that the library was built for.
+inline kernel_set choose_set([[maybe_unused]] kernel_set widest)
 {
-    std::string_view name;
-    api table{};
-
-    kernel_choice()
-    {
-        const char* const setting = std::getenv("WEFT_ISA");
-        std::size_t set = allowed_set(setting != nullptr ? setting : "");
+    const char* const setting = std::getenv("WEFT_ISA");
+    [[maybe_unused]] const std::size_t allowed = allowed_set(setting != nullptr ? setting : "");
 #if defined(WEFT_CHOOSES_ISA)
-        if (set == 2 && !detail::supports_avx512()) set = 1;
-        if (set == 1 && !detail::supports_avx2()) set = 0;
-        (set == 0 ? add_baseline_kernels : set == 1 ? add_avx2_kernels : add_avx512_kernels)(table);
-
-        // Byte shuffles across a whole vector matter only to the kernels that move data.
-        if (set == 2 && detail::supports_vbmi()) add_vbmi_kernels(table);
-#else
-        add_baseline_kernels(table);
+    using enum kernel_set;
+    if (allowed >= 2 && widest >= avx512 && detail::supports_avx512()) return detail::supports_vbmi() ? vbmi : avx512;
+    if (allowed >= 1 && widest >= avx2 && detail::supports_avx2()) return avx2;
 #endif
-        name = instruction_sets[set];
-    }
+    return kernel_set::baseline;
+}
 
-    /// Made at the first call.
-    static const kernel_choice& made()
-    {
-        static const kernel_choice choice;
-        return choice;
-    }
-};
+inline std::string_view name_of(kernel_set set) noexcept
+{
+    return instruction_sets[static_cast<std::size_t>(set == kernel_set::vbmi ? kernel_set::avx512 : set)];
+}
 }  // namespace weft::kernel::inline WEFT_ISA

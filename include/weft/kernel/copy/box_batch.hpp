@@ -3,7 +3,7 @@
 
 #include "weft/infer/checker.hpp"
 #include "weft/kernel/box/tile_grid.hpp"
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -20,7 +20,6 @@ public:
         if (target.bytes() > slab_bytes) cut_slabs(shared, expected, slab_bytes);
     }
 
-    /// `filler` is as for `copy_plan`.
     void add(const strided& to, const strided& from, const byte* filler = nullptr)
     {
         if (capacity_ > 0) keep(to, from, filler);

@@ -4,8 +4,8 @@
 // is a square transposition, which does not depend on the elements' width.
 #pragma once
 
-#include "weft/kernel/copy/job.hpp"
 #include "weft/kernel/copy/riffled_channels.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
 #include "weft/kernel/simd/movers.hpp"
 #include "weft/kernel/simd/store_lanes.hpp"
@@ -145,16 +145,18 @@ inline bool has_channel_kernels(index width, index channels, index pixels) noexc
     return channels <= lane_bytes / width && pixels * width >= width_of<byte_batch<paired_arch>>;
 }
 
-template <bool Merges>
-copy_kernel channel_kernel(index width, index channels) noexcept
+template <index Least>
+copy_kernel channel_kernel(bool merges, index width, index channels) noexcept
 {
-    const auto of = []<class Shuffles>(Shuffles) { return Merges ? Shuffles::interleave : Shuffles::deinterleave; };
-    if constexpr (!byte_shuffle::moves_bytes) return riffling_kernel<Merges>(width, channels);
+    const auto of = [=]<class Shuffles>(Shuffles) { return merges ? Shuffles::interleave : Shuffles::deinterleave; };
+    if constexpr (!byte_shuffle::moves_bytes) return riffling_kernel<Least>(merges, width, channels);
     else
-        return channels <= 2   ? of(channel_shuffles<2>{})
-               : channels <= 4 ? of(channel_shuffles<4>{})
-               : channels <= 8 ? of(channel_shuffles<8>{})
-                               : of(channel_shuffles<16>{});
+    {
+        if constexpr (Least < 4)
+            if (channels > 4)
+                return channels <= 8 ? of(channel_shuffles<8 * Least>{}) : of(channel_shuffles<16 * Least>{});
+        return channels <= 2 ? of(channel_shuffles<2>{}) : of(channel_shuffles<4>{});
+    }
 }
 
 inline bool can_interleave(const copy_job& job) noexcept
@@ -167,7 +169,7 @@ inline bool can_interleave(const copy_job& job) noexcept
 
 inline void plan_interleave(copy_job& job) noexcept
 {
-    job.take_loops(channel_kernel<true>(job.width(), job.inner().extent), job.outer.size() - 2);
+    job.take_loops(job.kernels->channels(true, job.width(), job.inner().extent), job.outer.size() - 2);
 }
 
 inline bool can_deinterleave(const copy_job& job) noexcept
@@ -191,6 +193,6 @@ inline std::size_t channel_loop(const copy_job& job) noexcept
 
 inline void plan_deinterleave(copy_job& job) noexcept
 {
-    job.take_loops(channel_kernel<false>(job.width(), job.inner().step[1] / job.width()), channel_loop(job));
+    job.take_loops(job.kernels->channels(false, job.width(), job.inner().step[1] / job.width()), channel_loop(job));
 }
 }  // namespace weft::kernel::inline WEFT_ISA

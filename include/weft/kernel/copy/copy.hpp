@@ -2,32 +2,36 @@
 #pragma once
 
 #include "weft/kernel/box/share.hpp"
-#include "weft/kernel/box/steering.hpp"
 #include "weft/kernel/copy/channels.hpp"
+#include "weft/kernel/copy/elements.hpp"
 #include "weft/kernel/copy/every_second.hpp"
 #include "weft/kernel/copy/fill.hpp"
 #include "weft/kernel/copy/pattern.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/copy/replicate.hpp"
 #include "weft/kernel/copy/reverse.hpp"
 #include "weft/kernel/copy/row_shuffle.hpp"
 #include "weft/kernel/copy/transpose.hpp"
 #include "weft/kernel/copy/unplanned.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class copy_strategy : std::uint8_t
+/// For the widths that are multiples of `Least`, which is 1 or 4.
+template <index Least>
+inline constexpr width_kernels kernels_from{element_kernel<Least>,  unplanned_kernel<Least>, fill_kernel<Least>,
+                                            reversal_kernel<Least>, channel_kernel<Least>,   tile_mover_for<Least>};
+
+WEFT_KERNEL const width_kernels* kernels_for([[maybe_unused]] const strided& to,
+                                             [[maybe_unused]] const strided& from) noexcept
 {
-    elements,
-    fill,
-    reverse,
-    interleave,
-    deinterleave,
-    every_second,
-    pattern,
-    transpose,
-    row_shuffle,
-    replicate
-};
+#if defined(WEFT_HEADER_ONLY)
+    if (to.width % 4 == 0) return &kernels_from<4>;
+    return static_cast<const width_kernels*>(to.narrow_kernels != nullptr ? to.narrow_kernels : from.narrow_kernels);
+#else
+    return &kernels_from<1>;
+#endif
+}
 
 /// What the strategies that need tables have made. Only the chosen one's are alive.
 union copy_tables {
@@ -38,14 +42,13 @@ union copy_tables {
     transposed_tiles tiles;
 };
 
-/// Makes the `tables` of its choice. `filler` is as for `copy_plan`.
-inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte* filler,
-                            steering<copy_strategy> steer) noexcept
+/// Makes the `tables` of its choice.
+inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte* filler) noexcept
 {
     using strategy = copy_strategy;
-    if (job.outer.empty()) return strategy::elements;
+    if (job.outer.empty() || job.kernels == nullptr) return strategy::elements;
     const bool is_large = job.count() >= tuning::few_elements;
-    const auto picks = [=](strategy next, bool pays = true) { return steer.picks(next, is_large && pays); };
+    const auto picks = [=](strategy next, bool pays = true) { return kernel::picks(next, is_large && pays); };
     const auto picks_pattern = [&](index loads, index least_row) {
         return picks(strategy::pattern) && fit_pattern(*::new (&tables.groups) pattern, job, loads, least_row, filler);
     };
@@ -75,10 +78,10 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
     if (block_run >= lane_bytes) return take_tiles();
     if (picks_pattern(tuning::quick_pattern_loads, tuning::long_pattern_row)) return strategy::pattern;
     if (picks(strategy::row_shuffle)
-        && fit_row_shuffle(*::new (&tables.rows) row_shuffle, job, steer.forces(strategy::row_shuffle)))
+        && fit_row_shuffle(*::new (&tables.rows) row_shuffle, job, forces(strategy::row_shuffle)))
         return strategy::row_shuffle;
     if (block_run >= tuning::short_block_run) return take_tiles();
-    const bool takes_short_rows = byte_shuffle::is_masked || steer.forces(strategy::pattern);
+    const bool takes_short_rows = byte_shuffle::is_masked || forces(strategy::pattern);
     if (picks_pattern(pattern::size, takes_short_rows ? lane_bytes : tuning::least_pattern_row))
         return strategy::pattern;
     if (has_tile) return take_tiles();
@@ -88,19 +91,14 @@ inline copy_strategy choose(const copy_job& job, copy_tables& tables, const byte
     return strategy::elements;
 }
 
-/// How to copy one layout to another, worked out once and run at any number of places.
-class copy_plan
+/// What a `copy_plan` holds.
+class planned_copy
 {
 public:
-    copy_plan() noexcept {}  // `= default` would let {} zero the tables
-
-    /// With a `filler`, the gaps between neighbouring target elements may be overwritten. It points to one element,
-    /// repeated over `pattern::size` bytes.
-    WEFT_NOINLINE copy_strategy plan(const strided& to, const strided& from, const byte* filler = nullptr,
-                                     steering<copy_strategy> steer = {}) noexcept
+    planned_copy(const strided& to, const strided& from, const byte* filler) noexcept
     {
         const std::array<index, 2> moved = describe(to, from);
-        chosen_ = choose(job_, tables_, filler, steer);
+        chosen_ = taken(choose(job_, tables_, filler));
         switch (chosen_)
         {
         case copy_strategy::elements: plan_elements(job_); break;
@@ -116,10 +114,9 @@ public:
         }
         job_.shift[0] += moved[0];
         job_.shift[1] += moved[1];
-        return chosen_;
     }
 
-    WEFT_NOINLINE void run(byte* to, byte* from) const noexcept
+    void run(byte* to, byte* from) const noexcept
     {
         const std::array origins{to + job_.shift[0], from + job_.shift[1]};
         if (chosen_ == copy_strategy::transpose) return tables_.tiles.run(job_.outer, origins[0], origins[1]);
@@ -137,6 +134,7 @@ private:
         strided boxes[] = {to, from};
         simplify(boxes);
         job_.describe(boxes[0], boxes[1]);
+        job_.kernels = kernels_for(to, from);
         return {boxes[0].origin - to.origin, boxes[1].origin - from.origin};
     }
 
@@ -145,6 +143,18 @@ private:
     copy_tables tables_;
 };
 
+WEFT_NOINLINE WEFT_KERNEL void copy_plan::plan(const strided& to, const strided& from, const byte* filler) noexcept
+{
+    static_assert(sizeof(planned_copy) <= sizeof state_ && alignof(planned_copy) <= alignof(copy_plan)
+                  && pattern::size <= filler_bytes);
+    ::new (static_cast<void*>(state_)) planned_copy(to, from, filler);
+}
+
+WEFT_NOINLINE WEFT_KERNEL void copy_plan::run(byte* to, byte* from) const noexcept
+{
+    std::launder(reinterpret_cast<const planned_copy*>(state_))->run(to, from);
+}
+
 WEFT_NOINLINE inline void copy_planned(const strided& to, const strided& from, const byte* filler) noexcept
 {
     copy_plan plan;
@@ -152,8 +162,7 @@ WEFT_NOINLINE inline void copy_planned(const strided& to, const strided& from, c
     plan.run(to.origin, from.origin);
 }
 
-/// Copies `from` to `to` on this thread. They have equal shapes and share no element.
-inline void copy_here(const strided& to, const strided& from, const byte* filler = nullptr) noexcept
+WEFT_KERNEL void copy_here(const strided& to, const strided& from, const byte* filler) noexcept
 {
     if (!copy_if_small(to, from)) copy_planned(to, from, filler);
 }
@@ -170,19 +179,19 @@ WEFT_NOINLINE inline void copy_shared(const strided& to, const strided& from)
     });
 }
 
-/// The same on the lent threads, if it is large.
-WEFT_NOINLINE inline void copy(const strided& to, const strided& from)
+WEFT_NOINLINE WEFT_KERNEL void copy(const strided& to, const strided& from)
 {
     if (copy_if_small(to, from)) return;
     if (detail::workers_for(to.bytes(), to.count()) > 1) copy_shared(to, from);
     else copy_planned(to, from, nullptr);
 }
 
-WEFT_NOINLINE inline void zero(const strided& to)
+WEFT_NOINLINE WEFT_KERNEL void zero(const strided& to)
 {
-    static constexpr byte nothing{};
-    strided bytes = to;
-    bytes.axes.push_back({std::exchange(bytes.width, 1), 1});
-    copy(bytes, bytes.filled_with(&nothing));
+    static constexpr std::uint32_t nothing = 0;
+    strided words = to;
+    words.width = to.width % 4 == 0 ? 4 : 1;
+    words.axes.push_back({to.width / words.width, words.width});
+    copy(words, words.filled_with(&nothing));
 }
 }  // namespace weft::kernel::inline WEFT_ISA

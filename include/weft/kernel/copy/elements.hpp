@@ -1,7 +1,7 @@
 // Copying any layout, one element at a time.
 #pragma once
 
-#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/movers.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -34,11 +34,15 @@ struct copy_elements
     }
 };
 
-WEFT_NOINLINE inline copy_kernel element_kernel(index width) noexcept { return kernel_for_width<copy_elements>(width); }
+template <index Least>
+copy_kernel element_kernel(index width) noexcept
+{
+    return kernel_for_width<copy_elements, Least>(width);
+}
 
 inline void plan_elements(copy_job& job) noexcept
 {
-    job.kernel = element_kernel(job.width());
+    job.kernel = job.kernels != nullptr ? job.kernels->elements(job.width()) : copy_elements<move_any>::run;
     if (job.count() < tuning::few_elements) return job.take_loops(job.kernel, job.outer.size() - 2);
     job.take_loops();
     auto& [rows, inner, width] = job.taken;

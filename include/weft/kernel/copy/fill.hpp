@@ -1,7 +1,7 @@
 // Rows that repeat one element narrower than a vector, stored from a register.
 #pragma once
 
-#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
 #include "weft/kernel/simd/partial.hpp"
 
@@ -45,12 +45,10 @@ void fill_rows(const copy_loops& loops, byte* to, const byte* from) noexcept
 }
 
 /// For elements of 1, 2, 4 or 8 bytes.
-inline copy_kernel fill_kernel(index width) noexcept
+template <index Least>
+copy_kernel fill_kernel(index width) noexcept
 {
-    return width == 4   ? fill_rows<std::uint32_t>
-           : width == 1 ? fill_rows<std::uint8_t>
-           : width == 2 ? fill_rows<std::uint16_t>
-                        : fill_rows<std::uint64_t>;
+    return for_lane_width<Least>(width, []<index Width>() -> copy_kernel { return fill_rows<unsigned_of<Width>>; });
 }
 
 /// Each row is one element narrower than a vector, repeated over at least a vector. It needs a masked byte shuffle.
@@ -95,7 +93,7 @@ inline bool can_fill(const copy_job& job) noexcept
 
 inline void plan_fill(copy_job& job) noexcept
 {
-    job.kernel = byte_shuffle::is_masked && !job.width_fits_a_lane() ? cycle_rows : fill_kernel(job.width());
+    job.kernel = byte_shuffle::is_masked && !job.width_fits_a_lane() ? cycle_rows : job.kernels->fill(job.width());
     job.take_loops();
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -5,6 +5,8 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
+struct width_kernels;
+
 /// The two innermost loops of a copy. Step 0 is the target's, step 1 the source's.
 struct copy_loops
 {
@@ -35,6 +37,7 @@ struct copy_job
     copy_loops taken;
     std::array<index, 2> shift;  ///< from the boxes' origins to where the loops start
     copy_kernel kernel;
+    const width_kernels* kernels;
 
     /// A run that is contiguous on both sides counts as one wide element.
     void describe(const strided& to, const strided& from) noexcept

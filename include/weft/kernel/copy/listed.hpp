@@ -1,7 +1,7 @@
 // A tiny copy as a list of offsets, which takes less time than finding its loops would. Prepared plans make these.
 #pragma once
 
-#include "weft/kernel/copy/arguments.hpp"
+#include "weft/kernel/copy/api.hpp"
 #include "weft/kernel/simd/movers.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -18,12 +18,13 @@ void move_listed(std::span<const listed_move> moves, byte* to, const byte* from)
         });
 }
 
-/// A template, so that only a file which prepares a plan compiles the loops.
-template <index One = 1>
-list_mover mover_of(index bytes) noexcept
+template <class Void>
+list_mover mover_of(index bytes)
 {
-    if constexpr (One < cache_line)
-        if (bytes > One) return mover_of<2 * One>(bytes);
-    return move_listed<One>;
+    constexpr index one = std::is_void_v<Void> ? 1 : 0;  // dependent, so that only a caller compiles the loops
+    constexpr list_mover by_size[] = {move_listed<one>,     move_listed<2 * one>,  move_listed<4 * one>,
+                                      move_listed<8 * one>, move_listed<16 * one>, move_listed<32 * one>,
+                                      move_listed<64 * one>};
+    return by_size[std::countr_zero(static_cast<unsigned>(bytes))];
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -88,11 +88,10 @@ tile_mover block_mover(index rows, index columns) noexcept
     return mover_of_blocks<transposed_block<Width, lane_arch>>;
 }
 
-inline tile_mover block_mover(index width, index rows, index columns) noexcept
+template <index Least>
+tile_mover tile_mover_for(index width, index rows, index columns, bool has_blocks) noexcept
 {
-    return width == 1   ? block_mover<1>(rows, columns)
-           : width == 2 ? block_mover<2>(rows, columns)
-           : width == 4 ? block_mover<4>(rows, columns)
-                        : block_mover<8>(rows, columns);
+    if (!has_blocks) return {kernel_for_width<move_tile_elements, Least>(width), 1, listed_together};
+    return for_lane_width<Least>(width, [=]<index Width>() { return block_mover<Width>(rows, columns); });
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -4,7 +4,7 @@
 // for any element size, with one kernel: a vector of whole groups is the sum of a few loads, each shuffled by a table.
 #pragma once
 
-#include "weft/kernel/copy/elements.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
 #include "weft/kernel/simd/partial.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
@@ -30,9 +30,10 @@ public:
     /// Plans rows of `groups` groups that start `pitch` bytes apart, or returns false if that takes more than
     /// `most_loads` loads per vector. Target bytes that no piece covers are left alone, unless there is a `filler`:
     /// `size` bytes to take them from.
-    WEFT_NOINLINE bool plan(const piece_list& pieces, index pitch, index groups, index most_loads,
-                            const byte* filler = nullptr) noexcept
+    WEFT_NOINLINE bool plan(const width_kernels& kernels, const piece_list& pieces, index pitch, index groups,
+                            index most_loads, const byte* filler = nullptr) noexcept
     {
+        kernels_ = &kernels;
         pieces_ = pieces;
         pitch_ = pitch;
         groups_ = groups;
@@ -246,11 +247,12 @@ private:
     {
         if (first == last) return;
         for (const piece& part : pieces_)
-            element_kernel(part.width)({rows, {last - first, {pitch_, part.step}}, part.width},
-                                       to + first * pitch_ + part.place,
-                                       displaced(from, part.offset + first * part.step));
+            kernels_->elements(part.width)({rows, {last - first, {pitch_, part.step}}, part.width},
+                                           to + first * pitch_ + part.place,
+                                           displaced(from, part.offset + first * part.step));
     }
 
+    const width_kernels* kernels_;
     piece_list pieces_;
     fixed_list<term, max_terms> terms_;
     byte background_[size];
@@ -295,7 +297,7 @@ WEFT_NOINLINE inline bool fit_pattern(pattern& tables, const copy_job& job, inde
     // A load must do the work of two single moves to be worth its shuffle.
     const index elements = static_cast<index>(pieces.size()) * smaller(pattern::size / pitch, job.outer[level].extent);
     const index loads = smaller(most_loads, byte_shuffle::moves_bytes ? (elements + 2) / 2 : elements / 3);
-    return elements >= 2 && tables.plan(pieces, pitch, job.outer[level].extent, loads, filler);
+    return elements >= 2 && tables.plan(*job.kernels, pieces, pitch, job.outer[level].extent, loads, filler);
 }
 
 inline void plan_pattern(copy_job& job) noexcept

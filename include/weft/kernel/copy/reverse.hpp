@@ -1,7 +1,7 @@
 // Reversing contiguous rows, a whole vector at a time.
 #pragma once
 
-#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/byte_shuffle.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
@@ -71,10 +71,14 @@ inline bool can_reverse(const copy_job& job) noexcept
            && job.inner().extent * job.width() >= vector_bytes;
 }
 
-inline copy_kernel reversal_kernel(index width) noexcept
+template <index Least>
+copy_kernel reversal_kernel(index width) noexcept
 {
-    return width == 1 ? reverse_rows<1> : width == 2 ? reverse_rows<2> : width == 4 ? reverse_rows<4> : reverse_rows<8>;
+    return for_lane_width<Least>(width, []<index Width>() -> copy_kernel { return reverse_rows<Width>; });
 }
 
-inline void plan_reverse(copy_job& job) noexcept { job.take_loops(reversal_kernel(job.width()), job.outer.size() - 2); }
+inline void plan_reverse(copy_job& job) noexcept
+{
+    job.take_loops(job.kernels->reversal(job.width()), job.outer.size() - 2);
+}
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -1,7 +1,7 @@
 // Splitting and merging pixels of two to four channels where there is no byte shuffle, as with SSE2.
 #pragma once
 
-#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -61,11 +61,10 @@ struct channel_riffles
         }
     }
 
-    template <bool Merges>
-    static copy_kernel kernel_for(index channels) noexcept
+    static copy_kernel kernel_for(bool merges, index channels) noexcept
     {
-        if constexpr (Merges) return channels == 2 ? interleave<2> : channels == 3 ? interleave<3> : interleave<4>;
-        else return channels == 2 ? deinterleave<2> : channels == 3 ? deinterleave<3> : deinterleave<4>;
+        if (merges) return channels == 2 ? interleave<2> : channels == 3 ? interleave<3> : interleave<4>;
+        return channels == 2 ? deinterleave<2> : channels == 3 ? deinterleave<3> : deinterleave<4>;
     }
 
 private:
@@ -81,11 +80,11 @@ private:
     }
 };
 
-template <bool Merges>
-copy_kernel riffling_kernel(index width, index channels) noexcept
+/// For elements of up to 4 bytes.
+template <index Least>
+copy_kernel riffling_kernel(bool merges, index width, index channels) noexcept
 {
-    return width == 1   ? channel_riffles<1>::kernel_for<Merges>(channels)
-           : width == 2 ? channel_riffles<2>::kernel_for<Merges>(channels)
-                        : channel_riffles<4>::kernel_for<Merges>(channels);
+    return for_lane_width<Least>(
+        width, [=]<index Width>() { return channel_riffles<smaller(Width, 4)>::kernel_for(merges, channels); });
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -19,8 +19,7 @@ public:
     {
         const index elements = tile_.runs[0].extent * tile_.runs[1].extent;
         const bool has_blocks = tile_.block_run() > 0;
-        mover_ = has_blocks ? block_mover(tile_.width, tile_.runs[1].extent, tile_.runs[0].extent)
-                            : tile_mover{kernel_for_width<move_tile_elements>(tile_.width), 1, listed_together};
+        mover_ = job.kernels->tiles(tile_.width, tile_.runs[1].extent, tile_.runs[0].extent, has_blocks);
 
         // Single elements are quickest with a long list innermost.
         const bool joins = !has_blocks && elements <= tile_runs::capacity;

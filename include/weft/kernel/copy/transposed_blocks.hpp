@@ -1,7 +1,7 @@
 // Transposing a small block in registers.
 #pragma once
 
-#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/copy/widths.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 #include "weft/kernel/simd/shuffle.hpp"
 
@@ -87,12 +87,10 @@ private:
     }
 };
 
-template <class Arch>
+template <index Least, class Arch>
 copy_kernel transposer_for(index width) noexcept
 {
-    return width == 1   ? transposed_block<1, Arch>::run
-           : width == 2 ? transposed_block<2, Arch>::run
-           : width == 4 ? transposed_block<4, Arch>::run
-                        : transposed_block<8, Arch>::run;
+    return for_lane_width<Least>(width,
+                                 []<index Width>() -> copy_kernel { return transposed_block<Width, Arch>::run; });
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -5,6 +5,7 @@
 #include "weft/kernel/copy/reverse.hpp"
 #include "weft/kernel/copy/transposed_blocks.hpp"
 #include "weft/kernel/simd/movers.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -35,15 +36,24 @@ struct copy_few
 };
 
 /// A kernel that needs no tables and writes whole vectors, if one takes these loops as they are.
+template <index Least>
 WEFT_INLINE inline copy_kernel vector_kernel(const copy_loops& loops) noexcept
 {
     const auto& [rows, inner, width] = loops;
     const index row_bytes = inner.extent * width;
     if (!fits_a_lane(width) || inner.step[0] != width || row_bytes < lane_bytes) return nullptr;
-    if (inner.step[1] == 0) return fill_kernel(width);
-    if (inner.step[1] == -width && row_bytes >= vector_bytes) return reversal_kernel(width);
+    if (inner.step[1] == 0) return fill_kernel<Least>(width);
+    if (inner.step[1] == -width && row_bytes >= vector_bytes) return reversal_kernel<Least>(width);
     if (rows.step[1] != width || rows.extent * width < lane_bytes) return nullptr;
-    return row_bytes >= vector_bytes ? transposer_for<arch>(width) : transposer_for<lane_arch>(width);
+    return row_bytes >= vector_bytes ? transposer_for<Least, arch>(width) : transposer_for<Least, lane_arch>(width);
+}
+
+/// The kernel for a copy of so many `bytes` in all, or null if that would take too many separate moves.
+template <index Least>
+copy_kernel unplanned_kernel(const copy_loops& loops, index bytes) noexcept
+{
+    if (const copy_kernel kernel = vector_kernel<Least>(loops)) return kernel;
+    return bytes > tuning::unplanned_moves * loops.width ? nullptr : kernel_for_width<copy_few, Least>(loops.width);
 }
 
 /// Takes the innermost loop from the first `rank` axes: as many of them as both boxes step through as one.
@@ -81,7 +91,7 @@ WEFT_NOINLINE inline void copy_outer_loops(copy_kernel kernel, const copy_loops&
 WEFT_NOINLINE inline bool copy_if_small(const strided& to, const strided& from) noexcept
 {
     const index bytes = to.bytes();
-    if (bytes == 0 || bytes > tuning::unplanned_bytes) return bytes == 0;
+    if (bytes == 0 || bytes > tuning::unplanned_bytes || is_forcing()) return bytes == 0;
     std::size_t rank = to.rank();
     index width = to.width;
     loop<2> inner = next_loop(to, from, rank);
@@ -91,9 +101,10 @@ WEFT_NOINLINE inline bool copy_if_small(const strided& to, const strided& from) 
         inner = next_loop(to, from, rank);
     }
     const copy_loops loops{next_loop(to, from, rank), inner, width};
-    copy_kernel kernel = vector_kernel(loops);
-    if (kernel == nullptr && bytes > tuning::unplanned_moves * width) return false;
-    if (kernel == nullptr) kernel = kernel_for_width<copy_few>(width);
+    const width_kernels* const kernels = kernels_for(to, from);
+    const copy_kernel kernel = kernels != nullptr ? kernels->unplanned(loops, bytes) : nullptr;
+    if (kernel == nullptr) return false;
+
     if (rank == 0) kernel(loops, to.origin, from.origin);
     else copy_outer_loops(kernel, loops, to, from, rank);
     return true;

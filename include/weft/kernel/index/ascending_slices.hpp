@@ -1,6 +1,7 @@
 // Taking slices along one axis in ascending order: those that a condition keeps, or each a given number of times.
 #pragma once
 
+#include "weft/kernel/entry.hpp"
 #include "weft/kernel/index/lists.hpp"
 #include "weft/kernel/index/move_windows.hpp"
 
@@ -52,7 +53,7 @@ private:
     index done_ = 0;
 };
 
-inline void repeat_each(const strided& to, const strided& from, std::size_t axis, std::span<const index> counts)
+WEFT_KERNEL void repeat_each(const strided& to, const strided& from, std::size_t axis, std::span<const index> counts)
 {
     slice_collector slices(to, from, axis);
     for (std::size_t i = 0; i < counts.size(); ++i) slices.add(static_cast<index>(i), counts[i]);

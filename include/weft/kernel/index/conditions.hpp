@@ -1,6 +1,7 @@
 // Reading a condition 64 entries at a time.
 #pragma once
 
+#include "weft/kernel/entry.hpp"
 #include "weft/kernel/index/arguments.hpp"
 #include "weft/kernel/simd/partial.hpp"
 
@@ -16,7 +17,7 @@ inline std::uint64_t bits_at(const condition& keep, index first, index end) noex
     return bits;
 }
 
-inline index count_true(const condition& keep, index first, index end) noexcept
+WEFT_KERNEL index count_true(const condition& keep, index first, index end) noexcept
 {
     if (keep.step == 0) return first < end && *keep.origin != byte{} ? end - first : 0;
     index kept = 0;

@@ -2,46 +2,36 @@
 #pragma once
 
 #include "weft/infer/layout.hpp"
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/box/share.hpp"
+#include "weft/kernel/copy/plan.hpp"
+#include "weft/kernel/index/api.hpp"
 #include "weft/kernel/index/ascending_slices.hpp"
-#include "weft/kernel/index/combine_windows.hpp"
 #include "weft/kernel/index/few_windows.hpp"
 #include "weft/kernel/index/packed_words.hpp"
 #include "weft/kernel/index/places.hpp"
+#include "weft/kernel/index/survey.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// The axes of the positions along which indices are read.
-enum class index_strategy : std::uint8_t
-{
-    last_axis,
-    joined_axes,
-    longest_axis
-};
-
-inline index_strategy choose(const indexing& job, const index_plan& plan, steering<index_strategy> steer) noexcept
+inline index_strategy choose(const indexing& job, const index_plan& plan) noexcept
 {
     using enum index_strategy;
     if (plan.lines.empty()) return last_axis;
     const auto& [extent, step] = plan.lines.back();
     const bool has_offsets = job.starts.size() != 1 || step[indexing::operand] != 0;
-    if (steer.picks(joined_axes, has_offsets || extent < tuning::long_index_line) && plan.can_join())
-        return joined_axes;
-    const bool reorders = steer.picks(longest_axis, extent < tuning::short_index_line);
-    return reorders && plan.longest_loop(job) + 1 < plan.lines.size() ? longest_axis : last_axis;
+    return picks(joined_axes, has_offsets || extent < tuning::long_index_line) && plan.can_join() ? joined_axes
+                                                                                                  : last_axis;
 }
 
 /// One worker's pass. `memory` has what `indexing_pass` asks for.
-WEFT_NOINLINE inline index_strategy index_here(const indexing& job, window_kernel kernel, byte* memory,
-                                               steering<index_strategy> steer)
+WEFT_NOINLINE inline void index_here(const indexing& job, window_kernel kernel, byte* memory)
 {
     index_plan plan;
     plan.describe(job);
-    const index_strategy chosen = choose(job, plan, steer);
+    const index_strategy chosen = taken(choose(job, plan));
     while (chosen == index_strategy::joined_axes && plan.can_join()) plan.join();
-    plan.take_line(job, chosen == index_strategy::longest_axis ? plan.longest_loop(job) : plan.lines.size() - 1);
+    plan.take_line(job);
     indexing_pass(job, plan, kernel, memory).run();
-    return chosen;
 }
 
 /// The windows' axis along which workers can share the job, or their rank if there is none. A scatter keeps its order
@@ -80,7 +70,7 @@ WEFT_NOINLINE inline void run_indexing(const indexing& job, window_kernel kernel
         indexing_pass::bytes_for(windows.bytes() / window_bytes) + (workers > 1 ? room_for<indexing>() : 0);
     const scratch memory(workers * worker_bytes);
     begin();
-    if (workers == 1) return static_cast<void>(index_here(job, kernel, memory.data(), {}));
+    if (workers == 1) return index_here(job, kernel, memory.data());
     detail::share(workers, extent, [&](index worker, index first, index last) {
         byte* own = memory.data() + worker * worker_bytes;
         auto& part = emplace<indexing>(own, job);
@@ -91,32 +81,26 @@ WEFT_NOINLINE inline void run_indexing(const indexing& job, window_kernel kernel
         }
         else
             for (strided& box : part.boxes) box.narrow(axis, first, last - first);
-        index_here(part, kernel, own, {});
+        index_here(part, kernel, own);
     });
 }
 
-template <class T, class Combine>
-void combine_builtin(const window_list& list, const window_rows& shape)
+WEFT_KERNEL void gather(const strided& to, const strided& from, const strided& indices, const detail::index_map& map,
+                        const indexing_mode& mode)
 {
-    Combine combine;
-    combine_windows<T, vector_bytes>(list, shape, combine);
-}
-
-inline void gather(const strided& to, const strided& from, const strided& indices, const detail::index_map& map,
-                   const indexing_mode& mode)
-{
-    if (index_if_few(map, to, from, indices, mode, &gather_windows)) return;
+    if (!is_forcing() && index_if_few(map, to, from, indices, mode, &gather_windows)) return;
     run_indexing(indexing(map, to, from, indices, mode, true), &gather_windows, [] {});
 }
 
-inline void scatter(const strided& to, const strided& updates, const strided& indices, const detail::index_map& map,
-                    const indexing_mode& mode, window_kernel combine)
+WEFT_KERNEL void scatter(const strided& to, const strided& updates, const strided& indices,
+                         const detail::index_map& map, const indexing_mode& mode, window_kernel combine)
 {
-    if (index_if_few(map, updates, to, indices, mode, combine)) return;
+    if (!is_forcing() && index_if_few(map, updates, to, indices, mode, combine)) return;
     run_indexing(indexing(map, updates, to, indices, mode, false), combine, [] {});
 }
 
-inline void place_on_zeros(const strided& to, const strided& values, const strided& indices, const indexing_mode& mode)
+WEFT_KERNEL void place_on_zeros(const strided& to, const strided& values, const strided& indices,
+                                const indexing_mode& mode)
 {
     if (values.count() == 0) return zero(to);
     strided target = to;
@@ -132,28 +116,19 @@ inline void place_on_zeros(const strided& to, const strided& values, const strid
     run_indexing(job, &replace_windows, [&] { zero(target); });
 }
 
-enum class compress_strategy : std::uint8_t
+inline compress_strategy choose(const strided& to, const strided& from, std::size_t axis) noexcept
 {
-    slices,
-    packed_words
-};
-
-inline compress_strategy choose(const strided& to, const strided& from, std::size_t axis,
-                                steering<compress_strategy> steer) noexcept
-{
-    const bool packs = steer.picks(compress_strategy::packed_words) && can_pack_words(to, from, axis);
+    const bool packs = picks(compress_strategy::packed_words) && can_pack_words(to, from, axis);
     return packs ? compress_strategy::packed_words : compress_strategy::slices;
 }
 
 /// Copies the slices from `first` to before `end` that `keep` marks. `to` has exactly that many.
-WEFT_NOINLINE inline compress_strategy compress_here(strided to, const strided& from, std::size_t axis,
-                                                     const condition& keep, index first, index end,
-                                                     steering<compress_strategy> steer = {})
+WEFT_NOINLINE inline void compress_here(strided to, const strided& from, std::size_t axis, const condition& keep,
+                                        index first, index end)
 {
     const index room = to.axes[axis].extent;
-    if (room == 0) return compress_strategy::slices;
-    const compress_strategy chosen = choose(to, from, axis, steer);
-    if (chosen == compress_strategy::packed_words)
+    if (room == 0) return;
+    if (taken(choose(to, from, axis)) == compress_strategy::packed_words)
     {
         const auto pack = to.axes[axis].stride == 4 ? pack_vectors<std::uint32_t> : pack_vectors<std::uint64_t>;
         const index kept = pack(to.origin, room, from.origin, keep, first, end);
@@ -162,10 +137,9 @@ WEFT_NOINLINE inline compress_strategy compress_here(strided to, const strided& 
     slice_collector slices(to, from, axis);
     for (; first < end; first += 64) slices.add_marked(first, bits_at(keep, first, end));
     slices.finish();
-    return chosen;
 }
 
-inline void compress(const strided& to, const strided& from, std::size_t axis, const condition& keep)
+WEFT_KERNEL void compress(const strided& to, const strided& from, std::size_t axis, const condition& keep)
 {
     const auto each = [&](index /*worker*/, index first, index end) {
         const index before = count_true(keep, 0, first);
@@ -176,7 +150,7 @@ inline void compress(const strided& to, const strided& from, std::size_t axis, c
 }
 
 /// Anything but one contiguous row is first copied to one, a tile at a time.
-inline void compress_flat(const strided& to, const strided& source, const condition& keep)
+WEFT_KERNEL void compress_flat(const strided& to, const strided& source, const condition& keep)
 {
     strided from = source;
     fuse_axes({&from, 1});

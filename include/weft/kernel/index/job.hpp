@@ -38,8 +38,7 @@ struct indexing : indexing_mode
     WEFT_NOINLINE indexing(const detail::index_map& map, const strided& window_box, const strided& operand_box,
                            const strided& index_box, const indexing_mode& mode, bool reads) noexcept
         : indexing_mode(mode),
-          boxes{window_box, {operand_box.origin, operand_box.width}, {index_box.origin, index_box.width}},
-          gathers(reads)
+          boxes{window_box, operand_box.alike(operand_box.origin), index_box.alike(index_box.origin)}, gathers(reads)
     {
         const auto stride_of = [](const strided& box, index axis) {
             return axis < 0 ? 0 : box.axes[detail::at(axis)].stride;
@@ -83,12 +82,11 @@ struct indexing : indexing_mode
     }
 };
 
-/// The loops of a job. Indices are read along the `line`, a `strip` of every line at a time.
+/// The loops of a job. Indices are read along the `line`.
 struct index_plan
 {
     nest<3> lines;
     loop<3> line;
-    index strip;
     nest<3> joined;  ///< short loops inside the line's own. Its operand step is then for all of them together.
     index period;    ///< their turns
     window_plan window;
@@ -125,22 +123,9 @@ struct index_plan
         for (const std::size_t box : {indexing::windows, indexing::indices}) lines.back().step[box] = inner.step[box];
     }
 
-    /// The longest loop among those that can go innermost: any in a gather, and in a scatter the batching ones, along
-    /// which the order of the positions does not matter.
-    std::size_t longest_loop(const indexing& job) const noexcept
+    WEFT_NOINLINE void take_line(const indexing& job) noexcept
     {
-        std::size_t along = lines.size() - 1;
-        for (std::size_t level = 0; level < lines.size(); ++level)
-            if ((job.gathers || lines[level].step[indexing::operand] != 0) && lines[level].extent > lines[along].extent)
-                along = level;
-        return along;
-    }
-
-    WEFT_NOINLINE void take_line(const indexing& job, std::size_t level) noexcept
-    {
-        const bool is_last = level + 1 == lines.size();
-        line = lines.empty() ? loop<3>{1, {}} : lines.take(level);
-        strip = is_last ? line.extent : tuning::reordered_index_strip;
+        line = take_inner(lines);
         window.plan(job.one_window(indexing::operand), job.one_window(indexing::windows), line.step[indexing::windows],
                     !job.gathers && job.windows_can_overlap());
     }

@@ -2,19 +2,12 @@
 // call with little to do, so it is made to cover many rows.
 #pragma once
 
-#include "weft/kernel/box/steering.hpp"
 #include "weft/kernel/copy/row_shuffle.hpp"
 #include "weft/kernel/index/window_plan.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class list_strategy : std::uint8_t
-{
-    row_by_row,
-    repeated,  ///< as a longer list, with the places of several rows
-    shuffled   ///< a gather of narrow elements, as the copy engine rearranges rows
-};
-
 /// Runs the list with the places of `times` rows at once, whose windows follow each other.
 WEFT_NOINLINE inline void run_repeated(const window_plan& plan, window_list list, window_kernel kernel, index times)
 {
@@ -57,20 +50,18 @@ WEFT_NOINLINE inline bool try_shuffled(const window_plan& plan, const window_lis
 }
 
 /// With `gathers`, `kernel` only copies from the operand.
-inline list_strategy run_list(const window_plan& plan, const window_list& list, window_kernel kernel, bool gathers,
-                              steering<list_strategy> steer = {})
+inline void run_list(const window_plan& plan, const window_list& list, window_kernel kernel, bool gathers)
 {
     if (!plan.outer.empty() && !plan.one_by_one && plan.shape.rows.extent == 1)
     {
         const auto [rows, step] = plan.outer.back();
-        if (gathers && steer.picks(list_strategy::shuffled, rows >= tuning::shuffled_copy_rows)
-            && try_shuffled(plan, list))
-            return list_strategy::shuffled;
+        if (gathers && picks(list_strategy::shuffled, rows >= tuning::shuffled_copy_rows) && try_shuffled(plan, list))
+            return static_cast<void>(taken(list_strategy::shuffled));
         const index times = step[1] == list.count * list.step ? smaller(tuning::repeated_places / list.count, rows) : 1;
-        if (times > 1 && steer.picks(list_strategy::repeated))
-            return run_repeated(plan, list, kernel, times), list_strategy::repeated;
+        if (times > 1 && picks(list_strategy::repeated))
+            return taken(list_strategy::repeated), run_repeated(plan, list, kernel, times);
     }
+    taken(list_strategy::row_by_row);
     plan.run(list, kernel);
-    return list_strategy::row_by_row;
 }
 }  // namespace weft::kernel::inline WEFT_ISA

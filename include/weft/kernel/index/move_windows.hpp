@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/kernel/copy/unplanned.hpp"
+#include "weft/kernel/entry.hpp"
 #include "weft/kernel/index/visit_windows.hpp"
 #include "weft/kernel/simd/movers.hpp"
 
@@ -65,7 +66,7 @@ inline void gather_windows(const window_list& list, const window_rows& shape) no
     else kernel_for_width<read_windows>(shape.bytes)(list, shape);
 }
 
-inline void replace_windows(const window_list& list, const window_rows& shape) noexcept
+WEFT_KERNEL void replace_windows(const window_list& list, const window_rows& shape) noexcept
 {
     if (has_few_long_rows(list, shape)) write_windows<move_vectors>::move_near_windows(list, shape.bytes);
     else kernel_for_width<write_windows>(shape.bytes)(list, shape);

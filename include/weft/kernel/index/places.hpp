@@ -4,7 +4,7 @@
 #include "weft/kernel/index/job.hpp"
 #include "weft/kernel/index/lists.hpp"
 #include "weft/kernel/index/move_windows.hpp"
-#include "weft/kernel/index/read_indices.hpp"
+#include "weft/kernel/index/survey.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -32,13 +32,11 @@ public:
 
     WEFT_NOINLINE void run()
     {
-        for (index first = 0; first < plan_.line.extent; first += plan_.strip)
-            walk(plan_.lines, {job_.boxes[0].origin, job_.boxes[1].origin, job_.boxes[2].origin},
-                 [&](std::array<byte*, 3> at) {
-                     const index last = smaller(first + plan_.strip, plan_.line.extent);
-                     for (index next = first; next < last; next += chunk_)
-                         run_chunk(moved(at, next), smaller(chunk_, last - next));
-                 });
+        walk(plan_.lines, {job_.boxes[0].origin, job_.boxes[1].origin, job_.boxes[2].origin},
+             [&](std::array<byte*, 3> at) {
+                 for (index next = 0; next < plan_.line.extent; next += chunk_)
+                     run_chunk(moved(at, next), smaller(chunk_, plan_.line.extent - next));
+             });
     }
 
 private:

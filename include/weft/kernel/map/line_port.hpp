@@ -3,7 +3,7 @@
 #pragma once
 
 #include "weft/kernel/box/lines.hpp"
-#include "weft/kernel/map/map.hpp"
+#include "weft/kernel/map/reader.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {

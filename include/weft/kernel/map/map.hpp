@@ -1,28 +1,22 @@
 // The front of the element-wise kernels, which run a function over operands of any layouts in one pass.
 #pragma once
 
-#include "weft/kernel/copy/overlapping.hpp"
+#include "weft/kernel/box/share.hpp"
+#include "weft/kernel/copy/buffering.hpp"
+#include "weft/kernel/map/api.hpp"
 #include "weft/kernel/map/one_tile.hpp"
 #include "weft/kernel/map/staging.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class map_strategy : std::uint8_t
+inline map_strategy choose(std::span<const strided> boxes, index block) noexcept
 {
-    rows,
-    joined_rows,
-    transposed_rows,
-    one_tile
-};
-
-inline map_strategy choose(std::span<const strided> boxes, index block, steering<map_strategy> steer) noexcept
-{
-    if (steer.picks(map_strategy::one_tile) && fits_one_tile(boxes)) return map_strategy::one_tile;
+    if (picks(map_strategy::one_tile) && fits_one_tile(boxes)) return map_strategy::one_tile;
     const strided& target = boxes[0];
     const index row = target.rank() == 0 ? 1 : target.axes.back().extent;
-    if (steer.picks(map_strategy::joined_rows, row < tuning::short_row_blocks * block))
-        return map_strategy::joined_rows;
-    if (steer.picks(map_strategy::transposed_rows) && target.rank() > 1 && transposed_axis(boxes) + 1 < target.rank())
+    if (picks(map_strategy::joined_rows, row < tuning::short_row_blocks * block)) return map_strategy::joined_rows;
+    if (picks(map_strategy::transposed_rows) && target.rank() > 1 && transposed_axis(boxes) + 1 < target.rank())
         return map_strategy::transposed_rows;
     return map_strategy::rows;
 }
@@ -40,26 +34,28 @@ WEFT_NOINLINE inline void map_tiles(map_strategy chosen, std::span<strided> boxe
     for_each_grid(boxes[0], plan.grid, [&](const tile_grid& grid) { pass.run(grid, plan.first_row_axis); });
 }
 
-/// One worker's pass. `memory` has what `staged_pass` asks for.
-WEFT_NOINLINE inline map_strategy map_here(std::span<strided> boxes, const row_function& function, byte* memory,
-                                           steering<map_strategy> steer)
+WEFT_KERNEL index map_bytes(index count, index widths, index block) noexcept
 {
-    const map_strategy chosen = choose(boxes, function.block, steer);
+    return staged_pass::bytes_for(count, detail::max_size, count, widths, block);
+}
+
+WEFT_NOINLINE WEFT_KERNEL void map_here(std::span<strided> boxes, const row_function& function, byte* memory)
+{
+    const map_strategy chosen = taken(choose(boxes, function.block));
     if (chosen == map_strategy::one_tile) map_one_tile(boxes, function, memory);
     else map_tiles(chosen, boxes, function, memory);
-    return chosen;
 }
 
 /// For boxes that do not overlap, or only element for element. `memory` has `worker_bytes` for each of the shares.
 inline void map_shares(std::span<strided> boxes, const row_function& function, const box_shares& shares, byte* memory,
                        index worker_bytes)
 {
-    if (shares.workers == 1) return static_cast<void>(map_here(boxes, function, memory, {}));
+    if (shares.workers == 1) return map_here(boxes, function, memory);
     shares.run([&](index worker) {
         byte* own = memory + worker * worker_bytes;
         const std::span parts(carve<strided>(own, static_cast<index>(boxes.size())), boxes.size());
         for (std::size_t i = 0; i < boxes.size(); ++i) shares.narrow(parts[i] = boxes[i], worker);
-        map_here(parts, function, own, {});
+        map_here(parts, function, own);
     });
 }
 
@@ -82,53 +78,13 @@ WEFT_NOINLINE inline void map_in_order(std::span<strided> boxes, const row_funct
     else write_through_buffer(boxes, order, compute);
 }
 
-WEFT_NOINLINE inline void map(std::span<strided> boxes, const row_function& function)
+WEFT_NOINLINE WEFT_KERNEL void map(std::span<strided> boxes, const row_function& function)
 {
     const safe_order order = order_for(boxes);
-    if (order != safe_order::any || !fits_one_tile(boxes)) return map_in_order(boxes, function, order);
+    if (order != safe_order::any || !picks(map_strategy::one_tile) || !fits_one_tile(boxes))
+        return map_in_order(boxes, function, order);
+    taken(map_strategy::one_tile);
     map_one_tile(boxes, function, scratch(one_tile_bytes(boxes.size())).data());
 }
 
-/// One worker's way to copy or compute parts of a source into a buffer. It allocates nothing.
-class source_reader
-{
-public:
-    static index bytes_for(const source& input) noexcept
-    {
-        const auto count = static_cast<index>(input.boxes.size()) + 1;
-        if (input.function == nullptr) return room_for<strided>(count);
-        index widths = input.width;
-        for (const strided& box : input.boxes) widths += box.width;
-        return room_for<strided>(count)
-               + staged_pass::bytes_for(count, detail::max_size, count, widths, input.function->block);
-    }
-
-    source_reader(const source& input, byte* memory) noexcept
-        : input_(input),
-          boxes_(carve<strided>(memory, static_cast<index>(input.boxes.size()) + 1), input.boxes.size() + 1),
-          memory_(memory)
-    {
-    }
-
-    /// Copies of the source's boxes, for the caller to narrow or rearrange, all alike, before each `read`.
-    std::span<strided> begin_part() noexcept
-    {
-        for (std::size_t i = 0; i < input_.boxes.size(); ++i) boxes_[i + 1] = input_.boxes[i];
-        return boxes_.subspan(1);
-    }
-
-    /// Writes that part to `to`, which has its shape and is not empty.
-    void read(const strided& to)
-    {
-        if (input_.function == nullptr) return copy_here(to, boxes_[1]);
-        boxes_[0] = to;
-        simplify(boxes_);
-        map_here(boxes_, *input_.function, memory_, {});
-    }
-
-private:
-    const source& input_;
-    std::span<strided> boxes_;
-    byte* memory_;
-};
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -1,7 +1,7 @@
 // An element-wise job that is small enough to be one tile, so that there is nothing to plan.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/map/row_function.hpp"
 
 namespace weft::kernel::inline WEFT_ISA

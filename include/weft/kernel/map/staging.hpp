@@ -2,7 +2,7 @@
 // engine moves each tile of it through a buffer small enough to stay in the first-level cache.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/map/row_function.hpp"
 #include "weft/kernel/map/tiles.hpp"
 

@@ -99,12 +99,12 @@ template <class Values>
 WEFT_INLINE inline Values log_gamma(const Values& x) noexcept
 {
     const auto is_small = x < 13;
-    Values small(0);
-    if (xsimd::any(is_small)) small = xsimd::lgamma(fenced(xsimd::select(is_small, x, Values(2.5))));
-    if (xsimd::all(is_small)) return small;
+    Values direct(0);
+    if (xsimd::any(is_small)) direct = xsimd::lgamma(fenced(xsimd::select(is_small, x, Values(2.5))));
+    if (xsimd::all(is_small)) return direct;
     const Values inverse = 1 / x;
     const Values series = polynomial({1.0 / 1260, -1.0 / 360, 1.0 / 12}, inverse * inverse) * inverse;
-    return xsimd::select(is_small, small, fma(x - 0.5, xsimd::log(x), 0.91893853320467274 - x) + series);
+    return xsimd::select(is_small, direct, fma(x - 0.5, xsimd::log(x), 0.91893853320467274 - x) + series);
 }
 
 /// For arguments that are `in_domain`. `Result` is the type that the values will be rounded to.

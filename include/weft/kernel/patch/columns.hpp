@@ -11,7 +11,7 @@ struct tap_columns
     strided taps;   ///< where each tap's begin
 
     WEFT_NOINLINE tap_columns(const strided& columns, index channels, const window_geometry& windows) noexcept
-        : first(columns.origin, columns.width), taps(columns.origin, columns.width)
+        : first(columns.alike(columns.origin)), taps(first)
     {
         for (const window_axis& axis : windows)
         {

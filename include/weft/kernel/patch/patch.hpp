@@ -2,25 +2,20 @@
 #pragma once
 
 #include "weft/core/dtype.hpp"
+#include "weft/kernel/patch/api.hpp"
 #include "weft/kernel/patch/phase_stencils.hpp"
 #include "weft/kernel/patch/summed_tiles.hpp"
 #include "weft/kernel/patch/tap_by_tap.hpp"
 #include "weft/kernel/patch/window_view.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class unfold_strategy : std::uint8_t
-{
-    tap_by_tap,
-    one_copy
-};
-
-inline unfold_strategy choose(const strided& image, const window_geometry& windows,
-                              steering<unfold_strategy> steer) noexcept
+inline unfold_strategy choose(const strided& image, const window_geometry& windows) noexcept
 {
     using enum unfold_strategy;
     if (!has_window_view(windows)) return tap_by_tap;
-    if (!is_padded(windows)) return steer.picks(one_copy) ? one_copy : tap_by_tap;
+    if (!is_padded(windows)) return picks(one_copy) ? one_copy : tap_by_tap;
 
     // Padding whole planes is wasted on blocks that read little of them.
     const double plane = padded_plane_bytes(windows, image.width);
@@ -29,23 +24,16 @@ inline unfold_strategy choose(const strided& image, const window_geometry& windo
         read *= static_cast<double>(axis.kernel) * static_cast<double>(axis.outputs);
     const index buffer = image.bytes() <= tuning::unplanned_bytes ? tuning::small_job_buffer : tuning::largest_buffer;
     const bool fits = image.count() > 0 && plane <= static_cast<double>(buffer);
-    return steer.picks(one_copy, plane <= 2 * read) && fits ? one_copy : tap_by_tap;
+    return picks(one_copy, plane <= 2 * read) && fits ? one_copy : tap_by_tap;
 }
 
-inline unfold_strategy im2col_by(steering<unfold_strategy> steer, const strided& columns, const strided& image,
-                                 const window_geometry& windows)
+WEFT_KERNEL void im2col(const strided& columns, const strided& image, const window_geometry& windows)
 {
-    const unfold_strategy chosen = choose(image, windows, steer);
+    const unfold_strategy chosen = taken(choose(image, windows));
     const patch_job job(columns, image, windows);
     if (chosen == unfold_strategy::tap_by_tap) unfold_tap_by_tap(job.parts, job.image, windows);
     else if (is_padded(windows)) unfold_padded_planes(job.parts, job.image, windows);
     else unfold_at_once(job.parts, job.image, windows);
-    return chosen;
-}
-
-inline void im2col(const strided& columns, const strided& image, const window_geometry& windows)
-{
-    im2col_by({}, columns, image, windows);
 }
 
 /// Integers wrap, and complex numbers are pairs of reals.
@@ -58,56 +46,37 @@ auto summed_as() noexcept
     else return T{};
 }
 
-enum class fold_strategy : std::uint8_t
-{
-    summed_tiles,
-    stencils,
-    one_copy
-};
-
-inline fold_strategy choose(const patch_job& job, const window_geometry& windows, bool has_stencils,
-                            steering<fold_strategy> steer) noexcept
+inline fold_strategy choose(const patch_job& job, const window_geometry& windows, bool has_stencils) noexcept
 {
     using enum fold_strategy;
-    if (steer.picks(one_copy) && can_fold_at_once(windows)) return one_copy;
+    if (picks(one_copy) && can_fold_at_once(windows)) return one_copy;
     const index planes = job.image.axes[0].extent * job.image.axes[1].extent;
-    const bool has_short_rows = windows.back().outputs * job.image.width < tuning::stencil_row;
-    const bool pays = planes >= tuning::stencil_planes && (has_masked_moves || has_short_rows);
-    return steer.picks(stencils, pays) && has_stencils && stencils_fit(job.parts, windows) ? stencils : summed_tiles;
+    const bool pays = planes >= tuning::stencil_planes;
+    return picks(stencils, pays) && has_stencils && stencils_fit(job.parts, windows) ? stencils : summed_tiles;
 }
 
 /// `by_stencil` is null if the element type or the instruction set has no such kernel.
-WEFT_NOINLINE inline fold_strategy sum_columns(steering<fold_strategy> steer, const strided& image,
-                                               const strided& columns, const window_geometry& windows,
-                                               const summation& op, stencil_kernel by_stencil)
+WEFT_NOINLINE inline void sum_columns(const strided& image, const strided& columns, const window_geometry& windows,
+                                      const summation& op, stencil_kernel by_stencil)
 {
-    if (columns.count() == 0) return zero(image), fold_strategy::summed_tiles;
+    if (columns.count() == 0) return zero(image);
     const scratch off_the_stack(room_for<patch_job>());
     byte* place = off_the_stack.data();
     auto& job = emplace<patch_job>(place, columns, image, windows);
-    const fold_strategy chosen = choose(job, windows, by_stencil != nullptr, steer);
+    const fold_strategy chosen = taken(choose(job, windows, by_stencil != nullptr));
     if (chosen == fold_strategy::one_copy) fold_at_once(job.image, job.parts, windows);
     else if (chosen == fold_strategy::summed_tiles) sum_in_tiles(job.image, job.parts, windows, op);
-    else if constexpr (has_masks_for<float>) sum_by_stencils(job.image, job.parts, windows, by_stencil);
-    return chosen;
-}
-
-template <class T>
-fold_strategy col2im_by(steering<fold_strategy> steer, const strided& image, const strided& columns,
-                        const window_geometry& windows)
-{
-    using number = decltype(summed_as<T>());
-    using working = std::conditional_t<detail::half<T>, float, T>;
-    stencil_kernel by_stencil = nullptr;
-    if constexpr (has_masks_for<number> && !detail::half<T>) by_stencil = sum_taps<number>;
-    return sum_columns(steer, image, columns, windows,
-                       {width_of<working>, add_rows<number>, conversion<working, T>(), conversion<T, working>()},
-                       by_stencil);
+    else if constexpr (has_masked_moves) sum_by_stencils(job.image, job.parts, windows, by_stencil);
 }
 
 template <class T>
 void col2im(const strided& image, const strided& columns, const window_geometry& windows)
 {
-    col2im_by<T>({}, image, columns, windows);
+    using number = decltype(summed_as<T>());
+    using working = std::conditional_t<detail::half<T>, float, T>;
+    stencil_kernel by_stencil = nullptr;
+    if constexpr (has_masked_moves && !detail::half<T>) by_stencil = sum_taps<number>;
+    sum_columns(image, columns, windows,
+                {width_of<working>, add_rows<number>, conversion<working, T>(), conversion<T, working>()}, by_stencil);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

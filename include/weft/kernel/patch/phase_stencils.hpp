@@ -2,7 +2,7 @@
 // its column.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/patch/columns.hpp"
 #include "weft/kernel/patch/stencil.hpp"
 

@@ -4,7 +4,8 @@
 // stride, so that they land side by side; the copy engine interleaves the phases on the way out.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/job.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/patch/columns.hpp"
 
 namespace weft::kernel::inline WEFT_ISA

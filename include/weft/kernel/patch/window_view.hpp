@@ -1,7 +1,7 @@
 // Patches as a view of the image's sliding windows, which the copy engine moves to or from the columns.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/patch/columns.hpp"
 
 namespace weft::kernel::inline WEFT_ISA

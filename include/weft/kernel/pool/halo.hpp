@@ -2,7 +2,7 @@
 #pragma once
 
 #include "weft/kernel/box/spatial_tiles.hpp"
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {

@@ -3,23 +3,10 @@
 
 #include "weft/kernel/pool/padded_rows.hpp"
 #include "weft/kernel/pool/sweep.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class pool_strategy : std::uint8_t
-{
-    window_by_window,  ///< no tiles and no vectors, for windows of any size
-    across_planes,     ///< vectors run across the planes, where every stride and border costs the same
-    squares,           ///< a square window on the last two axes stays in registers
-    sliding,           ///< a short window slides along each row in registers
-    whole_rows,        ///< one window covers each row
-    turned_rows,       ///< any other window, once the rows have been turned into columns
-    padded_rows,       ///< the same over padded copies of the rows, however few
-    labelled_rows,     ///< for maxima with their indices
-    labelled_planes,   ///< the same with vectors across the planes
-    one_sweep          ///< a small job, in place and without tiles
-};
-
 /// All that depends on the element type. Pools are reduced in a working type, which may be another.
 struct pool_kernels
 {

@@ -37,7 +37,8 @@ inline index tabulate_divisors(byte* memory, const window_geometry& windows, con
     op.count(table, windows, 0, op.counts_padding);
     if (!are_equal) return row * op.width;
     const index lanes = vector_bytes / op.width;  // the last vector may begin at the last output
-    fill_kernel(op.width)({{1, {}}, {round_up(row, lanes) + lanes, {}}, op.width}, memory, memory);
+    table.axes = {{round_up(row, lanes) + lanes - 1, op.width}};
+    copy_here(table.placed_at(memory + op.width), table.filled_with(memory));
     return 0;
 }
 

@@ -1,14 +1,11 @@
-// The front of the pools: which strategy takes a job, and the kernels of each element type.
+// The front of the pools: which strategy takes a job.
 #pragma once
 
 #include "weft/kernel/pool/labelled_planes.hpp"
 #include "weft/kernel/pool/labelled_rows.hpp"
 #include "weft/kernel/pool/one_sweep.hpp"
-#include "weft/kernel/pool/sliding.hpp"
-#include "weft/kernel/pool/squares.hpp"
 #include "weft/kernel/pool/tile_passes.hpp"
-#include "weft/kernel/pool/whole_rows.hpp"
-#include "weft/kernel/pool/window_by_window.hpp"
+#include "weft/kernel/pool/typed.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -23,18 +20,18 @@ inline bool has_square_windows(const window_geometry& windows) noexcept
 }
 
 /// The strategy for a last axis whose window no kernel holds in registers.
-inline pool_strategy choose_for_any_window(const pool_job& job, steering<pool_strategy> steer) noexcept
+inline pool_strategy choose_for_any_window(const pool_job& job) noexcept
 {
     const window_axis& last = job.windows.back();
     const index rows = job.out.count() / job.out.axes[0].extent / last.outputs;
     const bool pays = rows >= job.lanes()
                       && (last.stride > 2 || last.kernel >= tuning::turned_window * last.stride
                           || last.outputs < tuning::turned_row_vectors * job.lanes());
-    return steer.picks(pool_strategy::turned_rows, pays) ? pool_strategy::turned_rows : pool_strategy::padded_rows;
+    return picks(pool_strategy::turned_rows, pays) ? pool_strategy::turned_rows : pool_strategy::padded_rows;
 }
 
 /// The best strategy whose vectors run along the rows.
-inline pool_strategy choose_along_rows(const pool_job& job, steering<pool_strategy> steer) noexcept
+inline pool_strategy choose_along_rows(const pool_job& job) noexcept
 {
     using enum pool_strategy;
     const window_axis& last = job.windows.back();
@@ -42,12 +39,12 @@ inline pool_strategy choose_along_rows(const pool_job& job, steering<pool_strate
     {
         const bool pays = (job.windows.size() == 2 || last.stride == 1)
                           && (last.kernel > 3 || last.extent <= tuning::square_row_vectors * job.lanes());
-        if (steer.picks(squares, pays) && job.op.square(job.last_window()) != nullptr) return squares;
+        if (picks(squares, pays) && job.op.square(job.last_window()) != nullptr) return squares;
     }
-    if (last.dilation > 1) return choose_for_any_window(job, steer);
-    if (steer.picks(whole_rows, last.kernel > 4) && last.outputs == 1) return whole_rows;
-    if (steer.picks(sliding) && job.op.sliding(job.last_window()) != nullptr) return sliding;
-    return choose_for_any_window(job, steer);
+    if (last.dilation > 1) return choose_for_any_window(job);
+    if (picks(whole_rows, last.kernel > 4) && last.outputs == 1) return whole_rows;
+    if (picks(sliding) && job.op.sliding(job.last_window()) != nullptr) return sliding;
+    return choose_for_any_window(job);
 }
 
 /// Whether that strategy would leave so many lanes idle that running across the planes is quicker.
@@ -69,14 +66,14 @@ inline bool rows_are_short(const pool_job& job, pool_strategy along_rows) noexce
 }
 
 /// Unless the choice is `window_by_window`, the job has been fitted to it.
-WEFT_NOINLINE inline pool_strategy choose(pool_job& job, steering<pool_strategy> steer)
+WEFT_NOINLINE inline pool_strategy choose(pool_job& job)
 {
     using enum pool_strategy;
-    if (!suits_tiles(job.windows) || steer.forces(window_by_window)) return window_by_window;
-    const pool_strategy along_rows = choose_along_rows(job, steer);
+    if (!suits_tiles(job.windows) || forces(window_by_window)) return window_by_window;
+    const pool_strategy along_rows = choose_along_rows(job);
     const bool fills_lanes =
         job.planes() >= (job.channels_are_innermost() && job.windows.back().stride > 2 ? 2 : job.lanes() / 2);
-    if (steer.picks(across_planes, fills_lanes && (job.channels_are_innermost() || rows_are_short(job, along_rows)))
+    if (picks(across_planes, fills_lanes && (job.channels_are_innermost() || rows_are_short(job, along_rows)))
         && job.fit(across_planes))
         return across_planes;
     if (job.fit(along_rows)) return along_rows;
@@ -84,36 +81,36 @@ WEFT_NOINLINE inline pool_strategy choose(pool_job& job, steering<pool_strategy>
                                                                             : window_by_window;
 }
 
-inline pool_strategy choose(argmax_job& job, steering<pool_strategy> steer)
+inline pool_strategy choose(argmax_job& job)
 {
     using enum pool_strategy;
-    if (steer.picks(labelled_planes, job.planes() >= (job.channels_are_innermost() ? job.lanes() / 2 : job.lanes()))
+    if (picks(labelled_planes, job.planes() >= (job.channels_are_innermost() ? job.lanes() / 2 : job.lanes()))
         && job.fit_planes())
         return labelled_planes;
-    return steer.picks(labelled_rows) && job.fit_rows() ? labelled_rows : window_by_window;
+    return picks(labelled_rows) && job.fit_rows() ? labelled_rows : window_by_window;
 }
 
-/// Pools with vectors, unless the choice that it returns is `window_by_window`.
-WEFT_NOINLINE inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& out, const strided& x,
-                                             const window_geometry& windows, const pool_kernels& op)
+WEFT_NOINLINE WEFT_KERNEL bool try_tiles(const strided& out, const strided& x, const window_geometry& windows,
+                                         const pool_kernels& op)
 {
     if (const sweep_kernel kernel = one_sweep_kernel(out, x, windows, op);
-        kernel != nullptr && steer.picks(pool_strategy::one_sweep))
+        kernel != nullptr && picks(pool_strategy::one_sweep))
     {
         pool_in_one_sweep(kernel, out, x, windows, op);
-        return pool_strategy::one_sweep;
+        taken(pool_strategy::one_sweep);
+        return true;
     }
     const scratch memory(room_for<pool_job>());
     byte* place = memory.data();
     auto& job = emplace<pool_job>(place, out, x, windows, op);
-    const pool_strategy chosen = choose(job, steer);
+    const pool_strategy chosen = taken(choose(job));
     if (chosen != pool_strategy::window_by_window) pool_in_tiles(job, out.origin, x.origin);
-    return chosen;
+    return chosen != pool_strategy::window_by_window;
 }
 
-WEFT_NOINLINE inline pool_strategy try_tiles(steering<pool_strategy> steer, const strided& values,
-                                             const strided& indices, const strided& x, const window_geometry& windows,
-                                             const dims& index_steps, const argmax_kernels& op)
+WEFT_NOINLINE WEFT_KERNEL bool try_tiles(const strided& values, const strided& indices, const strided& x,
+                                         const window_geometry& windows, const dims& index_steps,
+                                         const argmax_kernels& op)
 {
     const scratch memory(room_for<argmax_job>() + room_for<strided>(3));
     byte* place = memory.data();
@@ -122,98 +119,11 @@ WEFT_NOINLINE inline pool_strategy try_tiles(steering<pool_strategy> steer, cons
     boxes[1] = indices;
     boxes[2] = x;
     auto& job = emplace<argmax_job>(place, boxes, windows, index_steps, op);
-    const pool_strategy chosen = choose(job, steer);
+    const pool_strategy chosen = taken(choose(job));
     const std::array origins{values.origin, indices.origin, x.origin};
     if (chosen == pool_strategy::labelled_rows) pool_with_labels<argmax_along_rows>(job, origins);
     if (chosen == pool_strategy::labelled_planes) pool_with_labels<argmax_across_planes>(job, origins);
-    return chosen;
+    return chosen != pool_strategy::window_by_window;
 }
 
-template <class T>
-pool_strategy max_pool_by(steering<pool_strategy> steer, const strided& out, const strided& x,
-                          const window_geometry& windows)
-{
-    using op = maximum<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>>;
-    const pool_strategy chosen = try_tiles(steer, out, x, windows,
-                                           {width_of<T>, &least<T>, sliding_loops<op>::kernel_for,
-                                            square_kernel_for<op>, join_whole_rows<op>, running_rows<op>::run});
-    if (chosen == pool_strategy::window_by_window)
-        for_each_window(out, x, windows, dims::filled(x.rank(), 0),
-                        [&](const plane_tile& place, const window_contents& window) {
-                            store_at(place.origin_in(out), first_maximum<T>(window).first);
-                        });
-    return chosen;
-}
-
-template <class T>
-void max_pool(const strided& out, const strided& x, const window_geometry& windows)
-{
-    max_pool_by<T>({}, out, x, windows);
-}
-
-template <class T>
-pool_strategy max_pool_with_indices_by(steering<pool_strategy> steer, const strided& values, const strided& indices,
-                                       const strided& x, const window_geometry& windows, const dims& index_steps)
-{
-    using working = std::conditional_t<sizeof(T) < 4, float, T>;
-    static constexpr auto lowest = static_cast<working>(least<T>);
-    const argmax_kernels how{width_of<working>,
-                             &lowest,
-                             &least<T>,
-                             argmax_loops<working>::run,
-                             argmax_loops<working>::resolve,
-                             argmax_loops<working>::across,
-                             conversion<working, T>(),
-                             conversion<T, working>()};
-    const pool_strategy chosen = try_tiles(steer, values, indices, x, windows, index_steps, how);
-    if (chosen == pool_strategy::window_by_window)
-        for_each_window(values, x, windows, index_steps, [&](const plane_tile& place, const window_contents& window) {
-            const auto [value, number] = first_maximum<T>(window);
-            store_at(place.origin_in(values), value);
-            store_at(place.origin_in(indices), number);
-        });
-    return chosen;
-}
-
-template <class T>
-void max_pool_with_indices(const strided& values, const strided& indices, const strided& x,
-                           const window_geometry& windows, const dims& index_steps)
-{
-    max_pool_with_indices_by<T>({}, values, indices, x, windows, index_steps);
-}
-
-template <class T>
-pool_strategy average_pool_by(steering<pool_strategy> steer, const strided& out, const strided& x,
-                              const window_geometry& windows, bool counts_padding)
-{
-    using working = std::conditional_t<detail::half<T>, float, T>;
-    static constexpr working nothing = 0;
-    const pool_kernels how{width_of<working>,
-                           &nothing,
-                           sliding_loops<sum<working>>::kernel_for,
-                           square_kernel_for<sum<working>>,
-                           join_whole_rows<sum<working>>,
-                           running_rows<sum<working>>::run,
-                           conversion<working, T>(),
-                           conversion<T, working>(),
-                           count_windows<working>,
-                           counts_padding};
-    const pool_strategy chosen = try_tiles(steer, out, x, windows, how);
-    if (chosen == pool_strategy::window_by_window)
-        for_each_window(
-            out, x, windows, dims::filled(x.rank(), 0), [&](const plane_tile& place, const window_contents& window) {
-                long_sum<double> total;
-                window.for_each([&](const byte* element, index) { total.add(static_cast<double>(load<T>(element))); });
-                const double count =
-                    counts_padding ? window.padded_count : static_cast<double>(window.elements.count());
-                store_at(place.origin_in(out), static_cast<T>(total.value() / (count > 1 ? count : 1)));
-            });
-    return chosen;
-}
-
-template <class T>
-void average_pool(const strided& out, const strided& x, const window_geometry& windows, bool counts_padding)
-{
-    average_pool_by<T>({}, out, x, windows, counts_padding);
-}
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -46,9 +46,8 @@ struct tap_rows
                 return sum_many_taps<values, 1>(displaced(first, at), offsets, count, {at, bytes}, readable)[0];
         if (at >= 0 && at <= bytes - vector_bytes)
             return joined<Op>(at, [](const byte* place) { return load<values>(place); });
-        if (at >= bytes || at <= -vector_bytes || bytes == 0) return Op::identity();
-        const vector_part part(at, bytes);
-        return joined<Op>(at, [&](const byte* place) { return part.read(place, readable, Op::leave(Op::identity())); });
+        if constexpr (vector_bytes > lane_bytes) return edge<Op>(at);
+        else return edge_by_call<Op>(*this, at);
     }
 
     /// The same for `Count` vectors that lie within the rows.
@@ -90,6 +89,21 @@ struct tap_rows
     }
 
 private:
+    template <class Op>
+    WEFT_INLINE typename Op::values edge(index at) const noexcept
+    {
+        if (at >= bytes || at <= -vector_bytes || bytes == 0) return Op::identity();
+        const vector_part part(at, bytes);
+        return joined<Op>(at, [&](const byte* place) { return part.read(place, readable, Op::leave(Op::identity())); });
+    }
+
+    /// A row has many narrow vectors for its two edges, so these are not worth their code at each use.
+    template <class Op>
+    WEFT_NOINLINE WEFT_FLATTEN static typename Op::values edge_by_call(const tap_rows rows, index at) noexcept
+    {
+        return rows.edge<Op>(at);
+    }
+
     template <class Op, class Read>
     WEFT_INLINE typename Op::values joined(index at, const Read& read) const noexcept
     {

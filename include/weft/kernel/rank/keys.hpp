@@ -102,7 +102,10 @@ public:
     }
 
 private:
-    static constexpr key infinity() noexcept { return std::bit_cast<key>(std::numeric_limits<Value>::infinity()); }
+    static constexpr key infinity() noexcept
+    {
+        return ~worst - ((key{1} << (std::numeric_limits<Value>::digits - 1)) - 1);
+    }
     key score_flip() const noexcept { return std::is_integral_v<Value> ? flip_ : flip_ & worst; }
 
     key flip_;

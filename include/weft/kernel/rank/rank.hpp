@@ -1,18 +1,14 @@
 // The front of top_k and bottom_k.
 #pragma once
 
+#include "weft/kernel/rank/api.hpp"
 #include "weft/kernel/rank/filtered_along.hpp"
 #include "weft/kernel/rank/inserted_across.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class rank_strategy : std::uint8_t
-{
-    filtered_along,
-    inserted_across
-};
-
-inline rank_strategy choose(const rank_job& job, steering<rank_strategy> steer) noexcept
+inline rank_strategy choose(const rank_job& job) noexcept
 {
     const line_boxes& boxes = job.boxes;
     if (job.k() > tuning::most_slots || boxes.extent() > INT32_MAX) return rank_strategy::filtered_along;
@@ -20,22 +16,19 @@ inline rank_strategy choose(const rank_job& job, steering<rank_strategy> steer) 
     const bool is_short =
         boxes.extent() * (job.k() + tuning::transposing_steps) <= tuning::short_insertions * job.lanes()
         && boxes.lines() * boxes.groups() >= job.lanes();
-    return steer.picks(rank_strategy::inserted_across, fills_lanes || is_short) ? rank_strategy::inserted_across
-                                                                                : rank_strategy::filtered_along;
+    return picks(rank_strategy::inserted_across, fills_lanes || is_short) ? rank_strategy::inserted_across
+                                                                          : rank_strategy::filtered_along;
 }
 
 template <class Value>
-WEFT_NOINLINE rank_strategy rank_lines(steering<rank_strategy> steer, const rank_job& job, rank_order<Value> order)
+WEFT_NOINLINE void rank_lines(const rank_job& job, rank_order<Value> order)
 {
-    const rank_strategy chosen = choose(job, steer);
-    if (chosen == rank_strategy::inserted_across) rank_by_insertion(job, order);
+    if (taken(choose(job)) == rank_strategy::inserted_across) rank_by_insertion(job, order);
     else rank_by_filtering(job, order);
-    return chosen;
 }
 
 template <class T>
-rank_strategy top_k_by(steering<rank_strategy> steer, const strided& values, const strided& indices, const source& x,
-                       std::size_t axis, bool greatest)
+void top_k(const strided& values, const strided& indices, const source& x, std::size_t axis, bool greatest)
 {
     using integer = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
     using value = std::conditional_t<std::is_integral_v<T>, integer, std::conditional_t<detail::half<T>, float, T>>;
@@ -50,12 +43,6 @@ rank_strategy top_k_by(steering<rank_strategy> steer, const strided& values, con
         job.widen = convert<value, T>;
         job.narrow = convert<unsigned_of<width_of<T>>, value>;
     }
-    return rank_lines(steer, job, rank_order<value>(greatest, std::is_unsigned_v<T>));
-}
-
-template <class T>
-void top_k(const strided& values, const strided& indices, const source& x, std::size_t axis, bool greatest)
-{
-    top_k_by<T>({}, values, indices, x, axis, greatest);
+    rank_lines(job, rank_order<value>(greatest, std::is_unsigned_v<T>));
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -3,7 +3,7 @@
 
 #include "weft/core/dtype.hpp"
 #include "weft/core/options.hpp"
-#include "weft/kernel/reduce/arguments.hpp"
+#include "weft/kernel/reduce/api.hpp"
 #include "weft/kernel/reduce/best_places.hpp"
 #include "weft/kernel/reduce/short_rows.hpp"
 #include "weft/kernel/simd/prefetch.hpp"

@@ -3,19 +3,10 @@
 #pragma once
 
 #include "weft/kernel/reduce/job.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class reduce_strategy : std::uint8_t
-{
-    along_rows,
-    short_rows,
-    across_rows,
-    folded_rows,
-    staged_along,
-    staged_across
-};
-
 /// A run of axes in numbered pieces. One axis is cut; a piece has one element of those before it and all of the others.
 struct axis_pieces
 {

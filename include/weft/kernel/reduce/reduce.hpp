@@ -1,9 +1,8 @@
 // The front of the reductions: which strategy takes a job.
 #pragma once
 
-#include "weft/kernel/reduce/element_kernels.hpp"
 #include "weft/kernel/reduce/pairwise.hpp"
-#include "weft/kernel/reduce/retaken_products.hpp"
+#include "weft/kernel/reduce/typed.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -23,26 +22,26 @@ inline bool crossing_pays(const reduce_job& job, const reduce_plan& plan) noexce
 }
 
 /// Returns the plan of the strategy that it chooses.
-WEFT_NOINLINE inline reduce_plan choose(const reduce_job& job, steering<reduce_strategy> steer) noexcept
+WEFT_NOINLINE inline reduce_plan choose(const reduce_job& job) noexcept
 {
     using enum reduce_strategy;
     const index lanes = vector_bytes / job.op.width;
     const index few = tuning::least_reduced_leaf / job.op.width;
     const bool is_tiny = job.x().count() <= few;
-    const auto picks = [&](const reduce_plan& plan, bool fills_lanes) {
-        return steer.picks(plan.strategy, is_tiny || (fills_lanes && plan.leaf_elements() >= few));
+    const auto suits = [&](const reduce_plan& plan, bool fills_lanes) {
+        return picks(plan.strategy, is_tiny || (fills_lanes && plan.leaf_elements() >= few));
     };
     if (fold_for(job) > 1)
         if (const reduce_plan plan = plan_folded_rows(job);
-            steer.picks(folded_rows, plan.leaves.size >= tuning::joined_vectors * plan.fold))
+            picks(folded_rows, plan.leaves.size >= tuning::joined_vectors * plan.fold))
             return plan;
     const bool has_long_rows = !are_few_terms(job, job.last_reduced().extent);
     if (can_reduce_short_rows(job))
-        if (const reduce_plan plan = plan_short_rows(job); picks(plan, has_long_rows)) return plan;
+        if (const reduce_plan plan = plan_short_rows(job); suits(plan, has_long_rows)) return plan;
     if (can_reduce_along(job))
-        if (const reduce_plan plan = plan_along_rows(job); picks(plan, has_long_rows)) return plan;
+        if (const reduce_plan plan = plan_along_rows(job); suits(plan, has_long_rows)) return plan;
     if (can_reduce_across(job))
-        if (const reduce_plan plan = plan_across_rows(job); picks(plan, crossing_pays(job, plan))) return plan;
+        if (const reduce_plan plan = plan_across_rows(job); suits(plan, crossing_pays(job, plan))) return plan;
 
     // A staged leaf keeps the direction that it has in memory, unless that would make its rows short.
     const reduce_plan plan = plan_staged(job, staged_along);
@@ -51,35 +50,14 @@ WEFT_NOINLINE inline reduce_plan choose(const reduce_job& job, steering<reduce_s
     const bool is_along_in_memory = job.distance(job.x().rank() - 1) < job.distance(job.kept_axes - 1);
     const bool is_narrow = results == 1 || (job.op.locates && results < lanes);
     const bool crosses = are_few_terms(job, terms) ? results > terms : !is_along_in_memory && !is_narrow;
-    return steer.picks(staged_across, crosses) || !steer.picks(staged_along) ? plan_staged_across(job) : plan;
+    return picks(staged_across, crosses) || !picks(staged_along) ? plan_staged_across(job) : plan;
 }
 
-WEFT_NOINLINE inline reduce_strategy reduce_with(steering<reduce_strategy> steer, const strided& out, const source& x,
-                                                 const reduce_kernels& op)
+WEFT_NOINLINE WEFT_KERNEL void reduce_with(const strided& out, const source& x, const reduce_kernels& op)
 {
     const reduce_job job(out, x, op);
-    const reduce_plan plan = choose(job, steer);
+    const reduce_plan plan = choose(job);
+    taken(plan.strategy);
     reduce_pairwise(job, plan);
-    return plan.strategy;
-}
-
-template <class T, reduction Kind>
-reduce_strategy reduce_by(steering<reduce_strategy> steer, const strided& out, const source& x, ties tie)
-{
-    const reduce_kernels op = reduce_kernels_for<T, Kind>(out.width, tie);
-    if constexpr (Kind == reduction::prod && !std::is_integral_v<T>)
-    {
-        const retaken_products<T> doubted(out, x);
-        const reduce_strategy chosen = reduce_with(steer, out, x, op);
-        doubted.run();
-        return chosen;
-    }
-    else return reduce_with(steer, out, x, op);
-}
-
-template <class T, reduction Kind>
-void reduce(const strided& out, const source& x, ties tie)
-{
-    reduce_by<T, Kind>({}, out, x, tie);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

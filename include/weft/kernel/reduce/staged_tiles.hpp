@@ -2,7 +2,7 @@
 // rows suit one of the loops. This takes any strides, any function, and rows too short to fill a vector.
 #pragma once
 
-#include "weft/kernel/map/map.hpp"
+#include "weft/kernel/map/reader.hpp"
 #include "weft/kernel/reduce/folded_rows.hpp"
 
 namespace weft::kernel::inline WEFT_ISA

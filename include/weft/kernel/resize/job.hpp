@@ -10,19 +10,6 @@ using detail::interval;
 using detail::resize_filter;
 using detail::resize_geometry;
 
-enum class resize_strategy : std::uint8_t
-{
-    element_by_element,  ///< no tiles and no vectors, for windows of any size
-    tabled_windows,      ///< for integers whose windows are too large for tiles, with the same rounding as those
-    tiles,               ///< an axis at a time, over a few rows
-    fixed_point_tiles,   ///< the same for bytes, in 16-bit lanes instead of floats
-    shuffled_tiles,      ///< either of those, with rows filtered where they lie instead of being turned
-    bilinear_rows,       ///< two shrinking axes in one pass, by the same shuffles
-    whole_axes,          ///< for the pools, when each resized axis has one output: a reduction
-    picked_rows,         ///< for `nearest`: pixels move one by one, and a repeated row is copied
-    shuffled_rows        ///< the same, with as many pixels in each move as a vector holds
-};
-
 struct job_axis
 {
     detail::resize_axis taps;
@@ -43,7 +30,8 @@ class resize_job
 public:
     /// `nearest` follows the order of `out`, and the others that of `x`.
     WEFT_NOINLINE resize_job(const strided& out, const strided& x, const resize_geometry& geometry)
-        : width(x.width), filter(geometry.method.filter), memory_(room_for<job_axis>(static_cast<index>(x.rank())))
+        : width(x.width), narrow_kernels(x.narrow_kernels), filter(geometry.method.filter),
+          memory_(room_for<job_axis>(static_cast<index>(x.rank())))
     {
         const auto step = [&](std::size_t axis) {
             const bool follows_out = filter == resize_filter::nearest || x.axes[axis].stride == 0;
@@ -90,6 +78,7 @@ public:
     }
 
     index width;
+    const void* narrow_kernels;
     resize_filter filter;
     job_axis* axes = nullptr;
     std::size_t rank = 0;

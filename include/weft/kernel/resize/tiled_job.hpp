@@ -1,8 +1,8 @@
 // A job on its way to a strategy: its tables, and the tiles or steps that it has been fitted to.
 #pragma once
 
-#include "weft/kernel/box/steering.hpp"
 #include "weft/kernel/resize/tile_plan.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -83,24 +83,24 @@ struct tiled_job
         plan.find_rows(job, *loops);
     }
 
-    /// Each of these fits the job to its strategy, if that can do it and `steer` picks it.
-    bool takes_bilinear(steering<resize_strategy> steer)
+    /// Each of these fits the job to its strategy, if that can do it and is picked.
+    bool takes_bilinear()
     {
         const index extent = job.axes[plan.row_axis].extent;
         if (loops->bilinear == nullptr || plan.passes != 2 || plan.order[1] != plan.row_axis || !plan.reads_in_place
             || !plan.writes_in_place || extent * plan.pixel * job.width < tap_steps::size
             || job.axes[plan.order[0]].enlarges() || tables[plan.order[0]].taps != 2 || tables[plan.row_axis].taps != 2
-            || !plan_steps(steer, resize_strategy::bilinear_rows, job.width))
+            || !plan_steps(resize_strategy::bilinear_rows, job.width))
             return false;
         tabulate_steps({0, extent});
         return true;
     }
 
-    bool takes_shuffles(steering<resize_strategy> steer)
+    bool takes_shuffles()
     {
         const job_axis& row = job.axes[plan.row_axis];
-        if (loops->shuffled == nullptr || !row.is_resized
-            || !plan_steps(steer, resize_strategy::shuffled_tiles, loops->width) || !plan.fit(job, *loops, true))
+        if (loops->shuffled == nullptr || !row.is_resized || !plan_steps(resize_strategy::shuffled_tiles, loops->width)
+            || !plan.fit(job, *loops, true))
             return false;
         tabulate_steps(plan.widened(row.reach({0, row.outputs}), {0, row.extent}));
         return true;
@@ -108,17 +108,17 @@ struct tiled_job
 
 private:
     /// For rows of `width`-byte elements.
-    bool plan_steps(steering<resize_strategy> steer, resize_strategy strategy, index width) noexcept
+    bool plan_steps(resize_strategy strategy, index width) noexcept
     {
         const job_axis& row = job.axes[plan.row_axis];
         steps = {tables[plan.row_axis].taps, row.outputs, plan.pixel * loops->width, plan.pixel * width};
-        if (!byte_shuffle::moves_bytes || steps.pixel_bytes > tap_steps::size) return false;
+        if (steps.pixel_bytes > tap_steps::size) return false;
         const index gaps = tap_steps::size / steps.stored_bytes - 1;
         steps.pixels = tap_steps::size / steps.pixel_bytes;
         if (row.taps.spacing() > 1)
             steps.pixels = smaller(steps.pixels, 1 + detail::floor_of(static_cast<double>(gaps) / row.taps.spacing()));
         const auto is_picked = [&] {
-            return steps.room() <= tuning::largest_tap_steps && steer.picks(strategy, shuffles_pay());
+            return steps.room() <= tuning::largest_tap_steps && picks(strategy, shuffles_pay());
         };
         if (!is_picked()) return false;
         steps.fit(tables[plan.row_axis]);

@@ -1,7 +1,7 @@
 // Separable resampling: a tile of a few rows goes through one pass for each resized axis, between two buffers.
 #pragma once
 
-#include "weft/kernel/copy/copy.hpp"
+#include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/resize/element_by_element.hpp"
 #include "weft/kernel/resize/tap_tables.hpp"
 #include "weft/kernel/resize/tile_plan.hpp"
@@ -71,7 +71,8 @@ private:
     void locate(index number, byte* out, const byte* x) noexcept
     {
         from_ = strided(x, job_.width);
-        target_ = strided(out, job_.width);
+        from_.narrow_kernels = job_.narrow_kernels;
+        target_ = from_.alike(out);
         from_.axes.truncate(job_.rank);
         target_.axes.truncate(job_.rank);
         for (std::size_t axis = job_.rank; axis-- > 0;)

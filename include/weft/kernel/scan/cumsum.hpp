@@ -5,16 +5,11 @@
 #include "weft/kernel/map/line_port.hpp"
 #include "weft/kernel/scan/across_lines.hpp"
 #include "weft/kernel/scan/along_lines.hpp"
-#include "weft/kernel/scan/arguments.hpp"
+#include "weft/kernel/scan/api.hpp"
+#include "weft/kernel/steering.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-enum class cumsum_strategy : std::uint8_t
-{
-    along_lines,
-    across_lines
-};
-
 struct cumsum_job
 {
     line_boxes boxes;
@@ -26,13 +21,12 @@ struct cumsum_job
     index lanes() const noexcept { return vector_bytes / width; }
 };
 
-inline cumsum_strategy choose(const cumsum_job& job, steering<cumsum_strategy> steer) noexcept
+inline cumsum_strategy choose(const cumsum_job& job) noexcept
 {
     const line_boxes& boxes = job.boxes;
     const bool is_short = boxes.extent() < tuning::short_scan && boxes.lines() * boxes.groups() >= job.lanes();
-    return steer.picks(cumsum_strategy::across_lines, boxes.lines_are_innermost() || is_short)
-               ? cumsum_strategy::across_lines
-               : cumsum_strategy::along_lines;
+    return picks(cumsum_strategy::across_lines, boxes.lines_are_innermost() || is_short) ? cumsum_strategy::across_lines
+                                                                                         : cumsum_strategy::along_lines;
 }
 
 inline line_tiling tiling_for(const cumsum_job& job, cumsum_strategy chosen) noexcept
@@ -79,9 +73,9 @@ void scan_bundle(const cumsum_job& job, const line_tiling& tiling, const line_bu
 }
 
 template <class Number, int Parts>
-WEFT_NOINLINE cumsum_strategy scan_lines(steering<cumsum_strategy> steer, const cumsum_job& job)
+WEFT_NOINLINE void scan_lines(const cumsum_job& job)
 {
-    const cumsum_strategy chosen = choose(job, steer);
+    const cumsum_strategy chosen = taken(choose(job));
     const line_tiling tiling = tiling_for(job, chosen);
     const source& x = job.boxes.input();
     const strided& out = job.boxes.target();
@@ -100,16 +94,14 @@ WEFT_NOINLINE cumsum_strategy scan_lines(steering<cumsum_strategy> steer, const 
         for (index number = first; number < last; ++number)
             scan(job, tiling, tiling.bundle(job.boxes, number), input, output, memory);
     });
-    return chosen;
 }
 
 template <class T>
-cumsum_strategy cumsum_by(steering<cumsum_strategy> steer, const strided& out, const source& x, std::size_t axis,
-                          cumsum_options options)
+void cumsum(const strided& out, const source& x, std::size_t axis, cumsum_options options)
 {
     cumsum_job job{{x, axis, out}, width_of<T>, nullptr, nullptr, options.exclusive};
     if (options.reverse) job.boxes.reverse();
-    if constexpr (detail::complex<T>) return scan_lines<typename T::value_type, 2>(steer, job);
+    if constexpr (detail::complex<T>) scan_lines<typename T::value_type, 2>(job);
     else
     {
         using number =
@@ -117,13 +109,7 @@ cumsum_strategy cumsum_by(steering<cumsum_strategy> steer, const strided& out, c
         job.width = width_of<number>;
         if constexpr (sizeof(T) < sizeof(number)) job.widen = convert<number, T>;
         if constexpr (detail::half<T>) job.narrow = convert<T, number>;
-        return scan_lines<number, 1>(steer, job);
+        scan_lines<number, 1>(job);
     }
-}
-
-template <class T>
-void cumsum(const strided& out, const source& x, std::size_t axis, cumsum_options options)
-{
-    cumsum_by<T>({}, out, x, axis, options);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -3,7 +3,7 @@
 
 #include "weft/core/dtype.hpp"
 #include "weft/kernel/map/line_port.hpp"
-#include "weft/kernel/scan/arguments.hpp"
+#include "weft/kernel/scan/api.hpp"
 #include "weft/kernel/scan/positions.hpp"
 
 namespace weft::kernel::inline WEFT_ISA

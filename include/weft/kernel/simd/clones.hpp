@@ -2,7 +2,8 @@
 // them once for each of the library's instruction sets, and runs the one that the library has chosen.
 #pragma once
 
-#include "weft/kernel/api.hpp"
+#include "weft/kernel/compiled/library.hpp"
+#include "weft/kernel/simd/blocks.hpp"
 
 // On Windows g++ does not align its stack for wider vectors, and only an assembler's option makes them safe.
 #if defined(WEFT_COMPILED) && !defined(WEFT_INSIDE_LIBRARY) && defined(WEFT_CHOOSES_ISA)                               \
@@ -16,7 +17,8 @@ namespace weft::kernel::inline WEFT_ISA
 inline index full_width()
 {
 #if defined(WEFT_CLONES)
-    return larger(vector_bytes, chosen_kernels().vector_bytes);
+    const kernel_set set = chosen_set();
+    return larger(vector_bytes, set >= kernel_set::avx512 ? 64 : set == kernel_set::avx2 ? 32 : 16);
 #else
     return vector_bytes;
 #endif

@@ -35,6 +35,18 @@ struct move_both_ends
     }
 };
 
+/// Any number, by a call.
+struct move_any
+{
+    static constexpr index exact_bytes = 0;
+    static constexpr bool within_line = true;
+
+    static void move(byte* to, const byte* from, index bytes) noexcept
+    {
+        std::memcpy(to, from, static_cast<std::size_t>(bytes));
+    }
+};
+
 /// At least a vector.
 struct move_vectors
 {
@@ -95,25 +107,21 @@ WEFT_INLINE inline void move_inline(byte* to, const byte* from, index bytes) noe
     else Mover::move_without_call(to, from, bytes);
 }
 
-/// `Kernel<Mover>::run`, for the quickest mover of `bytes` bytes.
-template <template <class> class Kernel>
+/// `Kernel<Mover>::run`, for the quickest mover of `bytes` bytes, which is a multiple of `Least`: 1 or 4.
+template <template <class> class Kernel, index Least = 1>
 auto kernel_for_width(index bytes) noexcept
 {
-    switch (bytes)
+    if (bytes == 4) return Kernel<move_exactly<4>>::run;
+    if (bytes == 8) return Kernel<move_exactly<8>>::run;
+    if (bytes == 16) return Kernel<move_exactly<16>>::run;
+    if constexpr (Least < 4)
     {
-    case 1: return Kernel<move_exactly<1>>::run;
-    case 2: return Kernel<move_exactly<2>>::run;
-    case 4: return Kernel<move_exactly<4>>::run;
-    case 8: return Kernel<move_exactly<8>>::run;
-    case 16: return Kernel<move_exactly<16>>::run;
-    default: break;
+        if (bytes <= 2) return bytes == 1 ? Kernel<move_exactly<1>>::run : Kernel<move_exactly<2>>::run;
+        if (bytes < 8) return bytes == 3 ? Kernel<move_both_ends<2>>::run : Kernel<move_both_ends<4>>::run;
     }
+    if (bytes < 16) return Kernel<move_both_ends<8>>::run;
     if constexpr (vector_bytes > 16)
-        if (bytes > 16 && bytes <= 32) return Kernel<move_both_ends<16>>::run;
-    if constexpr (vector_bytes > 16)
-        if (bytes > 32 && bytes < 64) return Kernel<move_both_ends<32>>::run;
-    if (bytes > 16) return Kernel<move_vectors>::run;
-    if (bytes > 8) return Kernel<move_both_ends<8>>::run;
-    return bytes > 4 ? Kernel<move_both_ends<4>>::run : Kernel<move_both_ends<2>>::run;
+        if (bytes < 64) return bytes <= 32 ? Kernel<move_both_ends<16>>::run : Kernel<move_both_ends<32>>::run;
+    return Kernel<move_vectors>::run;
 }
 }  // namespace weft::kernel::inline WEFT_ISA

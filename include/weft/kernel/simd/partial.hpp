@@ -11,11 +11,6 @@ constexpr std::uint64_t low_bits(index count) noexcept
     return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
-/// Whether there are `load_where` and `store_where`, which move byte `i` if bit `i` is set, for whole elements of `T`.
-/// The other bytes load as 0.
-template <class T>
-inline constexpr bool has_masks_for = vector_bytes == 64 || (vector_bytes == 32 && sizeof(T) >= 4);
-
 #if defined(WEFT_AVX512)
 inline constexpr bool has_masked_moves = true;
 
@@ -34,6 +29,7 @@ WEFT_INLINE inline void store_first(void* to, const Batch& value, index bytes) n
     else _mm512_mask_storeu_epi8(to, low_bits(bytes), std::bit_cast<__m512i>(value.data));
 }
 
+/// These two move byte `i` if bit `i` is set.
 template <class Batch>
 WEFT_INLINE inline Batch load_where(const void* from, index bits, const Batch& rest = Batch(0)) noexcept
 {
@@ -70,37 +66,13 @@ private:
 #else
 inline constexpr bool has_masked_moves = false;
 
-#if defined(WEFT_AVX2)
-/// A word's sign is the bit of its first byte.
-WEFT_INLINE inline __m256i word_mask(index bits) noexcept
-{
-    return _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(bits)),
-                             _mm256_setr_epi32(31, 27, 23, 19, 15, 11, 7, 3));
-}
-
-template <class Batch>
-WEFT_INLINE inline Batch load_where(const void* from, index bits) noexcept
-{
-    return std::bit_cast<typename Batch::register_type>(
-        _mm256_maskload_ps(static_cast<const float*>(from), word_mask(bits)));
-}
-
-/// Some processors are slow to store by a mask.
-template <class Batch>
-WEFT_INLINE inline void store_where(void* to, const Batch& value, index bits) noexcept
-{
-    if (static_cast<std::uint32_t>(bits) == UINT32_MAX) store_at(to, value);
-    else _mm256_maskstore_ps(static_cast<float*>(to), word_mask(bits), std::bit_cast<__m256>(value.data));
-}
-#else
 template <class Batch>
 Batch load_where(const void* from, index bits) noexcept;  // never defined
-#endif
 
 // At -O3, g++ 12 reports an overflow on a path that no size takes.
 WEFT_IGNORE_FALSE("-Wstringop-overflow")
 /// Moves fewer than 32 bytes.
-inline void move_few(byte* to, const byte* from, index bytes) noexcept
+WEFT_NOINLINE inline void move_few(byte* to, const byte* from, index bytes) noexcept
 {
     const auto both_ends = [&](auto size) {
         std::memcpy(to, from, size);

@@ -117,8 +117,8 @@ private:
     {
         const loan_scope alone{loan{}};
         strided boxes[2];
-        locate(boxes[0], target_, target_.axes, out);
-        locate(boxes[1], packed_, packed_.axes, spare);
+        locate(boxes[0], target_, target_.axes, out, any_narrow_kernels<Use>());
+        locate(boxes[1], packed_, packed_.axes, spare, nullptr);
         kernel::copy(boxes[0], boxes[1]);
     }
 

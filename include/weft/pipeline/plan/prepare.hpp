@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/pipeline/plan/job.hpp"
+#include "weft/pipeline/plan/watch.hpp"
 #include "weft/pipeline/stages/elementwise.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -133,7 +134,7 @@ edge result_of_job(checker& check, Job& job, Arguments& arguments)
         may_escape<decltype(std::apply(job, arguments))>,
         "weft: the job's result borrows a named container, which the plan could outlive. For one called mean, "
         "write weft::lazy(mean) to borrow it, weft::eval(mean) to copy it, or std::move(mean) to hand it over");
-    const job_watch watch;
+    job_watch<> watch;
     edge result = detail::edge_as<T>(check, std::apply(job, arguments));
     watch.refuse_frozen_results();
     return result;

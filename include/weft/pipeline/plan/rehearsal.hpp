@@ -25,10 +25,11 @@ public:
         if (memory_ == nullptr) check.fail(too_large, "there is no room to rehearse the job on {} bytes", {bytes});
     }
 
-    void stand_for(strided& box, const place& operand) const noexcept
+    void stand_for(strided& box, const place& operand, const void* narrow_kernels) const noexcept
     {
         const index start = round_up(reinterpret_cast<index>(memory_), kernel::cache_line);
-        locate(box, operand, operand.axes, kernel::displaced<std::byte>(nullptr, start - bytes_of(operand).first));
+        locate(box, operand, operand.axes, kernel::displaced<std::byte>(nullptr, start - bytes_of(operand).first),
+               narrow_kernels);
     }
 
 private:
@@ -53,7 +54,7 @@ index scratch_wanted(checker& check, const step_list<Use>& list)
         for (std::size_t i = 0; i < boxes.size(); ++i)
             (i == 0 ? target : source).make_room_for(check, list.restored(operands[i]));
         for (std::size_t i = 0; i < boxes.size(); ++i)
-            (i == 0 ? target : source).stand_for(boxes[i], list.restored(operands[i]));
+            (i == 0 ? target : source).stand_for(boxes[i], list.restored(operands[i]), next.narrow_kernels<Use>());
         if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
         else next.owner->rehearse(list.restored(next.box), boxes);
     }

@@ -31,6 +31,13 @@ struct step
     const stage* owner;
     stretch box;  ///< of the owner, for a call
     stretch operands;
+
+    /// Those of the instruction set that the step's code is for.
+    template <class Use>
+    const void* narrow_kernels() const noexcept
+    {
+        return does == kind::copy ? any_narrow_kernels<Use>() : owner->narrow_kernels;
+    }
 };
 
 /// Steps, with their boxes and places in no more memory than their ranks need.
@@ -98,7 +105,8 @@ public:
         const std::span boxes(boxes_.data(), next.operands.count);
         strided* box = boxes.data();
         for (const typename step_list<Use>::kept_place& operand : next.operands.in(list.operands))
-            locate(*box++, operand, operand.axes.in(list.dimensions), memories[operand.slot]);
+            locate(*box++, operand, operand.axes.in(list.dimensions), memories[operand.slot],
+                   next.narrow_kernels<Use>());
         if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
         else if (next.does == step::kind::call) next.owner->run(list.restored(next.box), boxes);
         else next.owner->check(boxes[0]);

@@ -94,7 +94,7 @@ template <detail::piped X>
 {
     using T = detail::element_of<X>;
     detail::resampler pool = nullptr;
-    if constexpr (detail::require_fractions<T>()) pool = kernel::adaptive_average_pool<T>;
+    if constexpr (detail::require_fractions<T>()) pool = detail::pool_adaptively<T, kernel::reduction::mean>;
     return detail::staged<T>("adaptive_average_pool", x, detail::adapted_edge<>, sizes, detail::resize_filter::mean,
                              pool);
 }
@@ -104,7 +104,7 @@ template <detail::piped X>
 {
     using T = detail::element_of<X>;
     detail::resampler pool = nullptr;
-    if constexpr (detail::require_order<T>()) pool = kernel::adaptive_max_pool<kernel::plain<T>>;
+    if constexpr (detail::require_order<T>()) pool = detail::pool_adaptively<kernel::plain<T>, kernel::reduction::amax>;
     return detail::staged<T>("adaptive_max_pool", x, detail::adapted_edge<>, sizes, detail::resize_filter::maximum,
                              pool);
 }

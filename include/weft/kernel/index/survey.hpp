@@ -1,35 +1,12 @@
-// Reading indices of any type by their true value, and checking them in bulk.
+// Checking indices in bulk.
 #pragma once
 
 #include "weft/kernel/box/overlap.hpp"
-#include "weft/kernel/index/arguments.hpp"
+#include "weft/kernel/index/api.hpp"
 #include "weft/kernel/simd/batch.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
-template <class I>
-index true_value(I given) noexcept
-{
-    if constexpr (std::is_integral_v<I>) return detail::integer(given);
-    else
-    {
-        constexpr auto limit = static_cast<I>(0x1p63);
-        if (given > -limit && given < limit) return static_cast<index>(given);
-        return given > 0 ? INT64_MAX : given < 0 ? -INT64_MAX : not_a_number;
-    }
-}
-
-template <class I>
-const index* read_indices(index* buffer, const byte* first, index step, index count) noexcept
-{
-    const auto* const packed = reinterpret_cast<const I*>(first);
-    if (step != width_of<I>)
-        for (index i = 0; i < count; ++i) buffer[i] = true_value(load<I>(first + i * step));
-    else if constexpr (std::is_same_v<I, index>) return packed;
-    else generate<lanes_of<I>>(buffer, count, [=](index i) { return true_value(packed[i]); });
-    return buffer;
-}
-
 /// Whether every value is from `low` to `high`, where `low <= 0`. Ranges wider than 2^63 may get a false no.
 inline bool all_inside(const index* values, index count, index low, index high) noexcept
 {
@@ -57,8 +34,8 @@ inline bool all_inside(const index* values, index count, index low, index high) 
     return any >> 63 == 0;
 }
 
-WEFT_NOINLINE inline index_survey survey(const strided& indices, index_reader read, index low, index high,
-                                         index plain_limit)
+WEFT_NOINLINE WEFT_KERNEL index_survey survey(const strided& indices, index_reader read, index low, index high,
+                                              index plain_limit)
 {
     index_survey found;
     if (indices.count() == 0) return found;

@@ -1,0 +1,11 @@
+// The assembly kernels, for the layers above: entry points, and without the compiled library their source.
+#pragma once
+
+#include "weft/kernel/assemble/api.hpp"
+#include "weft/kernel/copy.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/assemble/assemble.hpp"
+WEFT_END_KERNELS
+#endif

@@ -1,0 +1,12 @@
+// The indexing kernels, for the layers above: entry points, and without the compiled library their source.
+#pragma once
+
+#include "weft/kernel/copy.hpp"
+#include "weft/kernel/index/api.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/index/index.hpp"
+#include "weft/kernel/index/typed.hpp"
+WEFT_END_KERNELS
+#endif

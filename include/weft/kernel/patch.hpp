@@ -1,0 +1,11 @@
+// The patch kernels, for the layers above: entry points, and without the compiled library their source.
+#pragma once
+
+#include "weft/kernel/copy.hpp"
+#include "weft/kernel/patch/api.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/patch/patch.hpp"
+WEFT_END_KERNELS
+#endif

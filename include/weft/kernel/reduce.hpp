@@ -1,0 +1,11 @@
+// The reductions, for the layers above: entry points, and without the compiled library their source.
+#pragma once
+
+#include "weft/kernel/map.hpp"
+#include "weft/kernel/reduce/api.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/reduce/reduce.hpp"
+WEFT_END_KERNELS
+#endif

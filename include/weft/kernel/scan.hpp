@@ -1,0 +1,12 @@
+// The scans, for the layers above: entry points, and without the compiled library their source.
+#pragma once
+
+#include "weft/kernel/map.hpp"
+#include "weft/kernel/scan/api.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/scan/cumsum.hpp"
+#include "weft/kernel/scan/nonzero.hpp"
+WEFT_END_KERNELS
+#endif
