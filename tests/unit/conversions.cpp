@@ -5,6 +5,8 @@
 
 #include <xtensor/views/xindex_view.hpp>
 
+#include <xtensor/core/xnoalias.hpp>
+
 #include "unit/checks.hpp"
 
 namespace support
@@ -83,7 +85,8 @@ TEST_CASE("a single value that an integer type cannot hold is refused, and nothi
     for (const std::string& refusal :
          {WEFT_REFUSAL(weft::pad_into(x, x, {}, 256)), WEFT_REFUSAL(weft::pad(weft::lazy(x), {}, -1)),
           WEFT_REFUSAL(weft::pad_into(x, weft::lazy(x), {}, quiet_nan)), WEFT_REFUSAL(weft::assign(x, 300)),
-          WEFT_REFUSAL(weft::flip(x) = 0.5), WEFT_REFUSAL(weft::flip(x).fill(-1)),
+          WEFT_REFUSAL(weft::flip(x) = 0.5), WEFT_REFUSAL(xt::noalias(weft::flip(x)) = 300),
+          WEFT_REFUSAL(weft::flip(x).fill(-1)),
           WEFT_REFUSAL(weft::assign(xt::index_view(x, std::vector<std::size_t>{0}), 0.5)),
           WEFT_REFUSAL(weft::resize_into(x, x, crop))})
         CHECK(refusal.find("which cannot hold the value") != std::string::npos);

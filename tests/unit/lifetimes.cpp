@@ -5,6 +5,7 @@
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/core/xvectorize.hpp>
 #include <xtensor/generators/xrandom.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
 #include <xtensor/views/xview.hpp>
 
 #include "support/allocations.hpp"
@@ -133,6 +134,7 @@ TEST_CASE("only a borrow that is written out converts to a pipeline")
     static_assert(!escapes<decltype(p - mean)> && !escapes<decltype(mean * 2.0F)> && !escapes<decltype(marked)>);
     static_assert(!escapes<decltype(p - xt::view(mean, 0))> && !escapes<decltype(p - xt::adapt(memory))>);
     static_assert(!escapes<decltype(p - xt::broadcast(mean, {2}))> && !escapes<decltype(marked * 2.0F)>);
+    static_assert(!escapes<decltype(p - xt::flatten(mean))>);
     static_assert(!escapes<decltype(weft::take(p, picks, 0))> && !escapes<decltype(weft::take(mean, at, 0))>);
     static_assert(!escapes<decltype(weft::take_along_axis(mean, at, 0))>
                   && !escapes<decltype(weft::put(p, at, mean, 0))>);
@@ -175,6 +177,39 @@ TEST_CASE("a pipeline copies a named function")
     CHECK(values_of(vectorised) == "[2] 2 4");
 }
 
+TEST_CASE("an expression with a pipeline in it copies the views, scalars and generators that it names")
+{
+    const float_pipeline x = array{1, 2};
+    float gain = 2;
+    weft::view<const float> seen = floats({2}, {10, 20});
+    auto ramp = xt::arange<float>(2);
+    auto scaled = -(seen * gain);
+    const auto expression = x + xt::abs(seen * gain) + scaled + ramp;
+    gain = 100;
+    seen = floats({2});
+    std::construct_at(&ramp, xt::arange<float>(5, 7));
+    CHECK(values_of(expression) == "[2] 1 3");
+}
+
+TEST_CASE("a plan reads a span of indices at each run, and keeps a named lambda and a named braced list")
+{
+    std::vector<int> picks{0, 1};
+    array out{0, 0};
+    const auto alive = std::make_shared<int>();
+    const auto plan = [&] {
+        const int last = picks[1];
+        const auto swapped = {last, 0};
+        const auto job = [&, alive, gain = array{1, 10}](auto in) {
+            return weft::take(weft::take(in, std::span(picks), 0), swapped, 0) * weft::lazy(gain);
+        };
+        return weft::prepare(job, out, out);
+    }();
+    CHECK(alive.use_count() == 2);
+    picks[1] = 0;
+    plan(out, array{3, 4});
+    CHECK(values_of(out) == "[2] 3 30");
+}
+
 TEST_CASE("prepare refuses whatever a job would compute only once")
 {
     array table{{1, 2}, {3, 4}};
@@ -190,6 +225,11 @@ TEST_CASE("prepare refuses whatever a job would compute only once")
     const float_pipeline p = array{1, 1};
     CHECK(blames("take", [&] { return p * weft::take(table, position, 0); }));
     CHECK(blames("sum", [&] { return p / weft::sum(table)(); }));
+    CHECK(blames("sum", [&] {
+        const float total = weft::sum(table)();
+        return p / total + weft::eval(out);
+    }));
+    CHECK(blames("assign", [&] { return p + array(weft::flip(out) * 2.0F); }));
     CHECK(blames("put", [&] { return weft::put(out, {0}, 1, 0); }));
     CHECK(blames("put", [&] { return weft::put(array{1, 2}, position, 1, 0); }));
     CHECK(blames("select", [&] { return weft::select(table * 2.0F, 0, 0); }));
@@ -204,6 +244,9 @@ TEST_CASE("prepare refuses whatever a job would compute only once")
     CHECK(refusal([&] {
               return weft::put_inplace(out, {0}, 9, 0), p;
           }).starts_with("invalid_argument, weft::put: inside a job this would write once"));
+    const weft::view<float> written = out;
+    CHECK(refusal([&] { return written += 1.0F, p; }).starts_with("invalid_argument, weft::assign: inside a job"));
+    CHECK(refusal([&] { return written.fill(1), p; }).starts_with("invalid_argument, weft::assign: inside a job"));
     CHECK(values_of(out) == "[2] 0 0");
 }
 

@@ -56,6 +56,7 @@ void assign_addressable(Target& target, const Source& source)
         boxes[1] = strided(&value, width_of<T>);
         assign_box(check, boxes);
     }
+    else if constexpr (scalar<Source>) detail::assign_addressable(target, source());  // as from xt::noalias
     else if constexpr (!requires(const element_of<Source>& element) { static_cast<T>(element); })
         static_assert(!tensor<Source>, "weft: the source's elements do not convert to the destination's type");
     else if constexpr (piped<Source>) detail::assign_piped<T>(check, boxes[0], source);
@@ -144,6 +145,11 @@ void assign_to_container(Target& target, const Source& source)
     checker check{"assign"};
     const auto& shape = detail::shape_of(check, source);
     const dims present = detail::list_of(target.shape());
+    const auto note = [&] {
+        if constexpr (addressable<Target>)
+            note_result(check.op(), detail::origin_of(target),
+                        static_cast<index>(target.size()) * width_of<element_of<Target>>);
+    };
     if constexpr (resizable<Target>)
         if (shape != present || target.size() != at(element_count(shape)))
         {
@@ -152,10 +158,11 @@ void assign_to_container(Target& target, const Source& source)
             detail::assign_in_shape(resized, source);
             std::destroy_at(&target);  // xtensor's move assignment can allocate, and then terminates if that fails
             ::new (static_cast<void*>(&target)) Target(detail::moved_from(resized));
-            return;
+            return note();
         }
     check.same_shape("the destination", present, shape);
     detail::assign_in_shape(target, source);
+    note();
 }
 }  // namespace detail::inline WEFT_ISA
 

@@ -40,8 +40,18 @@ template <class Range>
 inline constexpr bool only_points = std::ranges::enable_borrowed_range<Range>;
 template <class Pointer, class Allocator>
 inline constexpr bool only_points<xt::xbuffer_adaptor<Pointer, xt::no_ownership, Allocator>> = true;
+
+/// A pipeline copies one, named or not.
+template <class Range>
+inline constexpr bool is_braced_list = false;
 template <class T>
-inline constexpr bool only_points<std::initializer_list<T>> = true;
+inline constexpr bool is_braced_list<std::initializer_list<T>> = true;
+
+/// The storage of `xt::flatten` or `xt::ravel` of a named container.
+template <class Storage>
+inline constexpr bool is_iterator_pair = false;
+template <class Iterator, class ConstIterator>
+inline constexpr bool is_iterator_pair<xt::xiterator_adaptor<Iterator, ConstIterator>> = true;
 
 /// Whether a pipeline borrows a named container from an argument that is passed, or held, as an `X`.
 template <class X>
@@ -50,7 +60,8 @@ constexpr bool borrows_silently() noexcept
     using plain = std::remove_cvref_t<X>;
     using held = held_by<plain>::type;
     if constexpr (!tensor<X>)
-        return std::is_lvalue_reference_v<X> && !only_points<plain> && requires(plain& range) { std::data(range); };
+        return std::is_lvalue_reference_v<X> && !only_points<plain> && !is_braced_list<plain>
+               && requires(plain& range) { std::data(range); };
     else if constexpr (is_pipeline<plain>) return !std::same_as<plain, pipeline<element_of<X>>>;
     else if constexpr (function_node<X>)
         return []<class F, class... Arguments>(const xt::xfunction<F, Arguments...>*) {
@@ -58,6 +69,7 @@ constexpr bool borrows_silently() noexcept
         }(static_cast<const plain*>(nullptr));
     else if constexpr (broadcast_node<X>) return borrows_silently<held>();
     else if constexpr (!strided_in_memory<X>) return false;  // a weft view, or something that is evaluated at once
+    else if constexpr (is_iterator_pair<typename plain::storage_type>) return true;
     else if constexpr (std::is_void_v<held>) return std::is_lvalue_reference_v<X>;
     else return borrows_silently<std::conditional_t<std::is_lvalue_reference_v<X>, held&, held>>();
 }

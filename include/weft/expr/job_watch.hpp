@@ -33,6 +33,9 @@ inline void note_result(const char* op, const void* first, index bytes)
     if (current_watcher != nullptr) current_watcher->add(op, first, bytes);
 }
 
+/// For memory that has just been allocated. A result that lay there was freed unread.
+inline void note_allocation(const void* first, index bytes) { note_result(nullptr, first, bytes); }
+
 /// Returns whether the element is a listed result's.
 inline bool note_read(const void* element) noexcept
 {

@@ -142,6 +142,7 @@ WEFT_NOINLINE WEFT_FLATTEN xt::xarray<T> allocate(checker& check, const dims& sh
     check.shape(shape, width_of<T>);
     xt::xarray<T> fresh(typename xt::xarray<T>::shape_type(shape.begin(), shape.end()));
     kernel::expect_to_fill(fresh.data(), element_count(shape) * width_of<T>);
+    note_allocation(fresh.data(), element_count(shape) * width_of<T>);
     return fresh;
 }
 

@@ -141,6 +141,7 @@ public:
     template <class Source, class Isa = detail::this_isa>                                                              \
     const view& operator op##=(const Source & source) const&                                                           \
     {                                                                                                                  \
+        detail::refuse_write_in_job("assign");                                                                         \
         detail::assign_in_shape(*this, *this op source);                                                               \
         return *this;                                                                                                  \
     }                                                                                                                  \
@@ -164,6 +165,7 @@ public:
     template <class Value = value_type, class Isa = detail::this_isa>
     void fill(const Value& value) const&
     {
+        detail::refuse_write_in_job("assign");
         detail::assign_in_shape(*this, value);
     }
 

@@ -1,6 +1,7 @@
 // PyTorch's adaptive pools, over [N, C, spatial...] with any strides.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/kernel/reduce.hpp"
 #include "weft/ops/element_types.hpp"
 #include "weft/ops/resize.hpp"

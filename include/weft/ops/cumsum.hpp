@@ -1,6 +1,7 @@
 // Running sums along an axis.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/source.hpp"
 #include "weft/infer/reduce.hpp"
 #include "weft/infer/scan.hpp"

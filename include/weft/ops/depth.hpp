@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/depth.hpp"
 

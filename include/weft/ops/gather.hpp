@@ -1,6 +1,7 @@
 // Reading at indices. Each operation is a rule for one `index_map`; all run on the same core.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/infer/gather.hpp"
 #include "weft/infer/take.hpp"
 #include "weft/ops/index_argument.hpp"

@@ -1,6 +1,7 @@
 // Adding to, cropping and spreading out the axes of a tensor.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/pad.hpp"
 #include "weft/kernel/assemble.hpp"

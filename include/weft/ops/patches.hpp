@@ -1,6 +1,7 @@
 // Between an image [N, C, spatial...] and its patches as columns [N, C * taps, blocks].
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/patches.hpp"
 #include "weft/kernel/patch.hpp"

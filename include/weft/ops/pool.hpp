@@ -1,6 +1,7 @@
 // ONNX's pools, over [N, C, spatial...] with any strides.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/pool.hpp"
 #include "weft/kernel/pool.hpp"

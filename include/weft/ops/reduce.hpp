@@ -1,6 +1,7 @@
 // Reductions over some axes or all of them. An element-wise expression is reduced a tile at a time, and never stored.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/source.hpp"
 #include "weft/infer/reduce.hpp"
 #include "weft/kernel/reduce.hpp"

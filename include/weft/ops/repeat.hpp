@@ -1,6 +1,7 @@
 // Tensors made of copies of another: whole, or element by element.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/assemble.hpp"
 #include "weft/kernel/assemble.hpp"

@@ -1,6 +1,7 @@
 // ONNX's Resize, on any axes of any layout.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/resize.hpp"
 #include "weft/kernel/resize.hpp"

@@ -1,6 +1,7 @@
 // Rotating a tensor along some of its axes.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/assign.hpp"
 #include "weft/infer/assemble.hpp"
 #include "weft/kernel/assemble.hpp"

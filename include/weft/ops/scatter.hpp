@@ -4,6 +4,7 @@
 #pragma once
 
 #include "weft/core/combine.hpp"
+#include "weft/expr/as_view.hpp"
 #include "weft/infer/gather.hpp"
 #include "weft/infer/take.hpp"
 #include "weft/kernel/index/combine_windows.hpp"

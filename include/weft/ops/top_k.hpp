@@ -1,6 +1,7 @@
 // The greatest or least few elements along an axis, in order, and where they are.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/expr/source.hpp"
 #include "weft/infer/top_k.hpp"
 #include "weft/kernel/rank.hpp"

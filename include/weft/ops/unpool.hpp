@@ -1,6 +1,7 @@
 // Putting pooled maxima back where they came from.
 #pragma once
 
+#include "weft/expr/as_view.hpp"
 #include "weft/infer/pool.hpp"
 #include "weft/ops/index_argument.hpp"
 

@@ -1,6 +1,7 @@
 // weft::pipeline<T>: a shape and a way to fill any box of it, and as much of an xtensor expression as arithmetic needs.
 #pragma once
 
+#include "weft/pipeline/closures.hpp"
 #include "weft/pipeline/following.hpp"
 #include "weft/pipeline/run.hpp"
 
@@ -8,54 +9,6 @@ template <class T, class Borrows>
 struct xt::xcontainer_inner_types<weft::pipeline<T, Borrows>>
 {
     using temporary_type = xt::xarray<T>;
-};
-
-namespace weft::detail
-{
-/// An expression holds by value whatever a pipeline would keep, so that a function can return one that names its own
-/// parameters and locals.
-template <class X, class Plain = std::decay_t<X>>
-using closure_in_pipeline = std::conditional_t<!tensor<X>, xt::xscalar<Plain>,
-                                               std::conditional_t<weft_view<X>, Plain, xt::const_xclosure_t<X>>>;
-
-/// The same for a named function, to which xt::make_lambda_xfunction only refers.
-template <class F>
-struct functor_in_pipeline : std::type_identity<F>
-{
-};
-
-template <class F>
-    requires std::is_object_v<F>
-struct functor_in_pipeline<xt::detail::lambda_adapt<F&>>
-{
-    struct type : xt::detail::lambda_adapt<std::remove_const_t<F>>
-    {
-        type(const xt::detail::lambda_adapt<F&>& named) : type::lambda_adapt(std::remove_const_t<F>(named.m_lambda)) {}
-    };
-};
-}  // namespace weft::detail
-
-template <class F, class... X>
-    requires(weft::detail::piped<X> || ...)
-struct xt::detail::xfunction_type<F, X...>
-{
-    using expression_tag = xtensor_expression_tag;
-    using functor_type = weft::detail::functor_in_pipeline<F>::type;
-    using type = xfunction<functor_type, weft::detail::closure_in_pipeline<X>...>;
-};
-
-/// For xt::vectorize.
-template <weft::detail::piped X>
-struct xt::xclosure<X&, void>
-{
-    using type = std::remove_const_t<X>;
-};
-
-/// For xt::broadcast.
-template <weft::detail::piped X>
-struct xt::const_xclosure<X&, void>
-{
-    using type = std::remove_const_t<X>;
 };
 
 /// A pipeline sees to overlap itself, so xtensor need not assign it through a temporary.

@@ -122,7 +122,7 @@ private:
         kernel::copy(boxes[0], boxes[1]);
     }
 
-    std::shared_ptr<const void> function_;  ///< a temporary job, whose captures the stages may borrow
+    std::shared_ptr<const void> function_;  ///< the job, whose captures the stages may borrow
     edge result_;                           ///< keeps the stages alive
     place target_;
     place packed_;

@@ -140,6 +140,10 @@ edge result_of_job(checker& check, Job& job, Arguments& arguments)
     return result;
 }
 
+/// A lambda with captures. Nothing outside can change those, so a copy is as good as the original.
+template <class Job>
+concept closure = std::is_class_v<Job> && !std::is_copy_assignable_v<Job> && !std::is_aggregate_v<Job>;
+
 /// `kept` is what owns the job, if the plan is to.
 template <class Job, class Out, class... Inputs>
 prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits& limits,
@@ -173,18 +177,19 @@ prepared_plan<element_of<Out>, element_of<Inputs>...> prepared(const tile_limits
 namespace weft::inline WEFT_ISA
 {
 /// Calls `job` once, with a pipeline for each of `inputs`, and plans the writing of what it returns to `out`. Only the
-/// tensors' layouts are kept, and a temporary job with its captures. Nothing is written.
+/// tensors' layouts are kept, and a job that is a lambda or a temporary. Nothing is written.
 ///
 ///     auto plan = weft::prepare([](auto x, auto bias) { return xt::maximum(x + bias, 0.0F); }, out, x, bias);
 ///     plan(out, x, bias);
 template <class Job, tensor Out, tensor... Inputs>
 [[nodiscard]] auto prepare(Job&& job, Out&& out, const Inputs&... inputs)
 {
-    if constexpr (std::is_lvalue_reference_v<Job> || !std::is_move_constructible_v<Job>)
+    using plain = std::remove_cvref_t<Job>;
+    if constexpr (!std::is_constructible_v<plain, Job> || (std::is_lvalue_reference_v<Job> && !detail::closure<plain>))
         return detail::prepared({}, nullptr, job, out, inputs...);
     else
     {
-        const auto kept = std::make_shared<std::remove_const_t<Job>>(std::forward<Job>(job));
+        const auto kept = std::make_shared<plain>(std::forward<Job>(job));
         return detail::prepared({}, kept, *kept, out, inputs...);
     }
 }

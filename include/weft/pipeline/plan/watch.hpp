@@ -26,7 +26,7 @@ public:
     bool drop(const void* element) noexcept override
     {
         const auto found = result_at(element);
-        if (found == results_.end()) return false;
+        if (found == results_.end() || found->op == nullptr) return false;
         results_.erase(found);
         return true;
     }
@@ -39,17 +39,19 @@ public:
 
     void refuse_frozen_results() const
     {
-        if (!results_.empty())
-            refuse(error_kind::invalid_argument, "prepare",
-                   "the job's {} is given no pipeline, so it is computed now, and never again; give it weft::lazy of a "
-                   "tensor to compute it at each run, or put it in weft::eval to keep the value that it has now",
-                   {results_.front().op});
+        for (const early_result& result : results_)
+            if (result.op != nullptr)
+                refuse(error_kind::invalid_argument, "prepare",
+                       "the job's {} is given no pipeline, so it is computed now, and never again; give it weft::lazy "
+                       "of a "
+                       "tensor to compute it at each run, or put it in weft::eval to keep the value that it has now",
+                       {result.op});
     }
 
 private:
     struct early_result
     {
-        const char* op;
+        const char* op;  ///< null for other memory, which only hides the results that lay there before
         std::uintptr_t first;
         std::size_t bytes;
     };
