@@ -182,7 +182,9 @@ void moving_jobs(table& jobs)
             each(six, width, [&](i64 i, i64 j) { y[receivers.data()[i] * width + j] += x[i * width + j]; });
         },
         [](const auto& y, const auto& x) { weft::put_inplace(y, receivers, x, 0, weft::combine::add); },
-        [](auto x) { return weft::put(xt::zeros<std::int32_t>({12, 24}), receivers, x, 0, weft::combine::add); });
+        [](auto x) {
+            return weft::put(xt::zeros<std::int32_t>({12, 24}), weft::lazy(receivers), x, 0, weft::combine::add);
+        });
 }
 
 void computing_jobs(table& jobs)

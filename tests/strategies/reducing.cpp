@@ -33,6 +33,7 @@ bool try_reduction(trial& t, kernel::reduce_strategy strategy)
     const placed out = lone_output(t, *want.type, want.shape);
     kernel::strided from = box_of(x);
     const bool ran =
+        // NOLINTNEXTLINE(google-readability-casting): there is no cast; it takes the template argument for one
         forced(strategy, [&] { kernel::reduce<T, Kind>(box_of(out), {{&from, 1}, nullptr, from.width}, tie); });
     t.check_equal(out.read(), want, match::values);
     return ran;

@@ -3,9 +3,8 @@
 #include <cmath>
 #include <vector>
 
-#include <xtensor/views/xindex_view.hpp>
-
 #include <xtensor/core/xnoalias.hpp>
+#include <xtensor/views/xindex_view.hpp>
 
 #include "unit/checks.hpp"
 

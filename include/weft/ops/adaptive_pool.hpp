@@ -19,6 +19,7 @@ void pool_adaptively(const strided& out, const strided& x, const resize_geometry
         else return kernel::adaptive_max_pool<T>(out, x, geometry);
     }
     strided terms = x;
+    // NOLINTNEXTLINE(google-readability-casting): there is no cast; it takes the template argument for one
     kernel::reduce<T, Kind>(out, {{&terms, 1}, nullptr, x.width}, ties::first);
 }
 

@@ -28,6 +28,7 @@ struct linked_entry
 };
 }  // namespace weft::kernel::inline WEFT_ISA
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define WEFT_DECLARE_ENTRY(name) inline constexpr linked_entry<name##_entry> name;
 #define WEFT_DECLARE_TYPED_ENTRY(name)                                                                                 \
     template <class T = void>                                                                                          \
@@ -35,3 +36,4 @@ struct linked_entry
 #define WEFT_DECLARE_VARIED_ENTRY(name)                                                                                \
     template <class T, name##_entry::variant Variant>                                                                  \
     inline constexpr linked_entry<name##_entry, T, Variant> name;
+// NOLINTEND(bugprone-macro-parentheses)
