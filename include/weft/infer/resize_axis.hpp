@@ -115,15 +115,25 @@ public:
     /// The outputs that are computed. The others take the extrapolation value.
     constexpr interval inside() const noexcept
     {
-        const auto is_outside = [this](index output) {
-            const double x = position(output);
-            return crops() && !(x >= 0 && x <= static_cast<double>(axis_.extent - 1));
+        if (!crops()) return {0, axis_.outputs};
+
+        // Positions only rise or only fall, so each edge of the input is crossed once.
+        const auto first_past = [this](bool is_far_edge) {
+            index first = 0;
+            for (index end = axis_.outputs; first < end;)
+            {
+                const index middle = first + (end - first) / 2;
+                const double x = position(middle);
+                const bool is_low = !(x >= 0);
+                const bool is_high = x > static_cast<double>(axis_.extent - 1);
+                const bool is_before = slope_ < 0 ? is_high : is_low;
+                if (is_far_edge ? !is_before && (is_low || is_high) : !is_before) end = middle;
+                else first = middle + 1;
+            }
+            return first;
         };
-        index first = 0;
-        index end = axis_.outputs;
-        while (first < end && is_outside(first)) ++first;
-        while (first < end && is_outside(end - 1)) --end;
-        return {first, end - first};
+        const index first = first_past(false);
+        return {first, first_past(true) - first};
     }
 
     /// Where an output lies among all the inputs.

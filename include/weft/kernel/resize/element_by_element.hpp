@@ -1,4 +1,4 @@
-// Resampling by the definition, one output at a time. It needs no memory, whatever the size of a window, and it is
+// Resampling by the definition, one output at a time. It needs no tables, whatever the size of a window, and it is
 // exact about infinities and NaNs.
 #pragma once
 
@@ -135,8 +135,15 @@ private:
 template <class Job>
 void resample_elements(const Job& job, const element_access& access, byte* out, const byte* x)
 {
-    detail::share(job.workers_for(job.outputs()), job.outputs(), [&](index /*worker*/, index first, index last) {
-        element_walker(job, access, out, x).compute(first, last);
-    });
+    const bool is_maximum = job.filter == resize_filter::maximum;
+    const auto run = [&](const Job& half, std::optional<bool> enlarging, byte* to, const byte* from) {
+        element_access own = access;
+        if (enlarging == true) own.read = as_numbers<double>.read;
+        if (enlarging == false) own.write = as_numbers<double>.write;
+        detail::share(half.workers_for(half.outputs()), half.outputs(), [&](index /*worker*/, index first, index last) {
+            element_walker(half, own, to, from).compute(first, last);
+        });
+    };
+    in_halves(job, is_maximum ? job.width : width_of<double>, out, x, run);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

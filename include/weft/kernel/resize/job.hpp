@@ -1,6 +1,8 @@
 // A resize or an adaptive pool as its strategies see it: the axes in the order of memory, and as few as can be.
 #pragma once
 
+#include <optional>
+
 #include "weft/infer/resize_axis.hpp"
 #include "weft/kernel/box/scratch.hpp"
 
@@ -57,6 +59,32 @@ public:
         }
     }
 
+    /// One half of a job: the axes that it enlarges, or the others. Between them lie packed values of `between` bytes.
+    WEFT_NOINLINE resize_job(const resize_job& whole, bool enlarging, index between)
+        : width(whole.width), narrow_kernels(whole.narrow_kernels), filter(whole.filter), rank(whole.rank),
+          memory_(room_for<job_axis>(static_cast<index>(rank)))
+    {
+        byte* place = memory_.data();
+        axes = carve<job_axis>(place, static_cast<index>(rank));
+        for (std::size_t axis = rank; axis-- > 0;)
+        {
+            job_axis& own = axes[axis] = whole.axes[axis];
+            const index extent = own.enlarges() ? own.extent : own.outputs;
+            own.is_resized = own.is_resized && own.enlarges() == enlarging;
+            (enlarging ? own.extent : own.outputs) = extent;
+            (enlarging ? own.from_stride : own.to_stride) = std::exchange(between, between * extent);
+        }
+    }
+
+    /// How many axes are enlarged, or how many are resized otherwise.
+    std::size_t passes(bool enlarging) const noexcept
+    {
+        std::size_t count = 0;
+        for (std::size_t axis = 0; axis < rank; ++axis)
+            if (axes[axis].is_resized && axes[axis].enlarges() == enlarging) ++count;
+        return count;
+    }
+
     index outputs(std::size_t first = 0) const noexcept
     {
         index count = 1;
@@ -103,4 +131,19 @@ private:
 
     scratch memory_;
 };
+
+/// Calls `run(half, enlarging, to, from)` for a job that goes an output at a time. If it both shrinks and enlarges,
+/// that is twice: otherwise each enlarged output would go through the same long windows again. `enlarging` is empty for
+/// a whole job.
+template <class Job>
+void in_halves(const Job& job, index between, byte* out, const byte* x,
+               std::type_identity_t<function_ref<void(const Job&, std::optional<bool>, byte*, const byte*)>> run)
+{
+    if (job.passes(false) == 0 || job.passes(true) == 0) return run(job, {}, out, x);
+    const Job first(job, false, between);
+    const Job second(job, true, between);
+    const scratch values(first.outputs() * between);
+    run(first, false, values.data(), x);
+    run(second, true, out, values.data());
+}
 }  // namespace weft::kernel::inline WEFT_ISA

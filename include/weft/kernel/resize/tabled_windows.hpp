@@ -17,6 +17,8 @@ struct window_worker
     const tile_kernels& op;
     const tap_table* tables;
     const element_access& access;
+    std::size_t first_pass;  ///< if it is not 0, the input is of the working type
+    std::size_t end_pass;    ///< likewise for the output, if it is not the end of the plan
     index line_bytes;
     byte* lines;
     index position[max_rank];
@@ -31,7 +33,9 @@ struct window_worker
         }
         byte value[vector_bytes];
         byte element[vector_bytes];
-        blend(plan.passes - 1, value, from);
+        blend(end_pass - 1, value, from);
+        if (end_pass < plan.passes)
+            return static_cast<void>(std::memcpy(to, value, static_cast<std::size_t>(op.width)));
         op.to_elements(element, value, vector_bytes / op.width);
         std::memcpy(to, element, static_cast<std::size_t>(job.width));
     }
@@ -47,7 +51,8 @@ private:
         {
             const byte* const next = from + (window.first + i) * job.axes[axis].from_stride;
             byte* const place = line + i * op.width;
-            if (pass > 0) blend(pass - 1, place, next);
+            if (pass > first_pass) blend(pass - 1, place, next);
+            else if (pass > 0) std::memcpy(place, next, static_cast<std::size_t>(op.width));
             else if (op.width == width_of<float>) store_at(place, static_cast<float>(access.read(next)));
             else store_at(place, static_cast<std::int16_t>(access.read(next) * (1 << fraction_bits)));
         }
@@ -72,9 +77,14 @@ void resample_windows(const Job& job, const tile_plan<Job>& plan, const tile_ker
     const index workers = job.workers_for(job.outputs());
     const scratch memory(workers * room);
     std::memset(memory.data(), 0, static_cast<std::size_t>(workers * room));
-    detail::share(workers, job.outputs(), [&](index number, index first, index last) {
-        window_worker<Job> worker{job, plan, op, tables, access, line_bytes, memory.data() + number * room, {}};
-        for (; first < last; ++first) worker.compute(first, out, x);
+    in_halves(job, op.width, out, x, [&](const Job& half, std::optional<bool> enlarging, byte* to, const byte* from) {
+        const std::size_t first_pass = enlarging == true ? job.passes(false) : 0;
+        const std::size_t end_pass = enlarging == false ? job.passes(false) : plan.passes;
+        detail::share(smaller(workers, half.outputs()), half.outputs(), [&](index number, index first, index last) {
+            window_worker<Job> worker{
+                half, plan, op, tables, access, first_pass, end_pass, line_bytes, memory.data() + number * room, {}};
+            for (; first < last; ++first) worker.compute(first, to, from);
+        });
     });
 }
 }  // namespace weft::kernel::inline WEFT_ISA
