@@ -48,7 +48,7 @@ void functions_compose()
     const Floats totals = weft::sum(softmax(logits), -1);  // a tensor converts to a pipeline
     check(xt::allclose(totals, 1.0F), "each row of a softmax adds up to 1");
 
-    // Tiles take whole rows, so that the logits are read from memory once.
+    // Each strip takes whole rows, so that the logits are read from memory once.
     std::cout << weft::explain(softmax(logits));
 }
 
@@ -56,9 +56,9 @@ void functions_compose()
 void some_stages_are_stored()
 {
     const Floats x = numbered({600, 600});
-    const Pipeline integral = weft::cumsum(weft::lazy(x) * 0.5F, 0) + 1.0F;
-    std::cout << weft::explain(integral);
-    check(mentions(weft::explain(integral), "stored whole"), "explain says what is stored, and why");
+    const Pipeline masked = weft::put(weft::lazy(x) * 0.5F, {0, 599}, 0.0F, 0) + 1.0F;
+    std::cout << weft::explain(masked);
+    check(mentions(weft::explain(masked), "stored whole"), "explain says what is stored, and why");
 }
 
 // weft::lazy borrows an array that has a name, and reads it when the pipeline runs. The destination may be one of them.

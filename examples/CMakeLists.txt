@@ -34,6 +34,7 @@ weft_add_tutorial(06_pools_and_patches)
 weft_add_tutorial(07_column_major)
 weft_add_tutorial(08_runtime_types nlohmann_json::nlohmann_json)
 weft_add_tutorial(10_pipelines)
+weft_add_tutorial(11_own_operations)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

@@ -40,6 +40,7 @@
 #include "weft/pipeline/explain.hpp"
 #include "weft/pipeline/plan/prepare.hpp"
 #include "weft/pipeline/stages/gathers.hpp"
+#include "weft/pipeline/stages/map_tiles.hpp"
 #include "weft/pipeline/stages/resize.hpp"
 #include "weft/pipeline/stages/scans.hpp"
 #include "weft/pipeline/stages/scatters.hpp"

@@ -40,6 +40,7 @@ public:
     const dims& shape() const { return built_.back().extents(); }
 
     std::string text;
+    std::string disagreement;  ///< about a call that the pipeline refused, and the eager call did not refuse alike
     std::size_t highest_rank = 0;
     bool is_exact = true;  ///< no step rounds
 
@@ -81,8 +82,10 @@ private:
             if (const auto size = static_cast<i64>(result.size()); size < least_ || size > most_) return false;
             built_.push_back(result);
         }
-        catch (const weft::error&)
+        catch (const weft::error& refused)
         {
+            if (!refuses_eagerly(next, refused))
+                disagreement += words + " on " + to_string(shape()) + ": " + refused.what() + "; ";
             return false;
         }
         links_.push_back(next);
@@ -90,6 +93,21 @@ private:
         is_exact = is_exact && !rounds;
         text += words + " -> " + to_string(shape()) + "; ";
         return true;
+    }
+
+    bool refuses_eagerly(const link& next, const weft::error& wanted) const
+    {
+        const T zero{};
+        const auto zeros = [&](const dims& extents) { return weft::broadcast(weft::wrap(&zero, {}), extents); };
+        try
+        {
+            static_cast<void>(next.eager(zeros(shape()), zeros(built_[next.earlier].extents())));
+            return false;
+        }
+        catch (const weft::error& refused)
+        {
+            return refused.kind() == wanted.kind();
+        }
     }
 
     void add_one()
@@ -247,13 +265,43 @@ private:
         }
     }
 
+    struct pair_sums
+    {
+        i64 axis;
+
+        void operator()(const weft::view<T>& out, const weft::view<const T>& in) const
+        {
+            weft::assign(out, weft::slice_axis(in, axis, 0, -1) + weft::slice_axis(in, axis, 1, {}));
+        }
+    };
+
+    weft::tile_options pairs_on(i64 axis, bool is_whole) const
+    {
+        weft::tile_options options{.window = dims::filled(std::max<std::size_t>(shape().size(), 1), 1)};
+        options.window[static_cast<std::size_t>(axis)] = 2;
+        if (is_whole) options.whole_axes = {axis};
+        return options;
+    }
+
     void add_reduction()
     {
         const i64 axis = axis_;
         const dims axes = source_.one_in(3) && axis > 0 ? dims{axis, source_.between(0, axis - 1)} : dims{axis};
         const weft::reduced_axes form = source_.among({weft::reduced_axes::drop, weft::keep_dims});
-        switch (source_.below(5))
+        const i64 k = source_.between(0, extent_);
+        switch (source_.below(7))
         {
+        case 5:
+            if (is_exact)
+                add(on_axis("top_k", k), [=](auto& x, auto&) {
+                    auto best = weft::top_k(x, k, axis);
+                    return std::move(best.values) + as_values(std::move(best.indices));
+                });
+            return;
+        case 6:
+            return add(on_axis("map_tiles", k % 2), [=, options = pairs_on(axis, k % 2 == 0)](auto& x, auto&) {
+                return weft::map_tiles<T>(pair_sums{axis}, options, x);
+            });
         case 0: return add("sum " + to_string(axes), [=](auto& x, auto&) { return weft::sum(x, axes, form); }, true);
         case 1: return add("amax " + to_string(axes), [=](auto& x, auto&) { return weft::amax(x, axes, form); });
         case 2:
@@ -279,8 +327,16 @@ private:
         for (i64& size : sizes) size = source_.between(size - size / 3, size);
         const auto corner = std::make_shared<const dims>(source_.list(sizes.size(), -1, 4));
         const auto starts = weft::wrap(corner->data(), {sizes.size()}, {1}, corner);
-        switch (source_.below(4))
+        dims along = sizes;
+        if (!along.empty()) along[static_cast<std::size_t>(axis)] = count.back();
+        dims steps = dims::filled(along.size(), 0);
+        if (!along.empty()) steps[static_cast<std::size_t>(axis)] = 1;
+        const auto spread = weft::wrap(list->data(), along, steps, list);
+        switch (source_.below(5))
         {
+        case 4:
+            return add(on_axis("take_along_axis", count.back()),
+                       [=](auto& x, auto&) { return weft::take_along_axis(x, spread, axis); });
         case 0:
             return add(on_axis("put", 0),
                        [=](auto& x, auto&) { return weft::put(x, indices, T{1}, axis, weft::combine::add); });

@@ -8,15 +8,17 @@ namespace support::drive
 {
 namespace
 {
-/// Tiles of a few elements, so that every seam is crossed; or a cache so small that the scheduler has choices to make.
+/// Tiles of a few elements, so that every seam is crossed; or a cache so small that the scheduler has choices to make,
+/// or runs by strips whatever they cost.
 weft::detail::tile_limits random_limits(trial& t)
 {
     if (t.is_large()) return {};
     const i64 size = t.between(1, 6);
-    const int kind = t.option("tiles", {0, 1, 2});
+    const int kind = t.option("tiles", {0, 1, 2, 3, 3});
     t.note("of size " + std::to_string(size));
     if (kind == 0) return {.extent = size};
     if (kind == 1) return {.footprint = 16 << size, .buffers = 64 << size};
+    if (kind == 3) return {.strip = 32 << size, .strip_growth = 1e9};
     return {};
 }
 
@@ -29,6 +31,7 @@ struct chain_call
           limits(random_limits(t))
     {
         t.note(links.text);
+        t.check_that(links.disagreement.empty(), links.disagreement);
         expected.want = copy_of(weft::eval(links.eagerly(input)));
         expected.rule = links.shape();
         expected.how = links.is_exact ? match::values : match::resampling;

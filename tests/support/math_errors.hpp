@@ -75,7 +75,7 @@ worst_case worst_error(std::uint64_t step)
         // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
         weft::kernel::apply_math<T, F>(reinterpret_cast<std::byte*>(got.data()),
                                        reinterpret_cast<const std::byte*>(x.data()),
-                                       reinterpret_cast<const std::byte*>(y.data()), std::ssize(x));
+                                       reinterpret_cast<const std::byte*>(y.data()), std::ssize(x), 0);
         for (std::size_t i = 0; i < x.size(); ++i)
         {
             const T want = weft::kernel::standard<F>(x[i], y[i]);

@@ -15,7 +15,7 @@ void run_math(T* out, const T* x, const T* y, std::size_t count)
 {
     // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
     weft::kernel::apply_math<T, F>(reinterpret_cast<std::byte*>(out), reinterpret_cast<const std::byte*>(x),
-                                   reinterpret_cast<const std::byte*>(y), static_cast<std::ptrdiff_t>(count));
+                                   reinterpret_cast<const std::byte*>(y), static_cast<std::ptrdiff_t>(count), 0);
 }
 
 template <class T>

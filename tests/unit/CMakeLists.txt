@@ -11,7 +11,8 @@ set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cp
             exceptions.cpp)
 set(reducing ${reducing_drivers} reductions.cpp scans.cpp long_lines.cpp)
 set(computing core.cpp assignment.cpp maths.cpp portable.cpp xtensor.cpp)
-set(piping ${support}/drive_pipelines.cpp pipelines.cpp plans.cpp scheduling.cpp lifetimes.cpp writes.cpp)
+set(piping ${support}/drive_pipelines.cpp pipelines.cpp plans.cpp scheduling.cpp lifetimes.cpp writes.cpp
+           own_operations.cpp)
 set(looping ${support}/drive_expressions.cpp masks.cpp conversions.cpp)
 foreach(group moving pooling reducing computing piping looping)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})

@@ -1,6 +1,7 @@
 // What the scheduler tiles, what it stores, and how much work and memory that takes.
 #include <atomic>
 
+#include "support/allocations.hpp"
 #include "support/stack.hpp"
 #include "unit/checks.hpp"
 
@@ -46,7 +47,10 @@ TEST_CASE("a tiled chain takes little memory, whatever its size")
              weft::resize(weft::repeat(image, 2, 2), {.sizes = {1500, 700}, .axes = {2, 3}}),
              weft::take(image, {5, 1, 2000}, 3), image - weft::amax(image, 2, weft::keep_dims),
              xt::exp(image) / weft::sum(xt::exp(image)), weft::sum(weft::sum(image, 3), 2),
-             xt::cast<float>(weft::argmax(weft::flatten(image), 0))})
+             xt::cast<float>(weft::argmax(weft::flatten(image), 0)), weft::cumsum(image, 3) * 2.0F,
+             weft::top_k(image, 900, 3).values, weft::take_along_axis(image, positions({1, 1, 1, 1000}), 3),
+             weft::resize(weft::lazy(floats({2'646'000})),
+                          {.sizes = {960'000}, .mode = weft::resize_mode::cubic, .antialias = true})})
     {
         INFO(weft::explain(result));
         CHECK(bytes_to_run(result) <= memory_limit);
@@ -76,6 +80,74 @@ TEST_CASE("a stage with two readers is computed once")
     CHECK(stores_nothing(result));
     static_cast<void>(weft::eval(result));
     CHECK(count == 1024 * 512);
+}
+
+TEST_CASE("so is one with two results")
+{
+    std::atomic<i64> count = 0;
+    const auto [values, indices] = weft::top_k(counted(counting({1024, 512}), count), 2, 1);
+    const floats_piped both = values + xt::cast<float>(indices);
+    const std::string text = weft::explain(both);
+    CHECK(text.find("top_k") == text.rfind("top_k"));
+    CHECK(weft::eval(both)(1, 1) == 1023 + 510);
+    CHECK(count == 1024 * 512);
+}
+
+TEST_CASE("long chains on rows run by strips, through edges and unlike parts, also in a plan")
+{
+    const weft::view<const float> x = xt::fmod(counting({7, 301, 200}), 61.0F);
+    const auto tokens = weft::as_view(xt::cast<i64>(weft::reshape(x, {-1, 10})) - 30);
+    const auto check_strips = [&](const auto& job) {
+        const floats_piped piped = job(weft::lazy(x));
+        INFO(weft::explain(piped));
+        CHECK(weft::explain(piped).find(" strips of ") != std::string::npos);
+        const auto want = weft::eval(job(x));
+        CHECK((weft::eval(piped) == want));
+        const auto out = writable_with<float>(piped.extents());
+        const auto plan = weft::prepare(job, out, x);
+        CHECK(bytes_allocated_by([&] { plan(out, x); }) == 0);
+        CHECK((out == want));
+    };
+    check_strips([](const auto& a) { return a - weft::amax(a * 2.0F, -1, weft::keep_dims); });
+    check_strips([](const auto& a) {
+        return weft::pad(weft::roll(a * 2.0F, 3, 0), {.low = {2, 0, 0}, .high = {2, 0, 0}}, 5) + 1.0F;
+    });
+    check_strips([](const auto& a) { return weft::sum(weft::concatenate({a + 1.0F, weft::flip(a, 1) - a}, 0), 2); });
+    check_strips([&](const auto& a) {
+        return weft::sum(weft::take(weft::slice(weft::select(a, 0, 0), {0, 0}, {31, 24}), tokens, 0), 1);
+    });
+}
+
+TEST_CASE("tensors far larger than memory cost nothing where little of them is read")
+{
+    const auto first_rows = counting({2, 8});
+    const auto table = weft::wrap(first_rows.origin(), {huge, 8});
+    const auto out = writable_with<float>({1, 8});
+    const auto plan = weft::prepare([&](auto at) { return weft::take(table, at, 0); }, out, positions({1}));
+    plan(out, positions({1}, {1}));
+    CHECK(text_of(out) == "[1, 8] 9 10 11 12 13 14 15 16");
+    const auto far_apart = weft::slice_axis(table, 0, 0, {}, huge / 4);
+    CHECK(WEFT_REFUSAL(weft::prepare([](auto a) { return -a; }, writable_with<float>({4, 8}), far_apart))
+          == "accepted");
+
+    const weft::resize_options crop{.sizes = {huge + 1},
+                                    .coordinate_transformation_mode =
+                                        weft::coordinate_transformation_mode::tf_crop_and_resize,
+                                    .extrapolation_value = 9,
+                                    .roi = {-1.5, 2.5}};
+    const floats_piped tall = weft::resize(weft::lazy(counting({2})), crop);
+    CHECK(text_of(weft::eval(weft::slice_axis(tall, 0, huge / 8 * 3 - 1, huge / 8 * 3 + 1))) == "[2] 9 1");
+    CHECK(text_of(weft::eval(weft::slice_axis(tall, 0, huge / 8 * 5 - 1, huge / 8 * 5 + 2))) == "[3] 2 2 9");
+}
+
+TEST_CASE("a pipeline with a put keeps within the stack's limit" * doctest::skip(!can_measure_stack))
+{
+    const auto out = writable_with<float>({17});
+    const floats_piped result = weft::put(weft::lazy(floats({17})) + 1.0F, positions({3}, {1, 2, 40}), 1.0F, 0,
+                                          weft::combine::add, weft::bounds::drop);
+    weft::assign(out, result);
+    CHECK(stack_used_by([&] { weft::assign(out, result); }) <= 32 << 10);
+    CHECK(out(2) == 2);
 }
 
 TEST_CASE("a stage that every tile would need is stored instead")
@@ -109,6 +181,10 @@ TEST_CASE("the work of a long chain grows with its length, even if each stage re
     CHECK(work_of([](const floats_piped& x, int i) -> floats_piped { return x + weft::roll(x, {i * i, i}, {2, 3}); })
           < 2);
     CHECK(work_of([](const floats_piped& x, int) -> floats_piped { return x - weft::mean(x); }) < 2);
+    CHECK(work_of([](const floats_piped& x, int i) -> floats_piped {
+              return x - weft::mean(x, 2 + i % 2, weft::keep_dims);
+          })
+          < 2);
     CHECK(work_of([](const floats_piped& x, int) { return weft::max_pool(x, {{3, 3}, {}, {1, 1, 1, 1}}); }) < 2);
 }
 
@@ -129,16 +205,17 @@ TEST_CASE("the deepest pipeline needs little stack, and a deeper one is refused"
 TEST_CASE("explain lists the stages, and the passes with what they store")
 {
     const auto x = weft::lazy(counting({4, 6}));
-    CHECK(weft::explain(weft::pad(weft::cumsum(-x, 0), {.low = {1, 0}})) == R"(stages
+    CHECK(weft::explain(weft::pad(weft::dynamic_update_slice(-x, x, {0, 0}), {.low = {1, 0}})) == R"(stages
   #0 tensor [4, 6]
   #1 element-wise [4, 6] of #0
-  #2 cumsum [4, 6] of #1
-  #3 constant []
-  #4 pad [5, 6] of #2, #3
-  the result [5, 6] of #4
+  #2 tensor [2]
+  #3 dynamic_update_slice [4, 6] of #1, #2, #0
+  #4 constant []
+  #5 pad [5, 6] of #3, #4
+  the result [5, 6] of #5
 passes
   #1 element-wise: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because its reader has no box rule
-  #2 cumsum: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because it has no box rule
+  #3 dynamic_update_slice: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because it has no box rule
   the result: 1 tile of [5, 6], no buffers
 )");
 }

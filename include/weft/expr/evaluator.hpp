@@ -26,21 +26,23 @@ WEFT_INLINE inline void compute_tree(const Tree& tree, const kernel::operand_row
         constexpr index most = smaller(kernel::tuning::math_strip, kernel::tuning::math_buffers / Tree::stage_bytes);
         constexpr index strip = larger(most / Block, 1) * Block;
         alignas(kernel::cache_line) std::byte buffers[at(strip * Tree::stage_bytes)];
-        for (index row = 0; row < rows; ++row)
+        const index stacked = given[0].row_step == length * width_of<Out> ? larger(strip / length, 1) : 1;
+        for (index row = 0; row < rows; row += stacked)
             for (index done = 0; done < length; done += strip)
             {
-                typename loops::strip part{{}, smaller(strip, length - done), strip, buffers};
+                typename loops::strip part{
+                    {}, smaller(stacked, rows - row), smaller(strip, length - done), strip, buffers};
                 kernel::unrolled<Tree::leaves + 1>([&](std::size_t k) {
-                    part.operands[Tree::stages + k] = {given[k].first + row * given[k].row_step + done * given[k].step,
-                                                       0, given[k].step};
+                    kernel::operand_rows& operand = part.operands[Tree::stages + k] = given[k];
+                    operand.first += row * operand.row_step + done * operand.step;
                 });
                 const kernel::operand_rows target = part.operands[Tree::stages];
-                if constexpr (requires { tree.template finish<Out>(part, target.first); })
-                    tree.template finish<Out>(part, target.first);
+                if constexpr (requires { tree.template finish<Out>(part, target); })
+                    tree.template finish<Out>(part, target);
                 else
                 {
                     tree.prepare(part);
-                    part.template compute<Out>(target.first, tree);
+                    part.template compute<Out>(target, tree);
                 }
             }
     }

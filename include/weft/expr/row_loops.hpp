@@ -34,37 +34,48 @@ struct row_loops
             step[k] = given[k].step;
             in_place = in_place || (k != Stages && start[k] == start[Stages]);
         });
-        const bool ragged = length > Block && length % Block != 0;
+        // Each turn of the main loop fills at least two blocks or a cache line, and prefetches once.
+        constexpr index bytes = Block * width_of<Out>;
+        constexpr index together = bytes >= kernel::cache_line ? 1 : 2;
+        const index lead = given[Stages].lead == 0 && together == 1 ? kernel::tuning::store_lead : given[Stages].lead;
+        const index turns = length / (together * Block);
+        const index last_blocks = length < Block ? 0 : ceil_div(length - turns * together * Block, Block);
+        const auto last_start = [&](index number) { return larger(length - (number + 1) * Block, 0); };
         for (index row = 0; row < rows; ++row)
         {
-            // The last block overlaps the one before it. If the target is also a leaf, it is held back until the end.
+            // The last blocks overlap those before them. If the target is also a leaf, they are held back until the
+            // end.
             auto* const out = reinterpret_cast<Out*>(start[Stages]);
-            alignas(Out) std::byte last[static_cast<std::size_t>(Block) * sizeof(Out)];
-            if (ragged)
+            alignas(Out) std::byte last[static_cast<std::size_t>(together)][static_cast<std::size_t>(bytes)];
+            WEFT_UNROLL(1)
+            for (index number = 0; number < last_blocks; ++number)
             {
-                each([&](std::size_t k) { at[k] = start[k] + (length - Block) * step[k]; });
-                kernel::generate_block<Block>(reinterpret_cast<Out*>(in_place ? last : at[Stages]), value);
+                each([&](std::size_t k) { at[k] = start[k] + last_start(number) * step[k]; });
+                kernel::generate_block<Block>(reinterpret_cast<Out*>(in_place ? last[number] : at[Stages]), value);
             }
             each([&](std::size_t k) {
                 at[k] = std::exchange(start[k], kernel::displaced(start[k], given[k].row_step));
             });
             if (length < Block)
                 for (index i = 0; i < length; ++i) out[i] = value(i);
-            for (index done = 0; done + Block <= length; done += Block)
+            for (Out* to = out; to != out + turns * together * Block; to += together * Block)
             {
-                if constexpr (constexpr index bytes = Block * width_of<Out>; bytes >= kernel::cache_line)
-                    kernel::prefetch(out + done, kernel::tuning::store_lead, bytes);
-                kernel::generate_block<Block>(out + done, value);
-                each([&](std::size_t k) { at[k] += Block * step[k]; });
+                kernel::prefetch(to, lead, together * bytes);
+                kernel::unrolled<together>([&](std::size_t number) WEFT_INLINE_LAMBDA {
+                    kernel::generate_block<Block>(to + number * Block, value);
+                    each([&](std::size_t k) { at[k] += Block * step[k]; });
+                });
             }
-            if (ragged && in_place) std::memcpy(static_cast<void*>(out + length - Block), last, sizeof last);
+            for (index number = 0; in_place && number < last_blocks; ++number)
+                std::memcpy(static_cast<void*>(out + last_start(number)), last[number], sizeof last[number]);
         }
     }
 
-    /// Part of one row, while its stages are computed.
+    /// Part of one row, or a few short ones, while their stages are computed. A buffer has no gaps between rows.
     struct strip
     {
         kernel::operand_rows operands[count];
+        index rows;
         index length;
         index room;       ///< the elements that a stage's buffer holds
         std::byte* free;  ///< where the next buffer begins
@@ -78,11 +89,17 @@ struct row_loops
             return std::exchange(free, free + room * width_of<T>);
         }
 
-        template <class Out, class Tree>
-        WEFT_INLINE void compute(std::byte* to, const Tree& tree)
+        template <class T>
+        kernel::operand_rows rows_in(std::byte* buffer) const noexcept
         {
-            operands[Stages] = {to, 0, width_of<Out>};
-            row_loops::compute<Out>(tree, operands, 1, length);
+            return {buffer, length * width_of<T>, width_of<T>};
+        }
+
+        template <class Out, class Tree>
+        WEFT_INLINE void compute(const kernel::operand_rows& to, const Tree& tree)
+        {
+            operands[Stages] = to;
+            row_loops::compute<Out>(tree, operands, rows, length);
         }
     };
 };

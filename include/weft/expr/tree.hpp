@@ -176,15 +176,15 @@ struct stage_node : call_node<First, Stage + 1, F, Arguments...>
     WEFT_INLINE void prepare(auto& strip) const
     {
         std::byte* const buffer = strip.template new_buffer<value_type>();
-        apply_kernel(strip, buffer, buffer);
-        strip[place] = {buffer, 0, width_of<value_type>};
+        apply_kernel(strip, buffer, buffer, 0);
+        strip[place] = strip.template rows_in<value_type>(buffer);
     }
 
     /// At the root, the kernel writes straight to the target.
     template <std::same_as<value_type> Out>
-    WEFT_INLINE void finish(auto& strip, std::byte* target) const
+    WEFT_INLINE void finish(auto& strip, const kernel::operand_rows& target) const
     {
-        apply_kernel(strip, strip.template new_buffer<value_type>(), target);
+        apply_kernel(strip, strip.template new_buffer<value_type>(), target.first, target.lead);
     }
 
     WEFT_INLINE value_type operator()(std::byte* const* rows, index i) const noexcept
@@ -193,14 +193,14 @@ struct stage_node : call_node<First, Stage + 1, F, Arguments...>
     }
 
 private:
-    WEFT_INLINE void apply_kernel(auto& strip, std::byte* buffer, std::byte* to) const
+    WEFT_INLINE void apply_kernel(auto& strip, std::byte* buffer, std::byte* to, index lead) const
     {
         call::prepare(strip);
         const std::byte* const first = row_of(strip, this->head, buffer);
         const std::byte* second = first;
         if constexpr (sizeof...(Arguments) == 2)
             second = row_of(strip, this->tail.head, strip.template new_buffer<value_type>());
-        kernel::apply_math<value_type, math_kernel<F>::function>(to, first, second, strip.length);
+        kernel::apply_math<value_type, math_kernel<F>::function>(to, first, second, strip.rows * strip.length, lead);
     }
 
     /// An argument's values: where they already are, or else in `buffer`.
@@ -208,8 +208,10 @@ private:
     WEFT_INLINE static const std::byte* row_of(auto& strip, const Node& argument, std::byte* buffer)
     {
         if constexpr (requires { requires std::same_as<typename Node::value_type, value_type>; })
-            if (strip[Node::place].step != 0) return strip[Node::place].first;
-        strip.template compute<value_type>(buffer, argument);
+            if (const kernel::operand_rows& own = strip[Node::place];
+                own.step != 0 && (strip.rows == 1 || own.row_step == strip.length * own.step))
+                return own.first;
+        strip.template compute<value_type>(strip.template rows_in<value_type>(buffer), argument);
         return buffer;
     }
 };

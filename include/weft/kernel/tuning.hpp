@@ -39,12 +39,7 @@ inline constexpr index resident_tile = first_level_cache / 2;
 
 /// So many threads at a time can each have this much scratch without allocating. It is static, and mostly untouched.
 inline constexpr unsigned reserve_count = 32;
-inline constexpr index reserve_bytes = second_level_cache;
-
-/// A thread keeps this many larger blocks of scratch between calls, of at most this size. More saves allocations, and
-/// holds memory for the thread's life.
-inline constexpr index kept_blocks = 8;
-inline constexpr index largest_kept_block = 2 * second_level_cache;
+inline constexpr index reserve_bytes = 4 * second_level_cache;
 
 // Small jobs
 
@@ -171,8 +166,8 @@ inline constexpr index flattened_tile = 2 * first_level_cache;
 /// The largest stage of a tile. Two are live at a time, and tables of taps beside them.
 inline constexpr index pool_tile = resident_tile * 7 / 8;
 
-/// The same where a tile's rows or planes become the lanes of vectors, which takes many of them. Four fit in a reserve.
-inline constexpr index turned_tile = reserve_bytes * 3 / 16;
+/// The same where a tile's rows or planes become the lanes of vectors, which takes many of them. Four are live.
+inline constexpr index turned_tile = second_level_cache * 3 / 16;
 
 /// A tile that goes from input to output with no buffer may be so many times larger.
 inline constexpr index streamed_tile_factor = 16;
@@ -197,7 +192,7 @@ inline constexpr index stencil_tables = second_level_cache / 2;
 inline constexpr index largest_buffer = second_level_cache;
 
 /// The same for a small job, so that all its buffers fit in a reserve.
-inline constexpr index small_job_buffer = reserve_bytes / 10;
+inline constexpr index small_job_buffer = second_level_cache / 10;
 
 /// A tile stops being halved when it is fewer times wider than its halo, unless it has to be.
 inline constexpr index least_halo_ratio = 4;
@@ -439,8 +434,26 @@ inline constexpr index rough_sample = 6;
 inline constexpr double sampling_error = 3;
 inline constexpr index careful_sample = 128;
 
+/// All that one strip reads and writes. More spreads the cost of its steps, and leaves the first-level cache less room
+/// for the next strip, which is prefetched only if it streams no more than the second figure.
+inline constexpr index pipeline_strip = first_level_cache;
+inline constexpr index prefetched_strip = resident_tile;
+
+/// Strips may add this share to a pass's work, in calls, short runs and planning, and still win by staying in the
+/// cache.
+inline constexpr double strip_growth = 0.35;
+
+/// The cost of running a bound kernel, of each run of memory that it visits, and of planning one step of a strip.
+inline constexpr double bound_call_cost = 12 * cache_line;
+inline constexpr double strip_run_cost = 8 * cache_line;
+inline constexpr double planning_cost = 4 << 10;
+
+/// The most operands in all of a strip's steps, and the most blocks of alike strips in a pass. Each takes memory.
+inline constexpr std::size_t most_strip_operands = 96;
+inline constexpr std::size_t most_strip_blocks = 128;
+
 /// The scheduler first looks this many stages back.
-inline constexpr std::size_t first_horizon = 32;
+inline constexpr std::size_t first_horizon = 12;
 
 /// A stage computes at most this many separate boxes for a tile. More are joined, with what lies between them.
 inline constexpr std::size_t most_boxes_of_a_stage = 32;

@@ -40,8 +40,8 @@ std::string described_pass(const stage_graph<Use>& graph, const pass& planned)
     const typename stage_graph<Use>::node& filled = graph.nodes[planned.stage];
     std::string line = stage_label(graph, planned.stage);
     if (planned.is_check) return line + ": its indices are checked";
-    line += ": " + std::to_string(planned.tiles) + (planned.tiles == 1 ? " tile of " : " tiles of ")
-            + to_string(planned.tile);
+    line += ": " + std::to_string(planned.tiles) + (planned.blocks.count > 0 ? " strip" : " tile")
+            + (planned.tiles == 1 ? " of " : "s of ") + to_string(planned.tile);
     line += planned.buffer_bytes == 0 ? ", no buffers" : ", buffers of " + size_in_words(planned.buffer_bytes);
     if (filled.stored_because == nullptr) return line;
     return line + "; stored whole (" + size_in_words(element_count(filled.what->shape) * filled.what->width)

@@ -19,7 +19,7 @@ enum memory_slot : index
 };
 
 /// Where the first element of a box is, in bytes.
-struct spot
+struct location
 {
     index slot = absolute_slot;
     index offset = 0;
@@ -29,19 +29,19 @@ struct spot
 };
 
 /// A box in one of those memories. An axis of extent 1 has a stride of 0.
-struct place : spot
+struct place : location
 {
     fixed_list<dimension> axes;
 
-    explicit place(const spot& first = {}) noexcept : spot(first) {}
+    explicit place(const location& first = {}) noexcept : location(first) {}
 
-    place(const spot& first, std::span<const dimension> given) noexcept : spot(first)
+    place(const location& first, std::span<const dimension> given) noexcept : location(first)
     {
         for (const dimension axis : given) axes.push_back(axis);
     }
 
     /// Row-major and without gaps.
-    place(const spot& first, const region& box) noexcept : spot(first)
+    place(const location& first, const region& box) noexcept : location(first)
     {
         axes.truncate(box.size());
         index stride = width;
@@ -54,7 +54,7 @@ struct place : spot
     /// The place of `part`, if this is that of `whole`.
     place part_of(const region& whole, const region& part) const noexcept
     {
-        place inner(static_cast<const spot&>(*this));
+        place inner(static_cast<const location&>(*this));
         for (std::size_t axis = 0; axis < axes.size(); ++axis)
         {
             inner.offset += (part[axis].first - whole[axis].first) * axes[axis].stride;
@@ -80,7 +80,7 @@ struct place : spot
 };
 
 /// Describes a place to a kernel. `memory` is that of its slot.
-inline void locate(kernel::strided& box, const spot& first, std::span<const dimension> axes, std::byte* memory,
+inline void locate(kernel::strided& box, const location& first, std::span<const dimension> axes, std::byte* memory,
                    const void* narrow_kernels) noexcept
 {
     box.narrow_kernels = narrow_kernels;
@@ -99,7 +99,7 @@ inline void locate(kernel::strided& box, const spot& first, std::span<const dime
 inline bool write_through(place& target, const axis_map& view, const region& box, const place& wanted) noexcept
 {
     if (box.count() != wanted.count()) return false;
-    target = place(static_cast<const spot&>(wanted));
+    target = place(static_cast<const location&>(wanted));
     for (const interval axis : box) target.add_axis(axis.count, 0);
     for (std::size_t axis = 0; axis < wanted.axes.size(); ++axis)
     {

@@ -1,6 +1,7 @@
-// Running a pipeline: pass by pass, with each tile planned just before it is filled.
+// Running a pipeline: pass by pass, by strips, or else with each tile planned just before it is filled.
 #pragma once
 
+#include "weft/pipeline/schedule/bound_block.hpp"
 #include "weft/pipeline/schedule/schedule.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -43,6 +44,12 @@ void run_passes(stage_graph<Use>& graph, const strided& target, const tile_limit
         const auto bytes = static_cast<index>((std::min)(current.cost / kernel::tuning::memory_cost, 1e18));
         const index workers = workers_for(bytes, current.tiles);
         share(workers, current.tiles, [&](index /*worker*/, index first, index end) {
+            if (current.blocks.count > 0)
+            {
+                const kernel::scratch buffers(current.buffer_bytes);
+                std::byte* const all[] = {nullptr, target.origin, stored.data(), buffers.data()};
+                return run_strips<Use>(current.blocks.in(whole.blocks), {first, end - first}, all);
+            }
             std::optional<tile_planner<Use>> own;
             run_tiles(whole, current, workers == 1 ? planner : own.emplace(graph), {first, end - first}, memories);
         });

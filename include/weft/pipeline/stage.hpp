@@ -53,6 +53,12 @@ public:
     /// The kernel will look at only this `share` of the part.
     virtual void read(std::size_t input, const region& part, double share = 1) = 0;
 
+    /// The kernel will take about so much working memory, which smaller tiles would lessen.
+    virtual void work_in(double bytes) = 0;
+
+    /// Boxes are filled alike only if they give the same numbers here. See `stage::is_regular`.
+    virtual void tell_apart(index number) = 0;
+
 protected:
     box_needs() = default;
     box_needs(const box_needs&) = default;
@@ -83,7 +89,20 @@ public:
     /// Runs the kernel on the boxes that `plan` asked for. The first is the target.
     virtual void run(const region& /*box*/, std::span<strided> /*boxes*/) const {}
 
-    /// The same on inputs of zeros, only to learn how much scratch it takes. It must not depend on values.
+    /// Whether `bind` serves a box of this shape, wherever it lies.
+    virtual bool can_bind(const region& /*box*/) const { return false; }
+
+    /// What `run` does, for boxes of these layouts at any origins.
+    virtual kernel::bound_kernel bind(const region& /*box*/, std::span<const strided> /*boxes*/,
+                                      kernel::state_memory /*memory*/) const
+    {
+        return {};
+    }
+
+    /// If its kernel reads only a corner of its first input when the indices are 0, cuts a place down to that.
+    virtual void keep_first_window(const region& /*box*/, place& /*operand*/) const {}
+
+    /// `run` on inputs of zeros, only to learn how much scratch it takes. It must not depend on values.
     virtual void rehearse(const region& box, std::span<strided> boxes) const { run(box, boxes); }
 
     /// Refuses bad values in the whole of its last input, before anything is written. See `checks_indices`.
@@ -108,11 +127,22 @@ public:
     const void* narrow_kernels = nullptr;  ///< for the boxes that it is given
     bool can_refuse = false;               ///< it or a stage before it may check values when the pipeline runs
 
+    /// If two boxes ask for parts of the same inputs and shapes, those between them ask for the parts between.
+    bool is_regular = false;
+
+    dims whole_axes;                       ///< it is only ever asked for all of these
     index inner_axis = -1;                 ///< if set, its kernel is slow unless the target is contiguous along that
     double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
     bool checks_indices = false;           ///< its last input is stored whole, and given to `check`
     bool has_box_rule = true;              ///< if not, it is only ever asked for all of itself
     const char* stored_because = nullptr;  ///< set if it must be stored whole
+
+    bool can_split(std::size_t axis) const noexcept
+    {
+        for (const index whole : whole_axes)
+            if (at(whole) == axis) return false;
+        return true;
+    }
 
     /// Deletes a stage, and then those that it kept alive, one after the other: recursion could overflow the stack.
     static void destroy(stage* doomed) noexcept

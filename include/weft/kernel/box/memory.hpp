@@ -13,24 +13,44 @@
 
 namespace weft::kernel
 {
-/// Static memory that a thread holds for the length of one call. So even its first small call allocates nothing, and
-/// no thread pays in stack, out of which thread-local storage would come. Pages that are never used take no memory.
+/// Stands for static memory that a thread holds for the length of one call. So even its first call allocates nothing,
+/// nothing is left to free when it ends, and it pays nothing in stack, out of which thread-local storage would come.
+/// Pages that are never used take no memory.
 struct reserve
 {
     alignas(cache_line) std::atomic<bool> is_taken;
-    alignas(cache_line) byte memory[tuning::reserve_bytes];
 };
 
-#if defined(_WIN32) || defined(__APPLE__)
-// Here an inline array's zeros would be stored in the program's file, so the reserves are taken when it starts.
-WEFT_SHARED inline reserve* const reserves = [] {
-    std::size_t room = (tuning::reserve_count + 1) * sizeof(reserve);
-    void* memory = std::calloc(room, 1);
-    return static_cast<reserve*>(std::align(alignof(reserve), sizeof(reserve), memory, room));
-}();
-inline bool has_reserves() noexcept { return reserves != nullptr; }
-#else
 WEFT_SHARED inline constinit reserve reserves[tuning::reserve_count]{};
+
+#if defined(_WIN32) || defined(__APPLE__)
+/// Here an inline array's zeros would be stored in the program's file, so a module takes the memory when it is loaded.
+struct reserved_memory
+{
+    reserved_memory() noexcept = default;
+    reserved_memory(const reserved_memory&) = delete;
+    reserved_memory& operator=(const reserved_memory&) = delete;
+
+    /// Any later call finds every reserve taken.
+    ~reserved_memory()
+    {
+        bool is_in_use = false;
+        for (reserve& each : reserves) is_in_use = each.is_taken.exchange(true) || is_in_use;
+        if (!is_in_use) std::free(bytes);
+    }
+
+    byte* bytes = static_cast<byte*>(std::calloc(tuning::reserve_count * tuning::reserve_bytes + cache_line, 1));
+};
+
+WEFT_SHARED inline const reserved_memory reserved;
+inline bool has_reserves() noexcept { return reserved.bytes != nullptr; }
+#else
+struct reserved_memory
+{
+    byte bytes[tuning::reserve_count * tuning::reserve_bytes + cache_line];
+};
+
+WEFT_SHARED inline constinit reserved_memory reserved{};
 constexpr bool has_reserves() noexcept { return true; }
 #endif
 WEFT_SHARED inline constinit std::atomic<unsigned> threads_with_reserves = 0;
@@ -67,54 +87,14 @@ inline reserve* take_reserve() noexcept
 
 inline void give_back(reserve& taken) noexcept { taken.is_taken.store(false, std::memory_order_release); }
 
-/// The heap blocks that a thread's last calls gave back, so that repeated calls allocate nothing. They form a stack:
-/// nested users give theirs back in reverse, so each meets its own again.
-class arena
+/// The first cache line that begins at `memory` or after it.
+inline byte* line_from(byte* memory) noexcept
 {
-public:
-    struct block
-    {
-        byte* memory = nullptr;
-        index size = 0;
-    };
+    return memory + (0 - reinterpret_cast<std::uintptr_t>(memory)) % cache_line;
+}
 
-    static arena& of_this_thread() noexcept
-    {
-        static thread_local arena spare;
-        return spare;
-    }
-
-    /// The last block given back if it has `bytes`, or else none.
-    block take(index bytes) noexcept
-    {
-        if (count_ == 0 || bytes > tuning::largest_kept_block) return {};
-        const block last = blocks_[--count_];
-        if (last.size >= bytes) return last;
-        delete[] last.memory;
-        return {};
-    }
-
-    void give_back(block used) noexcept
-    {
-        // The arena has no destructor of its own, so that calls from later thread-exit code still find it.
-        struct closer
-        {
-            ~closer() { of_this_thread().close(); }
-        };
-        if (count_ == room_ || used.size > tuning::largest_kept_block) return delete[] used.memory;
-        [[maybe_unused]] static thread_local const closer at_thread_exit;
-        blocks_[count_++] = used;
-    }
-
-private:
-    void close() noexcept
-    {
-        while (count_ > 0) delete[] blocks_[--count_].memory;
-        room_ = 0;
-    }
-
-    block blocks_[tuning::kept_blocks];
-    index count_ = 0;
-    index room_ = tuning::kept_blocks;
-};
+inline byte* memory_of(const reserve& taken) noexcept
+{
+    return line_from(reserved.bytes) + (&taken - reserves) * tuning::reserve_bytes;
+}
 }  // namespace weft::kernel::inline WEFT_ISA

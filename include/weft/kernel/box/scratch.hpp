@@ -20,7 +20,6 @@ struct scratch_header
     scratch_header* above;
     index end;   ///< how high the pile is with this block, counting those that did not fit
     byte* heap;  ///< the allocation, if it did not fit
-    index heap_size;
 };
 
 struct scratch_pile
@@ -46,7 +45,7 @@ WEFT_SHARED inline constinit memory_hook on_fresh_memory = nullptr;
 namespace weft::kernel::inline WEFT_ISA
 {
 /// Until the end of the scope, this thread's scratch is cut from `memory`, which need not be aligned. What does not fit
-/// is allocated and freed again; nothing is kept for the thread. Scopes nest, and must outlive their scratch.
+/// is allocated and freed again. Scopes nest, and must outlive their scratch.
 class lent_memory
 {
 public:
@@ -66,6 +65,19 @@ public:
 
 private:
     scratch_pile pile_{};
+    scratch_pile* outer_;
+};
+
+/// Sets lent memory aside until the end of the scope, for a user's code, whose needs the lender could not foresee.
+class unlent_memory
+{
+public:
+    unlent_memory() noexcept : outer_(std::exchange(lent_pile, nullptr)) {}
+    unlent_memory(const unlent_memory&) = delete;
+    unlent_memory& operator=(const unlent_memory&) = delete;
+    ~unlent_memory() { lent_pile = outer_; }
+
+private:
     scratch_pile* outer_;
 };
 
@@ -104,16 +116,13 @@ private:
         const auto fits_in = [=](index size) { return bytes <= size - start - cache_line; };
         if (lent_pile == nullptr && pile.held == nullptr && fits_in(tuning::reserve_bytes))
             if (reserve* const found = take_reserve())
-                pile = {found->memory, tuning::reserve_bytes, 0, pile.top, found};
+                pile = {memory_of(*found), tuning::reserve_bytes, 0, pile.top, found};
 
-        const arena::block heap = fits_in(pile.size) ? arena::block{} : from_heap(bytes, is_needed);
-        if (heap.memory == nullptr && !fits_in(pile.size)) return nullptr;
-        byte* const place = heap.memory == nullptr
-                                ? pile.memory + start
-                                : heap.memory + (0 - reinterpret_cast<std::uintptr_t>(heap.memory)) % cache_line;
+        byte* const heap = fits_in(pile.size) ? nullptr : from_heap(bytes, is_needed);
+        if (heap == nullptr && !fits_in(pile.size)) return nullptr;
+        byte* const place = heap == nullptr ? pile.memory + start : line_from(heap);
         const index end = start + ((bytes + 2 * cache_line - 1) & -cache_line);
-        auto* const header =
-            ::new (static_cast<void*>(place)) scratch_header{&pile, pile.top, nullptr, end, heap.memory, heap.size};
+        auto* const header = ::new (static_cast<void*>(place)) scratch_header{&pile, pile.top, nullptr, end, heap};
         if (pile.top != nullptr) pile.top->above = header;
         pile.top = header;
         pile.highest = larger(pile.highest, end);
@@ -123,15 +132,13 @@ private:
     }
 
     /// With room for a header, and to align it.
-    WEFT_NOINLINE static arena::block from_heap(index bytes, bool is_needed)
+    WEFT_NOINLINE static byte* from_heap(index bytes, bool is_needed)
     {
-        if (lent_pile == nullptr)
-            if (const arena::block kept = arena::of_this_thread().take(bytes); kept.memory != nullptr) return kept;
         const std::size_t size = static_cast<std::size_t>(bytes) + 2 * cache_line;
-        if (!is_needed) return {new (std::nothrow) byte[size], bytes};
+        if (!is_needed) return new (std::nothrow) byte[size];
         auto* const memory = new byte[size];
         expect_to_fill(memory, bytes);
-        return {memory, bytes};
+        return memory;
     }
 
     WEFT_NOINLINE static void release(const scratch_header& header) noexcept
@@ -139,9 +146,7 @@ private:
         scratch_pile& pile = *header.pile;
         (header.above != nullptr ? header.above->below : pile.top) = header.below;
         if (header.below != nullptr) header.below->above = header.above;
-        if (header.heap != nullptr && &pile == &own_pile)
-            arena::of_this_thread().give_back({header.heap, header.heap_size});
-        else delete[] header.heap;
+        delete[] header.heap;
         if (pile.top != nullptr || pile.held == nullptr) return;
         give_back(*pile.held);
         pile = {};

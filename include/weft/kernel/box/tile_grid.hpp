@@ -31,10 +31,10 @@ struct tile_grid
         return box;
     }
 
-    /// Where a tile of `box` begins. Tiles are numbered with the last cut running fastest.
-    byte* origin(const strided& box, index tile) const noexcept
+    /// How far from its origin a tile of `box` begins. Tiles are numbered with the last cut running fastest.
+    index offset(const strided& box, index tile) const noexcept
     {
-        byte* place = box.origin;
+        index place = 0;
         for (std::size_t i = cuts.size(); i-- > 0;)
         {
             const cut& along = cuts[i];

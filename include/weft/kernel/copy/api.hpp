@@ -1,6 +1,7 @@
 // The entry points of the copy engine.
 #pragma once
 
+#include "weft/kernel/box/bound.hpp"
 #include "weft/kernel/box/overlap.hpp"
 #include "weft/kernel/entry.hpp"
 
@@ -17,6 +18,7 @@ using list_mover = void (*)(std::span<const listed_move> moves, byte* to, const 
 
 /// Copies between boxes of equal shape, which may be empty.
 WEFT_ENTRY(copy, void(const strided& to, const strided& from))
+WEFT_ENTRY(bind_copy, bound_kernel(const strided& to, const strided& from, state_memory memory))
 
 /// Sets every byte of the elements to 0.
 WEFT_ENTRY(zero, void(const strided& to))

@@ -83,7 +83,8 @@ private:
             const auto run_slabs = [&](index /*worker*/, index first, index last) {
                 for (index slab = first; slab < last; ++slab)
                     for (const entry& box : waiting)
-                        box.plan.run(grid.origin(box.to, slab), grid.origin(box.from, slab));
+                        box.plan.run(box.to.origin + grid.offset(box.to, slab),
+                                     box.from.origin + grid.offset(box.from, slab));
             };
             detail::share(detail::workers_for(bytes * smaller(grid.tiles(), detail::bytes_per_worker), grid.tiles()),
                           grid.tiles(), run_slabs);

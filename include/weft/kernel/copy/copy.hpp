@@ -186,6 +186,19 @@ WEFT_NOINLINE WEFT_KERNEL void copy(const strided& to, const strided& from)
     else copy_planned(to, from, nullptr);
 }
 
+struct bound_copy
+{
+    copy_plan plan;
+
+    bound_copy(const strided& to, const strided& from) noexcept { plan.plan(to, from); }
+    void run(const bound_call& call) const noexcept { plan.run(call.origins[0], call.origins[1]); }
+};
+
+WEFT_KERNEL bound_kernel bind_copy(const strided& to, const strided& from, state_memory memory)
+{
+    return bound<bound_copy>(memory, to, from);
+}
+
 WEFT_NOINLINE WEFT_KERNEL void zero(const strided& to)
 {
     static constexpr std::uint32_t nothing = 0;

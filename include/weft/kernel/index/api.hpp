@@ -5,6 +5,7 @@
 
 #include "weft/core/combine.hpp"
 #include "weft/infer/index_map.hpp"
+#include "weft/kernel/box/bound.hpp"
 #include "weft/kernel/entry.hpp"
 #include "weft/kernel/index/arguments.hpp"
 
@@ -41,6 +42,10 @@ WEFT_ENTRY(gather, void(const strided& to, const strided& from, const strided& i
                         const indexing_mode& mode))
 WEFT_ENTRY(scatter, void(const strided& to, const strided& updates, const strided& indices,
                          const detail::index_map& map, const indexing_mode& mode, window_kernel combine))
+
+/// A gather whose indices each give one start, which is clamped if it is outside.
+WEFT_ENTRY(bind_gather, bound_kernel(const strided& to, const strided& from, const strided& indices,
+                                     const detail::index_map& map, const indexing_mode& mode, state_memory memory))
 
 /// What `scatter` can be given to combine with.
 WEFT_ENTRY(replace_windows, void(const window_list& list, const window_rows& shape) noexcept)

@@ -6,6 +6,7 @@
 #include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/index/api.hpp"
 #include "weft/kernel/index/ascending_slices.hpp"
+#include "weft/kernel/index/bound_gather.hpp"
 #include "weft/kernel/index/few_windows.hpp"
 #include "weft/kernel/index/packed_words.hpp"
 #include "weft/kernel/index/places.hpp"
@@ -23,10 +24,10 @@ inline index_strategy choose(const indexing& job, const index_plan& plan) noexce
                                                                                                   : last_axis;
 }
 
-/// One worker's pass. `memory` has what `indexing_pass` asks for.
+/// One worker's pass. `memory` has room for its plan, and what `indexing_pass` asks for.
 WEFT_NOINLINE inline void index_here(const indexing& job, window_kernel kernel, byte* memory)
 {
-    index_plan plan;
+    index_plan& plan = *carve<index_plan>(memory, 1);
     plan.describe(job);
     const index_strategy chosen = taken(choose(job, plan));
     while (chosen == index_strategy::joined_axes && plan.can_join()) plan.join();
@@ -66,8 +67,8 @@ WEFT_NOINLINE inline void run_indexing(const indexing& job, window_kernel kernel
     const index extent = workers == 1 ? 1 : by_owner ? job.starts[0].extent : windows.axes[axis].extent;
     workers = smaller(workers, extent);
 
-    const index worker_bytes =
-        indexing_pass::bytes_for(windows.bytes() / window_bytes) + (workers > 1 ? room_for<indexing>() : 0);
+    const index worker_bytes = room_for<index_plan>() + indexing_pass::bytes_for(windows.bytes() / window_bytes)
+                               + (workers > 1 ? room_for<indexing>() : 0);
     const scratch memory(workers * worker_bytes);
     begin();
     if (workers == 1) return index_here(job, kernel, memory.data());
@@ -85,18 +86,28 @@ WEFT_NOINLINE inline void run_indexing(const indexing& job, window_kernel kernel
     });
 }
 
+/// The job is kept off the stack, of which a pipeline and the operation have already taken much.
+WEFT_NOINLINE inline void index_planned(const detail::index_map& map, const strided& windows, const strided& operand,
+                                        const strided& indices, const indexing_mode& mode, bool gathers,
+                                        window_kernel kernel)
+{
+    const scratch memory(room_for<indexing>());
+    byte* place = memory.data();
+    run_indexing(emplace<indexing>(place, map, windows, operand, indices, mode, gathers), kernel, [] {});
+}
+
 WEFT_KERNEL void gather(const strided& to, const strided& from, const strided& indices, const detail::index_map& map,
                         const indexing_mode& mode)
 {
     if (!is_forcing() && index_if_few(map, to, from, indices, mode, &gather_windows)) return;
-    run_indexing(indexing(map, to, from, indices, mode, true), &gather_windows, [] {});
+    index_planned(map, to, from, indices, mode, true, &gather_windows);
 }
 
 WEFT_KERNEL void scatter(const strided& to, const strided& updates, const strided& indices,
                          const detail::index_map& map, const indexing_mode& mode, window_kernel combine)
 {
     if (!is_forcing() && index_if_few(map, updates, to, indices, mode, combine)) return;
-    run_indexing(indexing(map, updates, to, indices, mode, false), combine, [] {});
+    index_planned(map, updates, to, indices, mode, false, combine);
 }
 
 WEFT_KERNEL void place_on_zeros(const strided& to, const strided& values, const strided& indices,

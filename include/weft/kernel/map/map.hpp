@@ -10,9 +10,8 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-inline map_strategy choose(std::span<const strided> boxes, index block) noexcept
+inline map_strategy choose_tiles(std::span<const strided> boxes, index block) noexcept
 {
-    if (picks(map_strategy::one_tile) && fits_one_tile(boxes)) return map_strategy::one_tile;
     const strided& target = boxes[0];
     const index row = target.rank() == 0 ? 1 : target.axes.back().extent;
     if (picks(map_strategy::joined_rows, row < tuning::short_row_blocks * block)) return map_strategy::joined_rows;
@@ -21,17 +20,70 @@ inline map_strategy choose(std::span<const strided> boxes, index block) noexcept
     return map_strategy::rows;
 }
 
-WEFT_NOINLINE inline void map_tiles(map_strategy chosen, std::span<strided> boxes, const row_function& function,
-                                    byte* memory)
+inline map_strategy choose(std::span<const strided> boxes, index block) noexcept
+{
+    return picks(map_strategy::one_tile) && fits_one_tile(boxes) ? map_strategy::one_tile : choose_tiles(boxes, block);
+}
+
+/// Calls `visit(grid, first_row_axis)` for grids that cover the boxes.
+WEFT_NOINLINE inline void for_each_map_grid(map_strategy chosen, std::span<strided> boxes, index block,
+                                            function_ref<void(const tile_grid&, std::size_t)> visit)
 {
     for (strided& box : boxes)
         while (box.rank() < 2) box.axes.insert(0, {1, 0});
     map_plan plan;
-    if (chosen == map_strategy::joined_rows) plan_joined_rows(plan, boxes, function.block);
-    else if (chosen == map_strategy::transposed_rows) plan_transposed_rows(plan, boxes, function.block);
-    else plan_rows(plan, boxes, function.block, 1);
-    staged_pass pass(boxes, function, memory);
-    for_each_grid(boxes[0], plan.grid, [&](const tile_grid& grid) { pass.run(grid, plan.first_row_axis); });
+    if (chosen == map_strategy::joined_rows) plan_joined_rows(plan, boxes, block);
+    else if (chosen == map_strategy::transposed_rows) plan_transposed_rows(plan, boxes, block);
+    else plan_rows(plan, boxes, block, 1);
+    for_each_grid(boxes[0], plan.grid, [&](const tile_grid& grid) { visit(grid, plan.first_row_axis); });
+}
+
+/// A pass for each grid, with buffers of its own.
+class bound_map
+{
+public:
+    bound_map(std::span<const strided> given, const row_function& function, state_memory memory)
+    {
+        const auto count = static_cast<index>(given.size());
+        byte* own = memory(room_for<strided>(count) + room_for<index>(count));
+        boxes_ = {carve<strided>(own, count), given.size()};
+        shifts_ = carve<index>(own, count);
+        for (std::size_t i = 0; i < given.size(); ++i) boxes_[i] = given[i];
+        simplify(boxes_);
+        for (std::size_t i = 0; i < given.size(); ++i) shifts_[i] = boxes_[i].origin - given[i].origin;
+        for_each_map_grid(choose_tiles(boxes_, function.block), boxes_, function.block,
+                          [&](const tile_grid& grid, std::size_t first_row_axis) {
+                              own = memory(room_for<part>() + staged_pass::bytes_for(boxes_, function.block, true));
+                              parts_ = &emplace<part>(
+                                  own, part{parts_, {boxes_, function, own + room_for<part>()}, grid.tiles(), grid});
+                              parts_->pass.plan_stages(grid, first_row_axis);
+                          });
+    }
+
+    void run(const bound_call& call)
+    {
+        for (part* each = parts_; each != nullptr; each = each->other)
+            each->pass.run(
+                each->grid, each->tiles, [&](std::size_t i) { return call.origins[i] + shifts_[i]; }, call.ahead);
+    }
+
+private:
+    struct part
+    {
+        part* other;
+        staged_pass pass;
+        index tiles;
+        tile_grid grid;
+    };
+
+    std::span<strided> boxes_;
+    index* shifts_;  ///< how far simplifying has moved each origin
+    part* parts_ = nullptr;
+};
+
+WEFT_KERNEL bound_kernel bind_map(std::span<const strided> boxes, const row_function& function, state_memory memory)
+{
+    return bound<bound_map>(memory, boxes, function, memory);
 }
 
 WEFT_KERNEL index map_bytes(index count, index widths, index block) noexcept
@@ -42,8 +94,12 @@ WEFT_KERNEL index map_bytes(index count, index widths, index block) noexcept
 WEFT_NOINLINE WEFT_KERNEL void map_here(std::span<strided> boxes, const row_function& function, byte* memory)
 {
     const map_strategy chosen = taken(choose(boxes, function.block));
-    if (chosen == map_strategy::one_tile) map_one_tile(boxes, function, memory);
-    else map_tiles(chosen, boxes, function, memory);
+    if (chosen == map_strategy::one_tile) return map_one_tile(boxes, function, memory);
+    staged_pass pass(boxes, function, memory);
+    for_each_map_grid(chosen, boxes, function.block, [&](const tile_grid& grid, std::size_t first_row_axis) {
+        pass.plan_stages(grid, first_row_axis);
+        pass.run(grid, grid.tiles(), [&](std::size_t i) { return boxes[i].origin; });
+    });
 }
 
 /// For boxes that do not overlap, or only element for element. `memory` has `worker_bytes` for each of the shares.

@@ -11,6 +11,9 @@ struct operand_rows
     byte* first;
     index row_step;
     index step;  ///< the element's width, or 0 if a row is one block of equal elements that is read again and again
+
+    /// If not 0, the loop asks for the memory that lies so far from what it writes. Only the target's counts.
+    index lead = 0;
 };
 
 struct row_function

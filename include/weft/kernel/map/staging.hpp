@@ -5,6 +5,7 @@
 #include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/map/row_function.hpp"
 #include "weft/kernel/map/tiles.hpp"
+#include "weft/kernel/simd/batch.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -39,56 +40,37 @@ public:
     {
     }
 
-    void run(const tile_grid& grid, std::size_t first_row_axis)
-    {
-        const auto [row_count, length] = plan_stages(grid, first_row_axis);
-        for (index tile = 0, tiles = grid.tiles(); tile < tiles; ++tile)
-        {
-            for (std::size_t i = 0; i < boxes_.size(); ++i)
-            {
-                stage& way = stages_[i];
-                if (way.follows) continue;
-                byte* const origin = grid.origin(boxes_[i], tile);
-                if (way.plan == nullptr) rows_[i].first = origin;
-                else if (i > 0 && std::exchange(way.held, origin) != origin) way.plan->run(rows_[i].first, origin);
-            }
-            function_.run(rows_, row_count, length);
-            if (stages_[0].plan != nullptr) stages_[0].plan->run(grid.origin(boxes_[0], tile), rows_[0].first);
-        }
-    }
-
-private:
-    struct stage
-    {
-        copy_plan* plan;   ///< null if the operand is used in place
-        const byte* held;  ///< the tile now in the buffer, which a broadcast operand may use again
-        bool follows;      ///< it is staged along with an earlier operand
-    };
-
-    /// Decides how each operand reaches the function in tiles of this shape. Returns their rows' number and length.
-    WEFT_NOINLINE std::array<index, 2> plan_stages(const tile_grid& grid, std::size_t first_row_axis) noexcept
+    /// Decides how each operand reaches the function in tiles of this shape.
+    WEFT_NOINLINE void plan_stages(const tile_grid& grid, std::size_t first_row_axis) noexcept
     {
         const auto stack_of = [=](const strided& box) {
             return first_row_axis == 0 ? dimension{1, 0} : box.axes[first_row_axis - 1];
         };
         byte* free = free_;
-        index row_count = 1;
-        index length = 1;
-        for (std::size_t i = 0; i < boxes_.size(); ++i) stages_[i] = {nullptr, nullptr, false};
+        for (std::size_t i = 0; i < boxes_.size(); ++i) stages_[i] = {};
         for (std::size_t i = 0; i < boxes_.size(); ++i)
         {
             if (stages_[i].follows) continue;
             strided tile = grid.first_tile(boxes_[i]);
-            row_count = stack_of(tile).extent;
-            length = tile.count() / row_count;
+            row_count_ = stack_of(tile).extent;
+            length_ = tile.count() / row_count_;
             rows_[i] = {nullptr, stack_of(tile).stride, tile.width};
+            stages_[i].offset = tile.origin - boxes_[i].origin;
             if (tile.is_packed(first_row_axis)) continue;
 
             if (is_constant(tile, first_row_axis))
             {
                 tile.axes.truncate(first_row_axis);
-                tile.axes.push_back({smaller(function_.block, length), 0});
+                tile.axes.push_back({smaller(function_.block, length_), 0});
                 rows_[i].step = 0;
+                if (const index bytes = function_.block * tile.width;
+                    length_ >= function_.block && bytes % vector_bytes == 0 && (tile.width == 4 || tile.width == 8))
+                {
+                    stages_[i].scalars = {tile.width, rows_[i].row_step};
+                    rows_[i].first = std::exchange(free, free + round_up(row_count_ * bytes, cache_line));
+                    rows_[i].row_step = bytes;
+                    continue;
+                }
             }
             stages_[i].plan = carve<copy_plan>(free, 1);
             strided staged = tile.packed(free, tile.width);
@@ -104,7 +86,66 @@ private:
             stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
             free += channels * plane;
         }
-        return {row_count, length};
+    }
+
+    /// Runs the grid that the stages were last planned for, with the boxes at `origin_of(i)`. The loop asks for the
+    /// memory from `ahead` on as it goes, unless that is null.
+    WEFT_INLINE void run(const tile_grid& grid, index tiles, const auto& origin_of, const byte* ahead = nullptr)
+    {
+        for (index tile = 0; tile < tiles; ++tile)
+        {
+            const auto place_of = [&](std::size_t i) {
+                return origin_of(i) + (tile == 0 ? stages_[i].offset : grid.offset(boxes_[i], tile));
+            };
+            for (std::size_t i = 0; i < boxes_.size(); ++i)
+            {
+                stage& way = stages_[i];
+                if (way.follows) continue;
+                byte* const origin = place_of(i);
+                if (way.scalars.width != 0) spread(rows_[i], origin, way.scalars);
+                else if (way.plan == nullptr) rows_[i].first = origin;
+                else if (i > 0 && (std::exchange(way.held, origin) != origin || tile == 0))
+                    way.plan->run(rows_[i].first, origin);
+            }
+            rows_[0].lead = ahead == nullptr || tile > 0
+                                ? 0
+                                : reinterpret_cast<index>(ahead) - reinterpret_cast<index>(rows_[0].first);
+            function_.run(rows_, row_count_, length_);
+            if (stages_[0].plan != nullptr) stages_[0].plan->run(place_of(0), rows_[0].first);
+        }
+    }
+
+private:
+    /// An operand with one element for each row.
+    struct column
+    {
+        index width = 0;
+        index step = 0;
+    };
+
+    struct stage
+    {
+        index offset = 0;            ///< of the first tile
+        column scalars;              ///< if its width is set, it needs no plan
+        copy_plan* plan = nullptr;   ///< null if the operand is used in place
+        const byte* held = nullptr;  ///< the tile now in the buffer, which a broadcast operand may use again
+        bool follows = false;        ///< it is staged along with an earlier operand
+    };
+
+    /// Fills a block with each row's element.
+    void spread(const operand_rows blocks, const byte* from, const column scalars) const noexcept
+    {
+        for (index row = 0, rows = row_count_; row < rows; ++row)
+        {
+            const byte* const element = from + row * scalars.step;
+            const batch<std::uint32_t> lanes =
+                scalars.width == 4
+                    ? batch<std::uint32_t>(load<std::uint32_t>(element))
+                    : xsimd::bitwise_cast<std::uint32_t>(batch<std::uint64_t>(load<std::uint64_t>(element)));
+            index at = 0;
+            do store_at(blocks.first + row * blocks.row_step + at, lanes);
+            while ((at += vector_bytes) < blocks.row_step);
+        }
     }
 
     /// Later operands that are the same as `leader`, or the next channels of its pixels, share one pass over them into
@@ -136,5 +177,7 @@ private:
     stage* stages_;
     operand_rows* rows_;
     byte* free_;
+    index row_count_ = 1;
+    index length_ = 1;
 };
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -23,13 +23,14 @@ WEFT_NOINLINE strict_batch<T> with_scalar_fallback(strict_batch<T> values, const
 
 /// `count` is a whole number of vectors.
 template <math_function F, class Result, class T>
-WEFT_NOINLINE WEFT_FLATTEN void apply_to_vectors(T* out, const T* x, const T* y, index count) noexcept
+WEFT_NOINLINE WEFT_FLATTEN void apply_to_vectors(T* out, const T* x, const T* y, index count, index lead) noexcept
 {
     index i = 0;
     if constexpr (F == math_function::exp || (F == math_function::tanh && sizeof(T) == 4))
         for (constexpr std::size_t group = tuning::math_vectors; i + index{group} * lanes_of<T> <= count;
              i += index{group} * lanes_of<T>)
         {
+            prefetch(out + i, lead, index{group} * vector_bytes);
             const auto given = side_by_side<group>(
                 [&](std::size_t k) { return load<strict_batch<T>>(x + i + k * strict_batch<T>::size); });
             const auto values = F == math_function::exp ? any_exp<T, group>(given) : any_tanh<T, group>(given);
@@ -37,7 +38,7 @@ WEFT_NOINLINE WEFT_FLATTEN void apply_to_vectors(T* out, const T* x, const T* y,
         }
     for (; i < count; i += lanes_of<T>)
     {
-        prefetch_line(out + i, tuning::store_lead);
+        prefetch_line(out + i, lead);
         auto first = load<strict_batch<T>>(x + i);
         auto second = load<strict_batch<T>>(y + i);
         const auto inside = in_domain<F, Result>(first, second);
@@ -74,13 +75,13 @@ WEFT_NOINLINE void apply_through_buffers(T* out, const T* x, const T* y, index c
             first[i] = first[0];
             second[i] = second[0];
         }
-        apply_to_vectors<F, T>(first, first, second, padded);
+        apply_to_vectors<F, T>(first, first, second, padded, 0);
         convert<T, Working>(reinterpret_cast<byte*>(out + done), reinterpret_cast<const byte*>(first), length);
     }
 }
 
 template <class T, math_function F>
-WEFT_NOINLINE void apply_math(byte* to, const byte* first, const byte* second, index count) noexcept
+WEFT_NOINLINE void apply_math(byte* to, const byte* first, const byte* second, index count, index lead) noexcept
 {
     auto* const out = reinterpret_cast<T*>(to);
     const auto* const x = reinterpret_cast<const T*>(first);
@@ -88,11 +89,16 @@ WEFT_NOINLINE void apply_math(byte* to, const byte* first, const byte* second, i
     if constexpr (!has_vector_form(F, width_of<T>))
         for (index i = 0; i < count; ++i) out[i] = standard<F>(x[i], y[i]);
     else if constexpr (sizeof(T) == 4 && needs_double(F)) apply_through_buffers<F, double>(out, x, y, count);
+    else if (count < lanes_of<T>) apply_through_buffers<F, T>(out, x, y, count);
     else
     {
+        // The last vector overlaps the one before it. It comes first, since `to` may be an argument.
         const index whole = count - count % lanes_of<T>;
-        apply_to_vectors<F, T>(out, x, y, whole);
-        if (whole < count) apply_through_buffers<F, T>(out + whole, x + whole, y + whole, count - whole);
+        const index last = count - lanes_of<T>;
+        T held[lanes_of<T>];
+        if (whole < count) apply_to_vectors<F, T>(held, x + last, y + last, lanes_of<T>, 0);
+        apply_to_vectors<F, T>(out, x, y, whole, lead != 0 ? lead : tuning::store_lead);
+        if (whole < count) std::memcpy(out + last, held, sizeof held);
     }
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -121,7 +121,7 @@ WEFT_INLINE inline vector_result<T> vector_form(const strict_batch<T>& x,
 
     if constexpr (F == sqrt) return {strict::sqrt(x)};
     else if constexpr (F == cbrt) return {cube_root(x)};
-    else if constexpr (F == exp) return {far_exp(x)};
+    else if constexpr (F == exp) return {any_exp<T, 1>({x})[0]};
     else if constexpr (F == exp2) return {xsimd::exp2(x)};
     else if constexpr (F == expm1) return {xsimd::expm1(x) | xsimd::bitofsign(x)};
     else if constexpr (F == log) return {xsimd::log(x)};

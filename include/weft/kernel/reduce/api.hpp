@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/core/options.hpp"
+#include "weft/kernel/box/bound.hpp"
 #include "weft/kernel/entry.hpp"
 #include "weft/kernel/map/row_function.hpp"
 
@@ -23,4 +24,8 @@ enum class reduction : std::uint8_t
 /// have any width.
 WEFT_VARIED_ENTRY(reduce, reduction::argmin, detail::real<T> || (detail::complex<T> && Variant < reduction::amax),
                   void(const strided& out, const source& x, ties tie))
+
+/// The same for an input in memory. It never takes a product again, and so is for no floating-point one.
+WEFT_VARIED_ENTRY(bind_reduce, reduction::argmin, (reduce_entry::takes<T, Variant>),
+                  bound_kernel(const strided& out, const strided& x, ties tie, state_memory memory))
 }  // namespace weft::kernel

@@ -56,11 +56,16 @@ struct reduce_kernels
 class reduce_job
 {
 public:
-    /// `result` has the input's rank, with an extent of 1 on the reduced axes.
-    WEFT_NOINLINE reduce_job(const strided& result, const source& given, const reduce_kernels& kernels)
-        : op(kernels), input(given), memory_(room_for<strided>(static_cast<index>(given.boxes.size()) + 1))
+    static index bytes_for(const source& given) noexcept
     {
-        byte* place = memory_.data();
+        return room_for<strided>(static_cast<index>(given.boxes.size()) + 1);
+    }
+
+    /// `result` has the input's rank, with an extent of 1 on the reduced axes. The boxes are kept at `place`.
+    WEFT_NOINLINE reduce_job(const strided& result, const source& given, const reduce_kernels& kernels,
+                             byte* place) noexcept
+        : op(kernels), input(given)
+    {
         const std::size_t count = given.boxes.size() + 1;
         boxes_ = {carve<strided>(place, static_cast<index>(count)), count};
         input.boxes = boxes_.subspan(1);
@@ -84,6 +89,13 @@ public:
 
     /// The input, or the first operand of its function.
     const strided& x() const noexcept { return boxes_[1]; }
+
+    /// Moves the result, and an input that is in memory.
+    void place_at(byte* result, byte* first) noexcept
+    {
+        boxes_[0].origin = result;
+        boxes_[1].origin = first;
+    }
 
     const dimension& last_kept() const noexcept { return x().axes[kept_axes - 1]; }
     const dimension& last_reduced() const noexcept { return x().axes.back(); }
@@ -133,7 +145,6 @@ private:
         for (strided& box : boxes_) box.axes.insert(axis, {1, 0});
     }
 
-    scratch memory_;
     std::span<strided> boxes_;
 };
 }  // namespace weft::kernel::inline WEFT_ISA

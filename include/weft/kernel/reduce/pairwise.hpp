@@ -50,7 +50,15 @@ public:
 
     byte* join_leaves(const reduce_piece& tile, index first, index count) const
     {
+        if (count == 1) return reduce_leaf(stack_, tile, plan_.leaves[first]), stack_;
         return join(tile, count, [&](byte* to, index i) { reduce_leaf(to, tile, plan_.leaves[first + i]); });
+    }
+
+    /// For a job whose input has moved so many bytes.
+    void follow(index distance) noexcept
+    {
+        readable_.first += static_cast<std::uintptr_t>(distance);
+        readable_.end += static_cast<std::uintptr_t>(distance);
     }
 
     /// Turns a tile's totals into results.

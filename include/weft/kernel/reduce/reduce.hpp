@@ -55,9 +55,47 @@ WEFT_NOINLINE inline reduce_plan choose(const reduce_job& job) noexcept
 
 WEFT_NOINLINE WEFT_KERNEL void reduce_with(const strided& out, const source& x, const reduce_kernels& op)
 {
-    const reduce_job job(out, x, op);
+    const scratch boxes(reduce_job::bytes_for(x));
+    const reduce_job job(out, x, op, boxes.data());
     const reduce_plan plan = choose(job);
     taken(plan.strategy);
     reduce_pairwise(job, plan);
+}
+
+class bound_reduction
+{
+public:
+    bound_reduction(const strided& out, const source& x, const reduce_kernels& op, state_memory memory)
+        : op_(op), job_(out, x, op_, memory(reduce_job::bytes_for(x))), plan_(choose(job_)),
+          shifts_{job_.out().origin - out.origin, job_.x().origin - x.boxes[0].origin},
+          worker_(job_, plan_, memory(reduce_worker::bytes_for(job_, plan_)))
+    {
+    }
+
+    void run(const bound_call& call)
+    {
+        byte* const first = call.origins[1] + shifts_[1];
+        worker_.follow(reinterpret_cast<index>(first) - reinterpret_cast<index>(job_.x().origin));
+        job_.place_at(call.origins[0] + shifts_[0], first);
+        for (index number = 0; number < plan_.tiles.count; ++number)
+        {
+            const reduce_piece tile = plan_.tiles[number];
+            worker_.write(tile, worker_.join_leaves(tile, 0, plan_.leaves.count));
+        }
+    }
+
+private:
+    reduce_kernels op_;
+    reduce_job job_;
+    reduce_plan plan_;
+    std::array<index, 2> shifts_;  ///< how far the job has moved the origins
+    reduce_worker worker_;
+};
+
+WEFT_NOINLINE WEFT_KERNEL bound_kernel bind_reduce_with(const strided& out, const strided& x, const reduce_kernels& op,
+                                                        state_memory memory)
+{
+    strided box = x;
+    return bound<bound_reduction>(memory, out, source{{&box, 1}, nullptr, x.width}, op, memory);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

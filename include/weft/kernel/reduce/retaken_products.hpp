@@ -65,7 +65,8 @@ class retaken_products
 {
 public:
     retaken_products(const strided& out, const source& x)
-        : job_(out, x, kernels), plan_(plan_staged(job_, reduce_strategy::staged_across, tuning::retaken_terms)),
+        : boxes_(reduce_job::bytes_for(x)), job_(out, x, kernels, boxes_.data()),
+          plan_(plan_staged(job_, reduce_strategy::staged_across, tuning::retaken_terms)),
           workers_(detail::workers_for(job_.input_bytes(), plan_.tiles.count)),
           worker_bytes_(room_for<T>(capacity()) + room_for<total>(capacity()) + room_for<bool>(capacity())
                         + room_for<leaf_stage>() + leaf_stage::bytes_for(job_, plan_)),
@@ -172,6 +173,7 @@ private:
         }
     }
 
+    scratch boxes_;
     reduce_job job_;
     reduce_plan plan_;
     index workers_;

@@ -6,8 +6,9 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-/// The front defines this.
+// The front defines these.
 void reduce_with(const strided& out, const source& x, const reduce_kernels& op);
+bound_kernel bind_reduce_with(const strided& out, const strided& x, const reduce_kernels& op, state_memory memory);
 
 template <class T, reduction Kind>
 void reduce(const strided& out, const source& x, ties tie)
@@ -20,5 +21,11 @@ void reduce(const strided& out, const source& x, ties tie)
         doubted.run();
     }
     else reduce_with(out, x, op);
+}
+
+template <class T, reduction Kind>
+bound_kernel bind_reduce(const strided& out, const strided& x, ties tie, state_memory memory)
+{
+    return bind_reduce_with(out, x, reduce_kernels_for<T, Kind>(out.width, tie), memory);
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -4,6 +4,7 @@
 
 #include "weft/pipeline/plan/moves.hpp"
 #include "weft/pipeline/plan/rehearsal.hpp"
+#include "weft/pipeline/schedule/bound_block.hpp"
 #include "weft/pipeline/schedule/schedule.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -22,16 +23,13 @@ public:
         const schedule<Use> whole(graph, planner, to, limits);
         graph.for_each_leaf_range([&](const byte_range& range) { add_range(range); });
         staging_ = stored_bytes = whole.stored_bytes;
+        blocks_ = whole.blocks;
         for (const pass& current : whole.passes)
-            for (index tile = 0; tile < current.tiles; ++tile)
-            {
-                whole.plan(planner, current, tile);
-                buffer_bytes = larger(buffer_bytes, planner.buffer_bytes);
-                for (std::size_t i = planner.list.steps.size(); i-- > 0;)
-                    if (const step& next = planner.list.steps[i]; current.tiles > 1 || !add_tabled(planner.list, next))
-                        add_step(planner.list, next);
-            }
-        scratch_bytes = scratch_wanted(check, list_);
+        {
+            if (current.blocks.count > 0) add_strips(current);
+            else add_tiles(whole, planner, current);
+        }
+        scratch_bytes = scratch_wanted<Use>(check, list_, blocks_);
     }
 
     /// `runner` has room for `most_operands`, and `scratch` has `scratch_bytes`.
@@ -53,17 +51,38 @@ public:
     std::size_t most_operands = 0;
 
 private:
-    /// A table of moves between two slots, an element-wise step as one row, or any other step.
+    /// A table of moves between two slots, an element-wise step as one row, a pass of strips, or any other step.
     struct instruction
     {
         kernel::list_mover move = nullptr;
-        spot to;  ///< what the moves count from
-        spot from;
+        location to;  ///< what the moves count from
+        location from;
         std::vector<kernel::listed_move> moves;
         const kernel::row_function* function = nullptr;
         index length = 0;        ///< of its row
         std::size_t number = 0;  ///< of the step
+        list_range blocks{};
     };
+
+    void add_strips(const pass& current)
+    {
+        instructions_.emplace_back().blocks = current.blocks;
+        first_open_ = instructions_.size();
+        buffer_bytes = larger(buffer_bytes, current.buffer_bytes);
+        calls_kernels_ = true;
+    }
+
+    void add_tiles(const schedule<Use>& whole, tile_planner<Use>& planner, const pass& current)
+    {
+        for (index tile = 0; tile < current.tiles; ++tile)
+        {
+            whole.plan(planner, current, tile);
+            buffer_bytes = larger(buffer_bytes, planner.buffer_bytes);
+            for (std::size_t i = planner.list.steps.size(); i-- > 0;)
+                if (const step& next = planner.list.steps[i]; current.tiles > 1 || !add_tabled(planner.list, next))
+                    add_step(planner.list, next);
+        }
+    }
 
     /// Views of a tensor that meet are checked for overlap as one.
     void add_range(const byte_range& range)
@@ -132,7 +151,7 @@ private:
         const region box = list.restored(next.box);
         if (function == nullptr || operands.size() > std::size(moves) || box.count() > kernel::tuning::tabled_elements)
             return false;
-        spot rows[std::size(moves)];
+        location rows[std::size(moves)];
         index end = staging_;
         for (std::size_t i = 0; i < operands.size(); ++i)
         {
@@ -146,7 +165,7 @@ private:
         stored_bytes = larger(stored_bytes, end);
         for (std::size_t i = 1; i < operands.size(); ++i) add_moves(moves[i], stored_slot, operands[i].slot);
         begin_step(list, next);
-        for (const spot& row : std::span(rows, operands.size())) list_.add_operand(list_.keep(place(row, box)));
+        for (const location& row : std::span(rows, operands.size())) list_.add_operand(list_.keep(place(row, box)));
         instructions_.back().function = function;
         instructions_.back().length = box.count();
         add_moves(moves[0], operands[0].slot, stored_slot);
@@ -157,7 +176,7 @@ private:
     {
         kernel::operand_rows rows[kernel::tuning::tabled_operands];
         kernel::operand_rows* row = rows;
-        for (const spot& operand : list_.steps[next.number].operands.in(list_.operands))
+        for (const location& operand : list_.steps[next.number].operands.in(list_.operands))
             *row++ = {operand.in(memories), 0, operand.width};
         next.function->run(rows, 1, next.length);
     }
@@ -168,12 +187,14 @@ private:
         {
             if (next.move != nullptr) next.move(next.moves, next.to.in(memories), next.from.in(memories));
             else if (next.function != nullptr) run_row(next, memories);
+            else if (next.blocks.count > 0) run_strips<Use>(next.blocks.in(blocks_), {0, max_size}, memories);
             else runner.run(list_, list_.steps[next.number], memories);
         }
     }
 
     std::vector<instruction> instructions_;
     step_list<Use> list_;
+    std::vector<strip_block<Use>> blocks_;
     bool calls_kernels_ = false;
     std::size_t first_open_ = 0;  ///< the first table that later moves may join
     index staging_ = 0;           ///< where in the stored memory the rows of tiny element-wise steps are

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "weft/pipeline/schedule/steps.hpp"
+#include "weft/pipeline/schedule/bound_block.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -37,12 +37,41 @@ private:
     index size_ = 0;
 };
 
+/// Narrows the gaps in a place that spans more than can be allocated at no cost, as a part of a mapped file may.
+/// Kernels see no difference: axes keep their order, whether they continue each other, and their offsets within a page.
+template <class = on_demand>
+void close_gaps(place& operand) noexcept
+{
+    if (const byte_range range = bytes_of(operand); range.end - range.first <= 8 * kernel::tuning::last_level_cache)
+        return;
+    fixed_list<dimension*> rising;
+    for (dimension& axis : operand.axes)
+    {
+        std::size_t before = 0;
+        while (before < rising.size() && magnitude(rising[before]->stride) < magnitude(axis.stride)) ++before;
+        if (axis.extent > 1) rising.insert(before, &axis);
+    }
+    const index unit = kernel::tuning::page * operand.width;
+    index span = operand.width;
+    std::array<index, 2> continued{};  // the stride that would continue the last axis, before and after
+    for (dimension* const axis : rising)
+    {
+        const index given = magnitude(axis->stride);
+        const index closer =
+            given == continued[0] ? continued[1] : smaller(given, round_up(span, unit) + unit + given % unit);
+        axis->stride = axis->stride < 0 ? -closer : closer;
+        continued = {given * axis->extent, closer * axis->extent};
+        span += (axis->extent - 1) * closer;
+    }
+}
+
 /// Runs each step on zeros, since the user's tensors may hold nothing yet.
 template <class Use = on_demand>
-index scratch_wanted(checker& check, const step_list<Use>& list)
+index scratch_wanted(checker& check, const step_list<Use>& list, std::span<const strip_block<Use>> blocks)
 {
     const loan_scope alone{loan{}};
     const kernel::lent_memory none(nullptr, 0);
+    for (const strip_block<Use>& block : blocks) static_cast<void>(bound_block<Use>(block));
     zeroed_stand_in target;
     zeroed_stand_in source;
     std::vector<strided> boxes;
@@ -51,10 +80,15 @@ index scratch_wanted(checker& check, const step_list<Use>& list)
         if (next.does == step::kind::check) continue;
         const std::span operands = next.operands.in(list.operands);
         boxes.resize(operands.size());
+        const auto place_of = [&](std::size_t i) {
+            place operand = list.restored(operands[i]);
+            if (i == 1 && next.owner != nullptr) next.owner->keep_first_window(list.restored(next.box), operand);
+            close_gaps<Use>(operand);
+            return operand;
+        };
+        for (std::size_t i = 0; i < boxes.size(); ++i) (i == 0 ? target : source).make_room_for(check, place_of(i));
         for (std::size_t i = 0; i < boxes.size(); ++i)
-            (i == 0 ? target : source).make_room_for(check, list.restored(operands[i]));
-        for (std::size_t i = 0; i < boxes.size(); ++i)
-            (i == 0 ? target : source).stand_for(boxes[i], list.restored(operands[i]), next.narrow_kernels<Use>());
+            (i == 0 ? target : source).stand_for(boxes[i], place_of(i), next.narrow_kernels<Use>());
         if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
         else next.owner->rehearse(list.restored(next.box), boxes);
     }

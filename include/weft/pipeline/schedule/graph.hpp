@@ -19,13 +19,14 @@ public:
         {
         }
         shape = inputs[0].shape();
+        is_regular = true;
     }
 
     /// The destination in this stage's shape.
     place split(const place& target) const noexcept
     {
         if (shape.size() == target.axes.size()) return target;
-        place fine(static_cast<const spot&>(target));
+        place fine(static_cast<const location&>(target));
         std::size_t next = 0;
         for (const auto [extent, stride] : target.axes)
             for (index left = extent; left > 1 || (next < shape.size() && shape[next] == 1); ++next)
@@ -55,7 +56,7 @@ public:
         index readers = 0;
         bool is_in_memory = false;  ///< a leaf, the result, or stored whole
         const char* stored_because = nullptr;
-        spot home;  ///< if it is in memory
+        location home;  ///< if it is in memory
         dims strides;
     };
 

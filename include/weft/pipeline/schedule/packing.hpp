@@ -37,13 +37,20 @@ public:
         std::sort(waiting_.begin(), waiting_.end(),
                   [](const buffer* a, const buffer* b) { return a->first != b->first ? a->first < b->first : a < b; });
         index total = 0;
+        std::size_t unswept = 0;  // buffers to go before the dead are next cleared out
+        std::size_t above = 0;
         for (buffer* const next : waiting_)
         {
-            std::erase_if(alive_, [=](const buffer* other) { return other->last < next->first; });
-            auto above = alive_.begin();
-            for (next->offset = 0; above != alive_.end() && (*above)->offset - next->offset < next->bytes; ++above)
-                next->offset = (*above)->end();
-            alive_.insert(above, next);
+            if (unswept-- == 0)
+            {
+                std::erase_if(alive_, [=](const buffer* other) { return other->last < next->first; });
+                unswept = alive_.size() < few_buffers ? 0 : alive_.size() / 4;
+                above = 0;
+            }
+            next->offset = above == 0 ? 0 : alive_[above - 1]->end();
+            for (; above < alive_.size() && alive_[above]->offset - next->offset < next->bytes; ++above)
+                next->offset = alive_[above]->end();
+            alive_.insert(alive_.begin() + static_cast<std::ptrdiff_t>(above++), next);
             total = larger(total, next->end());
         }
         return total;
@@ -55,6 +62,9 @@ public:
     static constexpr index most_bytes = max_size / 4;
 
 private:
+    /// While more are alive, a search goes on from where the last one ended, so that the time stays linear.
+    static constexpr std::size_t few_buffers = 64;
+
     struct buffer
     {
         index bytes;

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "weft/pipeline/schedule/tiling.hpp"
+#include "weft/pipeline/schedule/strips.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -26,6 +26,8 @@ public:
         std::reverse(passes.begin(), passes.end());
         planner.horizon = 0;
         place_stored_stages();
+        for (pass& current : passes)
+            if (current.buffer_bytes > 0) strip_search<Use>(graph, planner, limits, blocks).refine(current);
     }
 
     /// Has a planner work out the steps of one tile.
@@ -36,6 +38,7 @@ public:
     }
 
     std::vector<pass> passes;  ///< only the last writes to the destination
+    std::vector<strip_block<Use>> blocks;
     index stored_bytes = 0;
 
 private:
@@ -47,6 +50,7 @@ private:
         double elsewhere = 0;  ///< the elements that later passes compute
         bool is_needed = false;
         bool is_spared = false;  ///< a stage after it has just been stored
+        bool stays = false;      ///< this pass needs it all the same
     };
 
     const stage& stage_at(std::size_t number) const noexcept { return *graph_.nodes[number].what; }
@@ -114,7 +118,8 @@ private:
 
         if (limits_.extent != max_size)
         {
-            for (interval& axis : tile) axis.count = smaller(axis.count, limits_.extent);
+            for (std::size_t axis = 0; axis < tile.size(); ++axis)
+                if (what.can_split(axis)) tile[axis].count = smaller(tile[axis].count, limits_.extent);
             current.cut(what.shape, tile.shape());
             return true;
         }
@@ -217,20 +222,31 @@ private:
         return false;
     }
 
-    /// Stores those of such stages that are nearest to the pass's last. Returns whether there were any.
+    /// Stores those of such stages that are nearest to the pass's last, and returns whether there were any. A stage
+    /// before one may then be computed in both passes. Judging that now, and not in the other, keeps the passes of a
+    /// long chain from each looking back over all of it.
     bool store_recomputed(std::size_t last, double error)
     {
-        for (tally& each : tallies_before(last)) each.is_spared = false;
+        for (tally& each : tallies_before(last)) each.is_spared = each.stays = false;
+        for (const std::size_t input : graph_.inputs_of(last)) tallies_[input].stays = true;
         bool has_stored = false;
         for (std::size_t number = last; number-- > planner_.horizon;)
         {
             tally& sum = tallies_[number];
-            if (!sum.is_spared && repays_storing(number, error))
+            const auto count = static_cast<double>(element_count(stage_at(number).shape));
+            if (sum.is_spared ? sum.stays && sum.elements >= count
+                                    && count * sum.cost > sum.elements * storing_cost(bytes_of(number))
+                              : repays_storing(number, error))
             {
                 graph_.store(number, "tiles would recompute too much of it");
                 has_stored = sum.is_spared = true;
+                sum.stays = false;
             }
-            for (const std::size_t input : graph_.inputs_of(number)) tallies_[input].is_spared |= sum.is_spared;
+            for (const std::size_t input : graph_.inputs_of(number))
+            {
+                tallies_[input].is_spared |= sum.is_spared;
+                tallies_[input].stays |= sum.stays && sum.elements > 0;
+            }
         }
         return has_stored;
     }

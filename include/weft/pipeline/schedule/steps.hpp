@@ -6,10 +6,12 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// Some entries of a list.
-struct stretch
+struct list_range
 {
     std::size_t first = 0;
     std::size_t count = 0;
+
+    bool operator==(const list_range&) const = default;
 
     template <class List>
     auto in(List& list) const noexcept
@@ -29,8 +31,8 @@ struct step
 
     kind does;
     const stage* owner;
-    stretch box;  ///< of the owner, for a call
-    stretch operands;
+    list_range box;  ///< of the owner, for a call
+    list_range operands;
 
     /// Those of the instruction set that the step's code is for.
     template <class Use>
@@ -44,9 +46,9 @@ struct step
 template <class = on_demand>
 struct step_list
 {
-    struct kept_place : spot
+    struct kept_place : location
     {
-        stretch axes;
+        list_range axes;
     };
 
     std::vector<step> steps;
@@ -62,7 +64,7 @@ struct step_list
         dimensions.clear();
     }
 
-    stretch keep(const region& box)
+    list_range keep(const region& box)
     {
         for (const interval axis : box) intervals.push_back(axis);
         return {intervals.size() - box.size(), box.size()};
@@ -74,10 +76,37 @@ struct step_list
         return {box, {dimensions.size() - box.axes.size(), box.axes.size()}};
     }
 
-    region restored(stretch box) const noexcept { return region(box.in(intervals)); }
+    region restored(list_range box) const noexcept { return region(box.in(intervals)); }
     place restored(const kept_place& box) const noexcept { return {box, box.axes.in(dimensions)}; }
 
-    void add_step(step::kind does, const stage* owner, stretch box)
+    memory_runs runs_of(const kept_place& box) const noexcept
+    {
+        return detail::runs_of(box.axes.in(dimensions), box.width, kernel::tuning::near_step);
+    }
+
+    /// What a step's loops cost. `shares` says how much of each operand they look at.
+    double effort_of(const step& next, std::span<const double> shares) const noexcept
+    {
+        double most = 0;
+        for (std::size_t i = next.operands.first; i < next.operands.first + next.operands.count; ++i)
+        {
+            double bytes = shares[i] * static_cast<double>(operands[i].width);
+            for (const dimension axis : operands[i].axes.in(dimensions)) bytes *= static_cast<double>(axis.extent);
+            most = (std::max)(most, bytes);
+        }
+        return most * (next.owner != nullptr ? 1 + next.owner->effort : 2);
+    }
+
+    /// Whether an operand lies outside the buffers, and is not the same memory as one before it.
+    bool is_first_outside(std::size_t number) const noexcept
+    {
+        const kept_place& box = operands[number];
+        for (const kept_place& earlier : std::span(operands).first(number))
+            if (earlier.slot == box.slot && earlier.offset == box.offset) return false;
+        return box.slot != buffer_slot;
+    }
+
+    void add_step(step::kind does, const stage* owner, list_range box)
     {
         steps.push_back({does, owner, box, {operands.size(), 0}});
     }

@@ -76,9 +76,24 @@ public:
         return total;
     }
 
+    /// The same for steps that are bound and stay in the cache, where only the elements and runs of each count.
+    double bound_cost() const noexcept
+    {
+        namespace tuning = kernel::tuning;
+        double total = 0;
+        for (const step& next : list.steps) total += tuning::bound_call_cost + list.effort_of(next, shares);
+        for (std::size_t i = 0; i < shares.size(); ++i)
+            if (list.operands[i].slot != buffer_slot)
+                total += shares[i] * tuning::strip_run_cost * static_cast<double>(list.runs_of(list.operands[i]).count);
+        return total;
+    }
+
+    std::vector<double> shares;   ///< of each operand, that its kernel looks at
     step_list<Use> list;          ///< the last step to run comes first
     std::vector<effort> efforts;  ///< in the same order
     index buffer_bytes = 0;
+    index working_bytes = 0;  ///< the most that one kernel has said it takes
+    bool can_bind = true;     ///< every stage is regular, and every step can be bound
 
     /// Stages before this one are taken to cost nothing, which makes the steps unfit to run.
     std::size_t horizon = 0;
@@ -91,7 +106,7 @@ private:
     /// A reader's need for a box of a stage: to read it through a `view`, or to have it written to a `target`.
     struct request
     {
-        stretch box;
+        list_range box;
         index elements;
         std::size_t earlier;  ///< the request before this for the same stage
         const axis_map* view;
@@ -103,7 +118,7 @@ private:
     /// A box that is computed, for one or more requests.
     struct job
     {
-        stretch box;
+        list_range box;
         index elements;
         std::size_t requests;
         std::size_t direct;  ///< a request whose target may be just this box, or none
@@ -115,18 +130,19 @@ private:
     void begin(std::size_t number)
     {
         list.clear();
-        shares_.clear();
+        shares.clear();
         requests_.clear();
         buffers_.clear();
         efforts.clear();
         efforts.push_back({number, 0, 0, 0, 0});
-        buffer_bytes = 0;
+        buffer_bytes = working_bytes = 0;
+        can_bind = current().is_regular;
     }
 
     void add_operand(const kept_place& box, double share = 1)
     {
         list.add_operand(box);
-        shares_.push_back(share);
+        shares.push_back(share);
     }
 
     void add_request(std::size_t number, const region& box, const axis_map* view, const kept_place& target)
@@ -142,6 +158,21 @@ private:
     {
         list.add_step(step::kind::call, &current(), list.keep(box));
         add_operand(list.keep(to));
+        can_bind = can_bind && current().can_bind(box);
+    }
+
+    void work_in(double bytes) override
+    {
+        working_bytes = larger(working_bytes, static_cast<index>((std::min)(bytes, 1e18)));
+    }
+
+    // Tiles are compared by their lists, in which a count must be the same, and a first element may move.
+    void tell_apart(index number) override { list.intervals.push_back({0, number}); }
+
+    void note_part(std::size_t input, const region& part)
+    {
+        tell_apart(static_cast<index>(input));
+        list.keep(part);
     }
 
     void read(std::size_t input, const region& part, double share) override
@@ -149,6 +180,7 @@ private:
         const edge& view = graph_.view_of(efforts.back().stage, input);
         const std::size_t number = graph_.inputs_of(efforts.back().stage)[input];
         const bool is_empty = part.count() == 0;
+        note_part(input, part);
         if (graph_.nodes[number].is_in_memory && !is_empty)
             return add_operand(list.keep(graph_.place_of(efforts.back().stage, input, part)), share);
         place unknown({absolute_slot, 0, view.width()});
@@ -160,6 +192,7 @@ private:
     void hand_on(std::size_t input, const region& part, const place& to) override
     {
         if (part.count() == 0) return;
+        note_part(input, part);
         if (const std::size_t number = graph_.inputs_of(efforts.back().stage)[input];
             !graph_.nodes[number].is_in_memory)
         {
@@ -178,6 +211,7 @@ private:
     {
         efforts.push_back({number, list.steps.size(), 0, 0, 0});
         --unserved_;
+        can_bind = can_bind && current().is_regular;
         asked_.clear();
         for (std::size_t i = std::exchange(last_request_[number], none); i != none; i = requests_[i].earlier)
             asked_.push_back(i);
@@ -196,8 +230,17 @@ private:
     void join(std::size_t number)
     {
         request& wanted = requests_[number];
-        const interval* const box = list.intervals.data() + wanted.box.first;
-        index least = jobs_.size() < kernel::tuning::most_boxes_of_a_stage ? wanted.elements : max_size;
+        list_range needed = wanted.box;
+        index elements = wanted.elements;
+        if (!current().whole_axes.empty())
+        {
+            region lines = list.restored(needed);
+            for (const index axis : current().whole_axes) lines[at(axis)] = {0, current().shape[at(axis)]};
+            needed = list.keep(lines);
+            elements = lines.count();
+        }
+        const interval* const box = list.intervals.data() + needed.first;
+        index least = jobs_.size() < kernel::tuning::most_boxes_of_a_stage ? elements : max_size;
         wanted.job = jobs_.size();
         for (std::size_t i = 0; i < jobs_.size(); ++i)
         {
@@ -208,7 +251,7 @@ private:
             least = joined - jobs_[i].elements;
             wanted.job = i;
         }
-        if (wanted.job == jobs_.size()) jobs_.push_back({wanted.box, wanted.elements, 0, none, {}});
+        if (wanted.job == jobs_.size()) jobs_.push_back({needed, elements, 0, none, {}});
         else if (job& grown = jobs_[wanted.job]; least > 0)
         {
             region both = list.restored(grown.box);
@@ -251,7 +294,7 @@ private:
             return add_operand(list.keep(held));
         }
         kept_place& operand = list.operands[wanted.operand];
-        static_cast<spot&>(operand) = held;
+        static_cast<location&>(operand) = held;
         const std::span axes = operand.axes.in(list.dimensions);
         for (std::size_t axis = 0; axis < axes.size(); ++axis)
         {
@@ -280,10 +323,10 @@ private:
         for (std::size_t i = 0; i < planned.operands.count; ++i)
         {
             const kept_place& operand = list.operands[planned.operands.first + i];
-            const memory_runs runs = runs_of(operand.axes.in(list.dimensions), operand.width, tuning::near_step);
+            const memory_runs runs = list.runs_of(operand);
             const bool is_cached = operand.slot == buffer_slot;
             const index extra = tuning::cache_line + (is_cached ? 0 : smaller(runs.bytes, tuning::run_cost / 4) * 4);
-            const double count = shares_[planned.operands.first + i] * static_cast<double>(runs.count);
+            const double count = shares[planned.operands.first + i] * static_cast<double>(runs.count);
             cost += count * static_cast<double>(runs.bytes + extra) * (is_cached ? 0.5 : tuning::memory_cost);
             if (i == 0)
                 cost +=
@@ -293,7 +336,6 @@ private:
     }
 
     const stage_graph<Use>& graph_;
-    std::vector<double> shares_;  ///< of each operand
     std::vector<request> requests_;
     std::vector<std::size_t> last_request_;  ///< of each stage
     std::size_t unserved_ = 0;               ///< stages that have one

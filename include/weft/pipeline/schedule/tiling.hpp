@@ -15,6 +15,7 @@ struct pass
     index buffer_bytes = 0;  ///< the most that the tiles which were tried need
     double cost = 0;
     bool is_check = false;
+    list_range blocks{};  ///< of the schedule, if it runs by strips. The tiles are then those.
 
     void cut(const dims& shape, const dims& extents)
     {
@@ -43,7 +44,9 @@ struct tile_limits
 {
     index footprint = kernel::tuning::pipeline_tile;  ///< a tile's buffers and its part of the target, if that is cheap
     index buffers = kernel::tuning::pipeline_buffers;  ///< its buffers, whatever that costs
-    index extent = max_size;                           ///< along any axis
+    index strip = kernel::tuning::pipeline_strip;
+    double strip_growth = kernel::tuning::strip_growth;
+    index extent = max_size;  ///< along any axis
 };
 
 template <class Use = on_demand>
@@ -68,10 +71,12 @@ public:
             if (best.price == no_price)
             {
                 // A tile that is read with its mirror image, say, needs less only at the second halving.
-                const auto longest = std::max_element(tile.begin(), tile.end(),
-                                                      [](interval a, interval b) { return a.count < b.count; });
-                if (!must || tile.count() == 1 || tries-- == 0) break;
-                best = halve(tile, at(longest - tile.begin()), now);
+                std::size_t longest = tile.size();
+                for (std::size_t axis = 0; axis < tile.size(); ++axis)
+                    if (what_.can_split(axis) && tile[axis].count > (longest < tile.size() ? tile[longest].count : 1))
+                        longest = axis;
+                if (!must || longest == tile.size() || tries-- == 0) break;
+                best = halve(tile, longest, now);
             }
             else if (!must && best.growth > kernel::tuning::tolerated_growth) break;
             tile[best.axis] = best.range;
@@ -108,7 +113,8 @@ private:
         const index most =
             planner_.buffer_bytes > limits_.buffers ? buffer_packing<Use>::most_bytes : 2 * planner_.buffer_bytes;
         const index own = smaller(box.count() * what_.width, most);
-        return {planner_.estimate(), planner_.buffer_bytes, planner_.buffer_bytes + own};
+        const index buffers = planner_.buffer_bytes + planner_.working_bytes;
+        return {planner_.estimate(), buffers, buffers + own};
     }
 
     /// Halving an axis gets no cheaper as a tile shrinks, so its last price says whether to try it again.
@@ -119,7 +125,7 @@ private:
         {
             std::size_t next = tile.size();
             for (std::size_t axis = 0; axis < tile.size(); ++axis)
-                if (!tried.has(axis) && tile[axis].count > 1
+                if (!tried.has(axis) && tile[axis].count > 1 && what_.can_split(axis)
                     && prices[axis] < (next < tile.size() ? prices[next] : best.price))
                     next = axis;
             if (next == tile.size()) break;

@@ -15,12 +15,21 @@ public:
         : stage("element-wise", operands[0].shape(), element_width, {})
     {
         inputs = std::move(operands);
+        is_regular = true;
     }
 
     void run(const region& /*box*/, std::span<strided> boxes) const final
     {
         kernel::simplify(boxes);
         kernel::map(boxes, *function());
+    }
+
+    bool can_bind(const region& /*box*/) const final { return true; }
+
+    kernel::bound_kernel bind(const region& /*box*/, std::span<const strided> boxes,
+                              kernel::state_memory memory) const final
+    {
+        return kernel::bind_map(boxes, *function(), memory);
     }
 
     /// The user's functions might divide by the zeros.

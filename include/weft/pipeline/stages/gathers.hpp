@@ -1,56 +1,87 @@
-// Reading at indices, which are themselves read when the pipeline runs. take and dynamic_slice have box rules.
+// Reading at indices, which are themselves read when the pipeline runs.
 #pragma once
 
 #include "weft/ops/dynamic_slice.hpp"
 #include "weft/ops/gather.hpp"
 #include "weft/pipeline/stages/indices.hpp"
-#include "weft/pipeline/stages/whole.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// Any index may turn up in any box, so each needs all of the axis that is taken from.
+/// Any index may turn up in any box, so each needs all of the axes that the indices move along.
 template <class = on_demand>
-class taking_stage final : public stage
+class gathering_stage final : public stage
 {
 public:
-    taking_stage(const edge& x, const piped_indices& indices, index_map whole, bounds outside)
-        : stage("take", whole.shape, x.width(), {x, indices.list}), whole_(std::move(whole)), kind_(indices.kind),
-          outside_(outside)
+    gathering_stage(const char* op, const edge& x, const piped_indices& indices, index_map whole, index_policy policy)
+        : stage(op, whole.shape, x.width(), {x, indices.list}), whole_(std::move(whole)), kind_(indices.kind),
+          policy_(policy)
     {
-        checks_indices = true;
+        checks_indices = is_regular = true;
         inner_axis = innermost_axis(identity_map(shape));
+
+        // How far a window may move depends on its length.
+        const axis_set moving(whole_.start_axes);
+        for (std::size_t axis = 0; axis < shape.size(); ++axis)
+            if (const index own = whole_.operand_axes[axis]; own >= 0 && moving.has(at(own)))
+                whole_axes.push_back(static_cast<index>(axis));
     }
 
     void check(const strided& indices) const override
     {
         checker running{name};
-        check_indices(running, whole_, inputs[0].shape(), indices, kind_.at(indices), {outside_, true});
+        check_indices(running, whole_, inputs[0].shape(), indices, kind_.at(indices), policy_);
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
-        const region part = mapped_part(inputs[0].shape(), whole_.operand_axes, box);
-        const region positions = mapped_part(inputs[1].shape(), whole_.index_axes, box);
-        const index extent = larger(part[at(whole_.start_axes[0])].count, positions.count());
+        region part = mapped_part(inputs[0].shape(), whole_.operand_axes, box);
+        for (const index axis : whole_.start_axes) part[at(axis)] = {0, inputs[0].shape()[at(axis)]};
         needs.call(box, to);
-        needs.read(0, part, static_cast<double>(positions.count()) / static_cast<double>(extent));
-        needs.read(1, positions);
+        needs.read(0, part, static_cast<double>(box.count()) / static_cast<double>(larger(part.count(), box.count())));
+        needs.read(1, mapped_part(inputs[1].shape(), whole_.index_axes, box));
     }
 
     void run(const region& box, std::span<strided> boxes) const override
     {
         if (boxes[1].count() == 0) return kernel::zero(boxes[0]);
-        const kernel::indexing_mode mode{kind_.read, outside_, true, false};
-        if (box.count() == element_count(shape)) return kernel::gather(boxes[0], boxes[1], boxes[2], whole_, mode);
-        index_map part = whole_;
-        part.shape = box.shape();
-        kernel::gather(boxes[0], boxes[1], boxes[2], part, mode);
+        if (box.count() == element_count(shape)) return kernel::gather(boxes[0], boxes[1], boxes[2], whole_, mode());
+        kernel::gather(boxes[0], boxes[1], boxes[2], part_of(box), mode());
+    }
+
+    /// Single elements are left to `run`, which has ways to list many at once.
+    bool can_bind(const region& box) const override
+    {
+        return !box.empty() && whole_.index_axes.back() == index_map::none
+               && box.back().count * width >= kernel::lane_bytes && whole_.start_axes.size() == 1
+               && element_count(inputs[0].shape()) > 0
+               && (policy_.outside == bounds::error || policy_.outside == bounds::clamp);
+    }
+
+    kernel::bound_kernel bind(const region& box, std::span<const strided> boxes,
+                              kernel::state_memory memory) const override
+    {
+        return kernel::bind_gather(boxes[0], boxes[1], boxes[2], part_of(box), mode(), memory);
+    }
+
+    void keep_first_window(const region& /*box*/, place& operand) const override
+    {
+        for (const index axis : whole_.start_axes)
+            operand.axes[at(axis)].extent = smaller(operand.axes[at(axis)].extent, whole_.window_extent(axis));
     }
 
 private:
+    kernel::indexing_mode mode() const noexcept { return {kind_.read, policy_.outside, policy_.wraps, false}; }
+
+    index_map part_of(const region& box) const
+    {
+        index_map part = whole_;
+        part.shape = box.shape();
+        return part;
+    }
+
     index_map whole_;
     index_kind kind_;
-    bounds outside_;
+    index_policy policy_;
 };
 
 /// A box needs all that any start could bring into it.
@@ -98,6 +129,13 @@ public:
         kernel::copy(boxes[0], boxes[1]);
     }
 
+    void keep_first_window(const region& box, place& operand) const override
+    {
+        for (std::size_t axis = 0; axis < box.size(); ++axis) operand.axes[axis].extent = box[axis].count;
+    }
+
+    void rehearse(const region& /*box*/, std::span<strided> boxes) const override { kernel::copy(boxes[0], boxes[1]); }
+
 private:
     placed_window window(const strided& starts) const
     {
@@ -118,12 +156,8 @@ auto piped_gather(checker check, X&& given, Indices&& indices, index_policy poli
     const piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
     index_map map = rule(check, x.shape(), where.list.shape());
     check_bounds(check, policy.outside);
-    const auto call = [check, map, policy, kind = where.kind](destination out, std::span<strided> inputs) {
-        gather_by(
-            check, [&](checker&, const dims&, const dims&) { return map; }, out, argument(inputs[0]),
-            kind.at(inputs[1]), policy);
-    };
-    return detail::piped_whole<element_of<X>, X, Indices>(check, map.shape, {x, where.list}, call);
+    return pipeline_from<element_of<X>, X, Indices>(
+        added(check, new gathering_stage<>(check.op(), x, where, std::move(map), policy)));
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
@@ -133,13 +167,11 @@ template <tensor X, class Indices = detail::listed_indices>
     requires detail::any_piped<X, Indices>
 [[nodiscard]] auto take(X&& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
 {
-    detail::checker check{"take"};
-    const detail::edge source = detail::edge_of(check, std::forward<X>(x));
-    const detail::piped_indices where = detail::indices_of(check, std::forward<Indices>(indices));
-    const detail::index_map map = take_map(check, source.shape(), where.list.shape(), axis);
-    check_bounds(check, outside);
-    return detail::pipeline_from<detail::element_of<X>, X, Indices>(
-        added(check, new detail::taking_stage<>(source, where, map, outside)));
+    const auto rule = [=](detail::checker& check, const dims& shape, const dims& of_indices) {
+        return take_map(check, shape, of_indices, axis);
+    };
+    return detail::piped_gather(detail::checker{"take"}, std::forward<X>(x), std::forward<Indices>(indices),
+                                {outside, true}, rule);
 }
 
 template <tensor Out, detail::piped X, class Indices = detail::listed_indices>

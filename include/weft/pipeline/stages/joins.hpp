@@ -19,6 +19,7 @@ public:
         inputs = std::move(parts);
         for (const edge& part : inputs) starts_.push_back(starts_.back() + part.shape()[axis]);
         shape[axis] = starts_.back();
+        is_regular = true;
     }
 
     /// Each input writes its own part of the box, unless those are so narrow that the kernel must interleave them.

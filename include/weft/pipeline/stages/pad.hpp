@@ -15,6 +15,8 @@ public:
     padding_stage(const char* op, const edge& x, const edge& value, padding whole)
         : stage(op, whole.shape, x.width(), {x, value}), whole_(std::move(whole))
     {
+        is_regular =
+            std::all_of(whole_.axes.begin(), whole_.axes.end(), [](const padded_axis& axis) { return axis.step == 1; });
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
@@ -27,6 +29,7 @@ public:
             const padded_axis part = padded_part(whole_.axes[axis], box[axis]);
             kept.push_back({part.source, part.count});
             core.push_back({box[axis].first + part.target, part.count});
+            needs.tell_apart(part.count > 0 ? part.target : box[axis].first < whole_.axes[axis].target ? -1 : -2);
             has_gaps = has_gaps || part.step > 1;
         }
         if (kept.count() == 0) return needs.hand_on(1, box, to);

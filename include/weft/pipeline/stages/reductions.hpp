@@ -13,6 +13,7 @@ namespace weft::detail::inline WEFT_ISA
 struct reducer
 {
     void (*run)(const strided& out, const kernel::source& x, ties tie);
+    kernel::bind_reduce_entry::signature* bind;  ///< or null
     index width;
     ties tie = ties::first;
 };
@@ -21,7 +22,10 @@ template <reduction Kind, class Result, class T>
 reducer reducer_of(ties tie = ties::first)
 {
     // NOLINTNEXTLINE(google-readability-casting): there is no cast; it takes the template argument for one
-    return {kernel::reduce<kernel::plain<T>, Kind>, width_of<Result>, tie};
+    reducer how{kernel::reduce<kernel::plain<T>, Kind>, nullptr, width_of<Result>, tie};
+    // NOLINTNEXTLINE(google-readability-casting): likewise
+    if constexpr (Kind != reduction::prod || std::integral<T>) how.bind = kernel::bind_reduce<kernel::plain<T>, Kind>;
+    return how;
 }
 
 /// It keeps the reduced axes, with an extent of 1.
@@ -34,6 +38,7 @@ public:
     {
         for (std::size_t axis = 0; axis < shape.size(); ++axis)
             if (axes.has(axis)) shape[axis] = 1;
+        is_regular = true;
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
@@ -45,6 +50,14 @@ public:
     void run(const region& /*box*/, std::span<strided> boxes) const override
     {
         how_.run(boxes[0], {boxes.subspan(1), nullptr, boxes[1].width}, how_.tie);
+    }
+
+    bool can_bind(const region& /*box*/) const override { return how_.bind != nullptr; }
+
+    kernel::bound_kernel bind(const region& /*box*/, std::span<const strided> boxes,
+                              kernel::state_memory memory) const override
+    {
+        return how_.bind(boxes[0], boxes[1], how_.tie, memory);
     }
 
 private:

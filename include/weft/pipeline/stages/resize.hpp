@@ -20,13 +20,18 @@ public:
     void plan(const region& box, const place& to, box_needs& needs) const override
     {
         region part;
+        double taps = 0;
         for (std::size_t axis = 0; axis < box.size(); ++axis)
         {
             axis_scaling scaling = whole_.axes[axis];
+            if (const resize_axis along(whole_.method, scaling); !along.is_unchanged())
+                taps += static_cast<double>(box[axis].count)
+                        * static_cast<double>(along.has_weights() ? along.most_taps() : 1);
             part.push_back(narrow_to(whole_.method, scaling, box[axis]));
         }
         needs.call(box, to);
         needs.read(0, part);
+        needs.work_in(taps * static_cast<double>(4 + larger(width, 4)));  // a place and a weight
     }
 
     void run(const region& box, std::span<strided> boxes) const override

@@ -1,4 +1,4 @@
-// The operations that look along a whole axis, or whose shape depends on values. None has a box rule.
+// The operations that look along a whole axis, or whose shape depends on values.
 #pragma once
 
 #include "weft/ops/compress.hpp"
@@ -21,25 +21,82 @@ index count_now(checker& check, const Flags& flags)
     return count;
 }
 
-/// Each of the two stages ranks the input for itself, and drops the other's result.
+/// An operation on each line along an axis, which `call(destination, input)` makes on some whole lines.
+template <class Call>
+class line_stage final : public stage
+{
+public:
+    line_stage(const char* op, const edge& x, const dims& extents, index element_width, std::size_t axis, Call call)
+        : stage(op, extents, element_width, {x}), call_(std::move(call))
+    {
+        whole_axes = {axis};
+        inner_axis = innermost_axis(identity_map(shape));
+        has_box_rule = element_count(shape) == 0
+                       || x.shape()[axis] <= kernel::tuning::pipeline_buffers / 4 / larger(x.width(), width);
+    }
+
+    void plan(const region& box, const place& to, box_needs& needs) const override
+    {
+        region part = box;
+        part[at(whole_axes[0])].count = inputs[0].shape()[at(whole_axes[0])];
+        needs.call(box, to);
+        needs.read(0, part);
+    }
+
+    void run(const region& /*box*/, std::span<strided> boxes) const override { call_(boxes[0], boxes[1]); }
+
+private:
+    Call call_;
+};
+
+/// Some bytes of each element of its input. A stage with two results makes records, and is read by two of these.
+template <class = on_demand>
+class field_stage final : public stage
+{
+public:
+    field_stage(const char* field, const edge& records, index offset, index element_width)
+        : stage(field, records.shape(), element_width, {records}), offset_(offset)
+    {
+    }
+
+    static strided field_of(strided records, index offset, index bytes) noexcept
+    {
+        records.origin += offset;
+        records.width = bytes;
+        return records;
+    }
+
+    void run(const region& /*box*/, std::span<strided> boxes) const override
+    {
+        kernel::copy(boxes[0], field_of(boxes[1], offset_, width));
+    }
+
+private:
+    index offset_;
+};
+
+/// The destination of an eager call that a stage makes.
+inline auto fixed_at(const strided& box) noexcept
+{
+    return [&box](checker& /*check*/, const dims& /*shape*/) { return box; };
+}
+
+/// Each record is an index and then a value.
 template <class X, class T = element_of<X>>
 indexed_over<X> piped_ranks(checker check, const X& given, index k, index axis, bool greatest)
 {
+    using field = field_stage<std::enable_if_t<sizeof(T) != 0, on_demand>>;
+    constexpr index half = width_of<index>;
     const edge x = detail::edge_of(check, given);
     const dims shape = ranked_shape(check, x.shape(), k, axis);
-    const auto call = [=](bool keeps_values) {
-        return [=](destination out, std::span<strided> inputs) {
-            const index width = keeps_values ? width_of<index> : width_of<T>;
-            const kernel::scratch dropped(element_count(shape) * width);
-            const auto spare = [&](checker& running, const dims& found) {
-                return out(running, found).packed(dropped.data(), width);
-            };
-            detail::run_top_k<T>(keeps_values ? out : destination(spare), keeps_values ? destination(spare) : out,
-                                 source_argument<T>(inputs[0]), k, axis, greatest);
-        };
+    const auto call = [=](const strided& records, const strided& lines) {
+        const strided indices = field::field_of(records, 0, half);
+        const strided values = field::field_of(records, half, width_of<T>);
+        detail::run_top_k<T>(fixed_at(values), fixed_at(indices), source_argument<T>(lines), k, axis, greatest);
     };
-    return {detail::piped_whole<T, X>(check, shape, {x}, call(true)),
-            detail::piped_whole<index, X>(check, shape, {x}, call(false))};
+    const edge both = added(check, new line_stage(check.op(), x, shape, 2 * half, check.axis(axis, x.rank()), call));
+    return {pipeline_from<T, X>(added(check, new field("values", both, half, width_of<T>))),
+            pipeline_from<index, X>(added(check, new field("indices", both, 0, half)))};
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
@@ -63,12 +120,13 @@ template <detail::piped X>
     using T = detail::element_of<X>;
     detail::checker check{"cumsum"};
     const detail::edge source = detail::edge_of(check, x);
-    check.axis(axis, source.rank());
-    const auto call = [=](detail::destination out, std::span<kernel::strided> inputs) {
-        detail::run_cumsum<T>(out, detail::source_argument<T>(inputs[0]), axis, options);
+    const std::size_t along = check.axis(axis, source.rank());
+    const auto call = [=](const kernel::strided& out, const kernel::strided& lines) {
+        detail::run_cumsum<T>(detail::fixed_at(out), detail::source_argument<T>(lines), axis, options);
     };
-    return detail::piped_whole<detail::total_type<kernel::reduction::sum, void, X>, X>(check, source.shape(), {source},
-                                                                                       call);
+    using total = detail::total_type<kernel::reduction::sum, void, X>;
+    return detail::pipeline_from<total, X>(
+        added(check, new detail::line_stage("cumsum", source, source.shape(), detail::width_of<total>, along, call)));
 }
 
 /// The elements are counted at this call, and a run that finds another number is refused.

@@ -14,6 +14,7 @@ public:
         : stage(op, result.shape(), result.width(), {result})
     {
         inputs.insert(inputs.end(), unread.begin(), unread.end());
+        is_regular = true;
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override { needs.hand_on(0, box, to); }

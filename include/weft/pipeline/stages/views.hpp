@@ -31,6 +31,7 @@ public:
         : stage(op, merged, x.width(), {x}), axis_(axis),
           extents_(x.shape().begin() + axis, x.shape().begin() + axis + count)
     {
+        is_regular = true;
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
