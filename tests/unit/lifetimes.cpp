@@ -210,6 +210,24 @@ TEST_CASE("a plan reads a span of indices at each run, and keeps a named lambda 
     CHECK(values_of(out) == "[2] 3 30");
 }
 
+TEST_CASE("a plan follows the members of a named job that is no lambda")
+{
+    struct layer
+    {
+        const int number;
+        array weights{1, 1};
+
+        explicit layer(int given) : number(given) {}
+        float_pipeline operator()(const float_pipeline& x) const { return x * weft::lazy(weights); }
+    };
+    layer job(0);
+    array out{1, 2};
+    const auto plan = weft::prepare(job, out, out);
+    job.weights(1) = 5;
+    plan(out, out);
+    CHECK(values_of(out) == "[2] 1 10");
+}
+
 TEST_CASE("prepare refuses whatever a job would compute only once")
 {
     array table{{1, 2}, {3, 4}};

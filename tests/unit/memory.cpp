@@ -172,6 +172,15 @@ TEST_CASE("calls allocate nothing in as much lent memory as a rehearsal wanted, 
     CHECK(out(1, 0) == 303);
 }
 
+TEST_CASE("a thread that once found every reserve taken gets one when they are free again")
+{
+    const auto take_scratch = [] { const weft::kernel::scratch memory(100); };
+    for (weft::kernel::reserve& each : weft::kernel::reserves) each.is_taken = true;
+    CHECK(bytes_allocated_by(take_scratch) > 0);
+    for (weft::kernel::reserve& each : weft::kernel::reserves) each.is_taken = false;
+    CHECK(bytes_allocated_by(take_scratch) == 0);
+}
+
 TEST_CASE("scratch may be given back in any order, and its room is used again")
 {
     using weft::kernel::scratch;

@@ -80,6 +80,25 @@ TEST_CASE("whole axes are never split, even if only a part of them is read, and 
     CHECK((out == weft::eval(weft::select(x, 1, -1) * 2.0F)));
 }
 
+TEST_CASE("a large input that every tile sees whole does not make the result be stored")
+{
+    const auto first_rows = [](tile_out out, tile_in rows, tile_in /*matrix*/) { weft::assign(out, rows); };
+    const auto rows = weft::lazy(weft::broadcast(floats({512}), {32768, 1, 512}));
+    const std::string text =
+        weft::explain(weft::map_tiles<float>(first_rows, {.whole_axes = {1, 2}}, rows, floats({1, 512, 512})));
+    CHECK(text.find("stored") == std::string::npos);
+}
+
+TEST_CASE("a job may evaluate a map_tiles whose function writes through weft")
+{
+    const auto negate = [](tile_out out, tile_in in) { weft::assign(out, -in); };
+    const auto x = counting({2});
+    const auto out = writable_with<float>({2});
+    const auto job = [&](auto in) { return in * weft::eval(weft::map_tiles<float>(negate, {}, x)); };
+    weft::prepare(job, out, x)(out, x);
+    CHECK(text_of(out) == "[2] -1 -4");
+}
+
 TEST_CASE("map_tiles takes scalars and empty tensors")
 {
     const auto negate = [](tile_out out, tile_in in) { weft::assign(out, -in); };

@@ -118,6 +118,18 @@ TEST_CASE("long chains on rows run by strips, through edges and unlike parts, al
     });
 }
 
+TEST_CASE("no strip cuts the windows of a stored gather")
+{
+    const auto starts = weft::as_view(xt::cast<i64>(xt::fmod(counting({4000, 1}), 11.0F)));
+    const weft::gather_dims rows{
+        .offset_dims = {0, 2}, .start_index_map = {0}, .index_vector_dim = 1, .slice_sizes = {4, 64}};
+    const auto job = [&](const auto& x) {
+        return weft::eval(
+            weft::dynamic_update_slice(weft::gather(x * 2.0F, starts, rows), floats({1, 1, 1}), {0, 0, 0}));
+    };
+    CHECK((job(weft::lazy(counting({12, 64}))) == job(counting({12, 64}))));
+}
+
 TEST_CASE("tensors far larger than memory cost nothing where little of them is read")
 {
     const auto first_rows = counting({2, 8});

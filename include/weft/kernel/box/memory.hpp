@@ -70,17 +70,17 @@ inline void expect_to_fill([[maybe_unused]] void* memory, [[maybe_unused]] index
 }
 
 /// Takes a reserve that is free, without waiting. Each thread keeps to one while it can, so that they share no cache
-/// lines; and one that has found them all taken does not add to the crowd again.
+/// lines; and one that has found them all taken tries only one at each call, until it gets one.
 inline reserve* take_reserve() noexcept
 {
     static thread_local unsigned usual = 0;
-    static thread_local bool has_given_up = false;
+    static thread_local bool is_crowded = false;
     if (usual == 0) usual = threads_with_reserves.fetch_add(1, std::memory_order_relaxed) + 1;
-    for (unsigned tried = 0; !has_given_up && has_reserves(); ++usual)
+    for (unsigned left = !has_reserves() ? 0 : is_crowded ? 1 : tuning::reserve_count; left > 0; --left, ++usual)
     {
         reserve& next = reserves[usual % tuning::reserve_count];
-        if (!next.is_taken.exchange(true, std::memory_order_acquire)) return &next;
-        has_given_up = ++tried == tuning::reserve_count;
+        is_crowded = next.is_taken.exchange(true, std::memory_order_acquire);
+        if (!is_crowded) return &next;
     }
     return nullptr;
 }

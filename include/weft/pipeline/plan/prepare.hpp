@@ -1,6 +1,8 @@
 // weft::prepare: checking and planning a job once, to run it many times on tensors of the same layouts.
 #pragma once
 
+#include <source_location>
+
 #include "weft/pipeline/plan/job.hpp"
 #include "weft/pipeline/plan/watch.hpp"
 #include "weft/pipeline/stages/elementwise.hpp"
@@ -140,9 +142,17 @@ edge result_of_job(checker& check, Job& job, Arguments& arguments)
     return result;
 }
 
+/// Only its name tells a lambda from a class with a const member.
+template <class Job>
+consteval bool is_unnamed()
+{
+    return std::string_view(std::source_location::current().function_name()).find("lambda") != std::string_view::npos;
+}
+
 /// A lambda with captures. Nothing outside can change those, so a copy is as good as the original.
 template <class Job>
-concept closure = std::is_class_v<Job> && !std::is_copy_assignable_v<Job> && !std::is_aggregate_v<Job>;
+concept closure =
+    std::is_class_v<Job> && !std::is_copy_assignable_v<Job> && !std::is_aggregate_v<Job> && is_unnamed<Job>();
 
 /// `kept` is what owns the job, if the plan is to.
 template <class Job, class Out, class... Inputs>

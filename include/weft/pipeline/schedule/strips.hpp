@@ -86,13 +86,14 @@ private:
     bool shrink(region& strip, double least)
     {
         const dims& strides = graph_.nodes[number_].strides;
+        const stage& what = *graph_.nodes[number_].what;
         const auto wanted = static_cast<double>(limits_.strip);
         double now = footprint();
         for (axis_set tried; now > wanted && now < 1e30;)
         {
             std::size_t axis = strip.size();
             for (std::size_t next = 0; next < strip.size(); ++next)
-                if (!tried.has(next) && strip[next].count > 1
+                if (!tried.has(next) && strip[next].count > 1 && what.can_split(next)
                     && (axis == strip.size() || magnitude(strides[next]) > magnitude(strides[axis])))
                     axis = next;
             if (axis == strip.size()) break;

@@ -113,8 +113,7 @@ private:
         const index most =
             planner_.buffer_bytes > limits_.buffers ? buffer_packing<Use>::most_bytes : 2 * planner_.buffer_bytes;
         const index own = smaller(box.count() * what_.width, most);
-        const index buffers = planner_.buffer_bytes + planner_.working_bytes;
-        return {planner_.estimate(), buffers, buffers + own};
+        return {planner_.estimate(), planner_.buffer_bytes, planner_.buffer_bytes + planner_.working_bytes + own};
     }
 
     /// Halving an axis gets no cheaper as a tile shrinks, so its last price says whether to try it again.

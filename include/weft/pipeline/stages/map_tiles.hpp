@@ -82,6 +82,7 @@ public:
     {
         const auto staged = stage_inputs(boxes);
         const kernel::unlent_memory own;
+        const unwatched outside_any_job;
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             std::invoke(fill_, tile_in<Out>(boxes[0]), tile_in<const In>(boxes[I + 1])...);
         }(std::index_sequence_for<In...>{});
