@@ -128,13 +128,13 @@ private:
         return larger(most, 1);
     }
 
-    /// Plans the strip of a grid that is last along the axes in `far`, and first along the others.
-    void plan_corner(const region& grid, std::uint64_t far)
+    /// Plans the strip of a grid that is last along the axes in `ends`, and first along the others.
+    void plan_corner(const region& grid, std::uint64_t ends)
     {
         region box;
         for (std::size_t axis = 0; axis < grid.size(); ++axis)
         {
-            const index first = (((far >> axis) & 1U) != 0 ? grid[axis].end() - 1 : grid[axis].first) * strip_[axis];
+            const index first = (((ends >> axis) & 1U) != 0 ? grid[axis].end() - 1 : grid[axis].first) * strip_[axis];
             box.push_back({first, smaller(strip_[axis], shape()[axis] - first)});
         }
         plan(box);
@@ -233,17 +233,17 @@ private:
             block.counts.push_back(grid[axis].count);
             block.moves.insert(block.moves.end(), own, own + block.list.operands.size());
         }
-        for (std::uint64_t far = moving; far != 0; far = (far - 1) & moving)
+        for (std::uint64_t ends = moving; ends != 0; ends = (ends - 1) & moving)
         {
-            if (std::has_single_bit(far)) continue;
+            if (std::has_single_bit(ends)) continue;
             const auto adds_up = [&](std::size_t entry, index distance) {
                 for (std::size_t axis = 0; axis < grid.size(); ++axis)
-                    if (((far >> axis) & 1U) != 0) distance -= moves[axis * entries + entry] * (grid[axis].count - 1);
+                    if (((ends >> axis) & 1U) != 0) distance -= moves[axis * entries + entry] * (grid[axis].count - 1);
                 return distance == 0;
             };
-            plan_corner(grid, far);
+            plan_corner(grid, ends);
             if (budget_ >= 0 && compare_with(block.list, adds_up)) continue;
-            const std::size_t axis = at(std::countr_zero(far));
+            const std::size_t axis = at(std::countr_zero(ends));
             return {axis, grid[axis].count / 2};
         }
         return {0, 0};
