@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weft/expr/operand.hpp"
+#include "weft/kernel/map/row_function.hpp"
 #include "weft/pipeline/place.hpp"
 
 namespace weft

@@ -7,6 +7,7 @@
 #include "weft/kernel/copy/job.hpp"
 #include "weft/kernel/copy/plan.hpp"
 #include "weft/kernel/patch/columns.hpp"
+#include "weft/kernel/simd/partial.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
