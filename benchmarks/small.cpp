@@ -201,7 +201,8 @@ void computing_jobs(table& jobs)
         [&](double* y, const double* x) {
             each(four, length, [&](i64 i, i64 j) { y[i * length + j] = x[i * length + j] * 0.5 + bias.data()[j]; });
         },
-        [](const auto& y, const auto& x) { weft::assign(y, x * 0.5 + bias); }, [](auto x) { return x * 0.5 + bias; });
+        [](const auto& y, const auto& x) { weft::assign(y, x * 0.5 + bias); },
+        [](auto x) { return x * 0.5 + weft::lazy(bias); });
 
     jobs.row<double, double>(
         "average pairs of 1x3x48 doubles", {1, 3, 24}, {1, 3, 48},
