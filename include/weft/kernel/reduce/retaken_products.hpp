@@ -118,7 +118,7 @@ private:
             return;
         generate<vector_bytes>(own.is_doubted, count,
                                [results = own.results](index i) { return !is_normal(results[i]); });
-        if (std::memchr(own.is_doubted, 1, static_cast<std::size_t>(count)) == nullptr) return;
+        if (std::memchr(own.is_doubted, 1, static_cast<std::uint32_t>(count)) == nullptr) return;
 
         for (index i = 0; i < count; ++i) own.products[i] = total(1);
         for (index leaf = 0; leaf < plan_.leaves.count && (leaf == 0 || can_change(own, count)); ++leaf)
