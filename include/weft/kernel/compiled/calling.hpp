@@ -2,8 +2,6 @@
 // function for the instruction set that it has chosen.
 #pragma once
 
-#include <array>
-
 #include "weft/core/isa.hpp"
 #include "weft/kernel/compiled/library.hpp"
 
@@ -14,16 +12,18 @@ struct linked_entry
 {
     using pointer = Entry::signature*;
 
-    operator pointer() const
+    /// It has no static table, which MinGW puts in another section in some files, and then cannot link.
+    WEFT_NOINLINE operator pointer() const
     {
         using enum kernel_set;
+        constexpr auto variant = static_cast<std::size_t>(Variant);
+        [[maybe_unused]] const kernel_set chosen = chosen_set();
 #if defined(WEFT_CHOOSES_ISA)
-        static constexpr std::array sets{compiled_entry<Entry, T, baseline>, compiled_entry<Entry, T, avx2>,
-                                         compiled_entry<Entry, T, avx512>, compiled_entry<Entry, T, vbmi>};
-#else
-        static constexpr std::array sets{compiled_entry<Entry, T, baseline>};
+        if (chosen == vbmi) return compiled_entry<Entry, T, vbmi>(variant);
+        if (chosen == avx512) return compiled_entry<Entry, T, avx512>(variant);
+        if (chosen == avx2) return compiled_entry<Entry, T, avx2>(variant);
 #endif
-        return sets[static_cast<std::size_t>(chosen_set())](static_cast<std::size_t>(Variant));
+        return compiled_entry<Entry, T, baseline>(variant);
     }
 };
 }  // namespace weft::kernel::inline WEFT_ISA
