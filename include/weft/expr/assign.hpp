@@ -109,7 +109,7 @@ void assign_in_shape(Target& target, const Source& source)
         check.fills("the source", detail::list_of(values.shape()), detail::list_of(target.shape()));
         if (const auto& shape = values.shape(); shape.size() > target.dimension())
             values.reshape(typename decltype(values)::shape_type(shape.end() - target.dimension(), shape.end()));
-        if (target.size() > 0) xt::assign_data(target, values, false);
+        if (target.size() > 0) detail::assign_by_steps(target, values);
     }
 }
 

@@ -169,6 +169,13 @@ WEFT_NOINLINE inline kernel::scratch detached(strided& box)
     return memory;
 }
 
+/// xtensor's plainest assignment. With XTENSOR_USE_XSIMD, its others take every xt::flatten to be contiguous.
+template <class Target, class Source>
+void assign_by_steps(Target& target, const Source& source)
+{
+    xt::stepper_assigner<Target, Source, xt::default_assignable_layout(Target::static_layout)>(target, source).run();
+}
+
 // Defined in evaluator.hpp.
 template <class Out, class X>
 void evaluate(checker& check, const strided& target, const X& x);
@@ -291,7 +298,7 @@ private:
             auto values = std::make_shared<xt::xarray<element_of<X>>>(
                 detail::allocate<element_of<X>>(check, detail::shape_of(check, x)));
             if constexpr (function_node<X> || is_pipeline<X>) detail::assign_in_shape(*values, x);
-            else if (values->size() > 0) xt::assign_data(*values, x, false);
+            else if (values->size() > 0) detail::assign_by_steps(*values, x);
             detail::describe_in(box_, *values);
             held_.array = std::move(values);
         }
