@@ -1,6 +1,7 @@
 // The indexing kernels of each element type: reading indices by their true value, and weft's own combiners.
 #pragma once
 
+#include "weft/core/convert.hpp"
 #include "weft/kernel/index/api.hpp"
 #include "weft/kernel/index/combine_windows.hpp"
 #include "weft/kernel/simd/batch.hpp"
@@ -11,12 +12,7 @@ template <class I>
 index true_value(I given) noexcept
 {
     if constexpr (std::is_integral_v<I>) return detail::integer(given);
-    else
-    {
-        constexpr auto limit = static_cast<I>(0x1p63);
-        if (given > -limit && given < limit) return static_cast<index>(given);
-        return given > 0 ? INT64_MAX : given < 0 ? -INT64_MAX : not_a_number;
-    }
+    else return given != given ? not_a_number : larger(detail::converted<index>(given), -INT64_MAX);
 }
 
 template <class I>
