@@ -41,7 +41,7 @@ TEST_CASE("a running sum never falls where it is carried, and an infinity stays 
         for (const bool exclusive : {false, true})
         {
             const auto x = weft::wrap(std::as_const(values).data(), {60000 / columns, columns});
-            const auto sums = weft::cumsum(x, 0, {.exclusive = exclusive});
+            const xt::xarray<float, xt::layout_type::row_major> sums = weft::cumsum(x, 0, {.exclusive = exclusive});
             CHECK(std::equal(sums.data() + columns, sums.data() + sums.size(), sums.data(), std::greater_equal{}));
             CHECK(sums(60000 / columns - 1, 0) == infinity);
         }

@@ -29,6 +29,9 @@ TEST_CASE_TEMPLATE("narrow elements reach the vector copies", T, std::uint8_t, s
     CHECK(transposes_by_tiles([&] { return weft::concatenate(std::vector{turned, turned}, 0); }));
     CHECK(transposes_by_tiles([&] { return weft::pad(turned, {.low = {0, 0, 1, 1}, .high = {0, 0, 1, 1}}); }));
     CHECK(transposes_by_tiles([&] { return weft::roll(turned, 7, 2); }));
-    CHECK(transposes_by_tiles([&] { return weft::im2col(turned, {.block_shape = {1, 1}}); }));
     CHECK(transposes_by_tiles([&] { return weft::eval(weft::swapaxes(weft::lazy(x), 2, 3)); }));
+
+    // im2col lists the pixels row by row, whatever xtensor's default layout is.
+    const xt::xarray<T, xt::layout_type::column_major> by_columns = x;
+    CHECK(transposes_by_tiles([&] { return weft::im2col(by_columns, {.block_shape = {1, 1}}); }));
 }
