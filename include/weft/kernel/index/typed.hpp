@@ -12,7 +12,18 @@ template <class I>
 index true_value(I given) noexcept
 {
     if constexpr (std::is_integral_v<I>) return detail::integer(given);
-    else return given != given ? not_a_number : larger(detail::converted<index>(given), -INT64_MAX);
+    else
+    {
+        // Compilers may convert before they test the range, and so raise an exception. The bits are clamped instead.
+        using bits = std::make_signed_t<unsigned_of<width_of<I>>>;
+        constexpr auto limit = std::bit_cast<bits>(static_cast<I>(0x1p63));
+        constexpr bits no_sign = (std::numeric_limits<bits>::max)();
+        constexpr bits infinity = no_sign ^ ((bits{1} << (std::numeric_limits<I>::digits - 1)) - 1);
+        const bits size = std::bit_cast<bits>(given) & no_sign;
+        const index whole = static_cast<index>(std::bit_cast<I>(size < limit ? size : limit - 1))
+                            | detail::zero_unless<index>(size >= limit, INT64_MAX);
+        return size > infinity ? not_a_number : std::bit_cast<bits>(given) < 0 ? -whole : whole;
+    }
 }
 
 template <class I>
