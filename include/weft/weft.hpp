@@ -23,6 +23,7 @@
 #include "weft/ops/depth.hpp"
 #include "weft/ops/dynamic_slice.hpp"
 #include "weft/ops/gather.hpp"
+#include "weft/ops/map_tiles.hpp"
 #include "weft/ops/nonzero.hpp"
 #include "weft/ops/pad.hpp"
 #include "weft/ops/patches.hpp"
@@ -39,11 +40,6 @@
 #include "weft/ops/unpool.hpp"
 #include "weft/pipeline/explain.hpp"
 #include "weft/pipeline/plan/prepare.hpp"
-#include "weft/pipeline/stages/gathers.hpp"
-#include "weft/pipeline/stages/map_tiles.hpp"
-#include "weft/pipeline/stages/resize.hpp"
-#include "weft/pipeline/stages/scans.hpp"
-#include "weft/pipeline/stages/scatters.hpp"
 
 #if defined(WEFT_HIDES_MIN_MAX)
 #pragma pop_macro("min")

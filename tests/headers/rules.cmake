@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # A folder may include itself and those before it.
-set(layers core infer kernel expr ops pipeline weft.hpp interop)
+set(layers core infer kernel expr pipeline ops weft.hpp interop)
 
 # The other libraries that each folder may include. Standard headers have no slash in their names.
 set(libraries_core xsimd)

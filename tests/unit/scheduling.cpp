@@ -222,7 +222,7 @@ TEST_CASE("explain lists the stages, and the passes with what they store")
   #1 element-wise [4, 6] of #0
   #2 tensor [2]
   #3 dynamic_update_slice [4, 6] of #1, #2, #0
-  #4 constant []
+  #4 constant [5, 6]
   #5 pad [5, 6] of #3, #4
   the result [5, 6] of #5
 passes

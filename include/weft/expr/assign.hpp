@@ -38,7 +38,7 @@ T single_value([[maybe_unused]] const char* op, const Value& value)
     else return {};
 }
 
-// Defined in pipeline/stages/views.hpp.
+// Defined in pipeline/views.hpp.
 template <class T, class Source>
 void assign_piped(checker& check, const strided& target, const Source& source);
 

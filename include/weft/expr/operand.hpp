@@ -214,12 +214,15 @@ public:
 
     explicit argument(const strided& box) noexcept : object_(&box), read_(read_as<strided>) {}
 
-protected:
-    /// A 1-D list of elements that is no xtensor expression.
-    argument(const void* first, std::size_t count, index width) noexcept
-        : object_(first), count_(static_cast<index>(count)), width_(width)
+    /// Indices that are no xtensor expression: a contiguous range such as `dims`, a braced list, or a bare integer.
+    template <class Range>
+        requires(!tensor<Range> && (integer_range<Range> || std::same_as<Range, std::initializer_list<integer>>))
+    explicit argument(const Range& list) noexcept
+        : object_(std::data(list)), count_(static_cast<index>(std::size(list))), width_(sizeof *std::data(list))
     {
     }
+
+    explicit argument(const std::integral auto& one) noexcept : object_(&one), width_(sizeof one) {}
 
 private:
     friend class input;
@@ -232,7 +235,7 @@ private:
 
     const void* object_ = nullptr;
     void (*read_)(input&, checker&, const void*) = nullptr;
-    index count_ = 0;
+    index count_ = -1;  ///< of a list
     index width_ = 0;
 };
 
@@ -249,7 +252,7 @@ public:
     input(checker& check, const argument& x) : box_(x.object_, x.width_)
     {
         if (x.read_ != nullptr) x.read_(*this, check, x.object_);
-        else box_.axes.push_back({x.count_, x.count_ > 1 ? x.width_ : 0});
+        else if (x.count_ >= 0) box_.axes.push_back({x.count_, x.count_ > 1 ? x.width_ : 0});
     }
 
     const strided& box() const noexcept { return box_; }

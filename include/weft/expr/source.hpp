@@ -58,13 +58,16 @@ private:
     void (*open_)(checker&, const void*, user);
 };
 
-/// As for inputs. A reduction's result is never the larger side, so an overlap buffers that.
+/// As for inputs, but an overlap always buffers the result, which is seldom the larger side. A kernel that `keeps_step`
+/// may write each element where it has just read it.
 WEFT_NOINLINE inline void write_apart(const strided& target, const kernel::source& input,
-                                      function_ref<void(const strided&)> write)
+                                      function_ref<void(const strided&)> write, bool keeps_step = false)
 {
     if (target.count() == 0) return;
     for (const strided& box : input.boxes)
-        if (kernel::may_overlap(target, box)) return write_buffered(target, write, false);
+        if (kernel::may_overlap(target, box)
+            && !(keeps_step && kernel::order_between(target, box) == kernel::safe_order::any))
+            return write_buffered(target, write, false);
     write(target);
 }
 }  // namespace weft::detail::inline WEFT_ISA

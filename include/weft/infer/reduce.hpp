@@ -59,12 +59,16 @@ constexpr reducing reduced(checker& check, const dims& x, const axes_or_all& axe
     return plan;
 }
 
-/// The box rule, for a result that keeps its `axes`.
-constexpr region reduced_part(const dims& x, axis_set axes, region box)
+/// The box rule.
+constexpr region reduced_part(const dims& x, const reducing& how, const region& box)
 {
-    for (std::size_t axis = 0; axis < x.size(); ++axis)
-        if (axes.has(axis)) box[axis] = {0, x[axis]};
-    return box;
+    region part(x);
+    for (std::size_t axis = 0, next = 0; axis < x.size(); ++axis)
+    {
+        if (!how.axes.has(axis)) part[axis] = box[next];
+        if (!how.axes.has(axis) || how.keeps_dims) ++next;
+    }
+    return part;
 }
 
 /// For `argmax` and `argmin`.

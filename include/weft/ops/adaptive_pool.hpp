@@ -1,10 +1,9 @@
 // PyTorch's adaptive pools, over [N, C, spatial...] with any strides.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
 #include "weft/kernel/reduce.hpp"
 #include "weft/ops/element_types.hpp"
-#include "weft/ops/resize.hpp"
+#include "weft/ops/resampling.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -23,31 +22,19 @@ void pool_adaptively(const strided& out, const strided& x, const resize_geometry
     kernel::reduce<T, Kind>(out, {{&terms, 1}, nullptr, x.width}, ties::first);
 }
 
-inline void run_adaptive_pool(const char* op, resize_filter filter, resampler run, destination out, argument x,
-                              const dims& sizes)
+template <class T, resize_filter Filter>
+struct adapting : resampling
 {
-    checker check{op};
-    input source(check, x);
-    resize_geometry geometry;
-    const dims shape = adapted(check, geometry, source.shape(), sizes, filter);
-    write_apart(out(check, shape), {&source}, [&](const strided& to) { resample(run, to, source.box(), geometry); });
-}
-
-template <class T>
-void run_adaptive_average_pool(destination out, argument x, const dims& sizes)
-{
-    if constexpr (require_fractions<T>())
-        run_adaptive_pool("adaptive_average_pool", resize_filter::mean, pool_adaptively<T, kernel::reduction::mean>,
-                          out, x, sizes);
-}
-
-template <class T>
-void run_adaptive_max_pool(destination out, argument x, const dims& sizes)
-{
-    if constexpr (require_order<T>())
-        run_adaptive_pool("adaptive_max_pool", resize_filter::maximum,
-                          pool_adaptively<kernel::plain<T>, kernel::reduction::amax>, out, x, sizes);
-}
+    adapting(checker& check, const dims& x, const dims& sizes)
+    {
+        extents = adapted(check, geometry, x, sizes, Filter);
+        if constexpr (Filter == resize_filter::mean)
+        {
+            if constexpr (require_fractions<T>()) resample = pool_adaptively<T, kernel::reduction::mean>;
+        }
+        else if constexpr (require_order<T>()) resample = pool_adaptively<kernel::plain<T>, kernel::reduction::amax>;
+    }
+};
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
@@ -57,29 +44,31 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::adaptive_average_pool(features, {6, 6})
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> adaptive_average_pool(const X& x, const dims& sizes)
+[[nodiscard]] auto adaptive_average_pool(const X& x, const dims& sizes)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_adaptive_average_pool<detail::element_of<X>>, x, sizes);
+    return detail::apply<detail::adapting<detail::element_of<X>, detail::resize_filter::mean>>(
+        "adaptive_average_pool", detail::to_result, x)(sizes);
 }
 
 template <tensor Out, tensor X>
 void adaptive_average_pool_into(Out&& out, const X& x, const dims& sizes)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_adaptive_average_pool<detail::element_of<X>>(detail::into<Out>(out), x, sizes);
+    detail::apply<detail::adapting<detail::element_of<X>, detail::resize_filter::mean>>(
+        "adaptive_average_pool", std::forward<Out>(out), x)(sizes);
 }
 
 /// The greatest elements of the same windows. NaN propagates.
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> adaptive_max_pool(const X& x, const dims& sizes)
+[[nodiscard]] auto adaptive_max_pool(const X& x, const dims& sizes)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_adaptive_max_pool<detail::element_of<X>>, x, sizes);
+    return detail::apply<detail::adapting<detail::element_of<X>, detail::resize_filter::maximum>>(
+        "adaptive_max_pool", detail::to_result, x)(sizes);
 }
 
 template <tensor Out, tensor X>
 void adaptive_max_pool_into(Out&& out, const X& x, const dims& sizes)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_adaptive_max_pool<detail::element_of<X>>(detail::into<Out>(out), x, sizes);
+    detail::apply<detail::adapting<detail::element_of<X>, detail::resize_filter::maximum>>(
+        "adaptive_max_pool", std::forward<Out>(out), x)(sizes);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "weft/expr/as_view.hpp"
 #include "weft/infer/take.hpp"
 #include "weft/kernel/index.hpp"
+#include "weft/ops/counting.hpp"
 #include "weft/ops/slice.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -39,15 +39,34 @@ WEFT_NOINLINE inline void run_compress(destination out, argument x, argument con
 
 namespace weft::inline WEFT_ISA
 {
-/// The slices along `axis` whose entry in the 1-D `condition` is true. A short condition drops the rest.
+/// The slices along `axis` whose entry in the 1-D `condition` is true. A short condition drops the rest. In a pipeline
+/// the condition is counted at this call, and a run that finds another number is refused.
 ///
 ///     weft::compress(detections, scores > 0.5F, 0)
 template <tensor X, tensor Condition>
-    requires(!detail::any_piped<X, Condition>)
-[[nodiscard]] xt::xarray<detail::element_of<X>> compress(const X& x, const Condition& condition,
-                                                         std::optional<detail::integer> axis = {})
+[[nodiscard]] auto compress(X&& x, Condition&& condition, std::optional<detail::integer> axis = {})
 {
-    return detail::returned<detail::element_of<X>>(detail::run_compress, x, detail::as_condition(condition), axis);
+    if constexpr (!detail::any_piped<X, Condition>)
+        return detail::returned<detail::element_of<X>>(detail::run_compress, x, detail::as_condition(condition), axis);
+    else
+    {
+        static_cast<void>(detail::as_condition(condition));
+        detail::checker check{"compress"};
+        detail::edge source = detail::edge_of(check, std::forward<X>(x));
+        const detail::edge flags = detail::edge_of(check, std::forward<Condition>(condition));
+
+        // The flat kernel's own buffer depends on the condition, so a plan could not learn its size from zeros.
+        if (!axis) source = detail::reshaped_edge(check, source, {detail::element_count(source.shape())});
+        dims shape = source.shape();
+        const detail::selection chosen = selection_of(check, shape, flags.shape(), axis.value_or(0));
+        shape[chosen.axis] = detail::count_now(
+            check, detail::pipeline_from<detail::element_of<Condition>>(narrowed(flags, 0, 0, chosen.length)));
+        const auto call = [=](detail::destination out, std::span<kernel::strided> inputs, bool /*is_dry*/) {
+            detail::run_compress(out, detail::argument(inputs[0]), detail::argument(inputs[1]), axis);
+        };
+        return detail::pipeline_from<detail::element_of<X>, X, Condition>(
+            detail::whole_edge(check, shape, source.width(), {source, flags}, call));
+    }
 }
 
 /// `out` may be longer than the result along its axis. Returns the part that was filled.

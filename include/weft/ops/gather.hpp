@@ -1,128 +1,166 @@
 // Reading at indices. Each operation is a rule for one `index_map`; all run on the same core.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
 #include "weft/infer/gather.hpp"
 #include "weft/infer/take.hpp"
-#include "weft/ops/index_argument.hpp"
+#include "weft/ops/indices.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
 /// Works out an operation's map from the shapes of its operand and indices.
 using map_rule = function_ref<index_map(checker&, const dims& x, const dims& indices)>;
 
-WEFT_NOINLINE inline void gather_by(checker check, map_rule rule, destination out, argument x,
-                                    const index_argument& given, index_policy policy)
+struct gathering
 {
-    input source(check, x);
-    input indices(check, given);
-    const dims shape = source.shape();
-    const index_map map = rule(check, shape, indices.shape());
-    check.shape(map.shape, source.box().width);
-    const bool all_plain = check_indices(check, map, shape, indices.box(), given, policy);
-    write_apart(out(check, map.shape), {&source, &indices}, [&](const strided& to) {
-        if (source.box().count() == 0) return kernel::zero(to);
-        kernel::gather(to, source.box(), indices.box(), map, {given.read, policy.outside, policy.wraps, all_plain});
-    });
-}
+    dims operand;
+    dims list;  ///< the shape of the indices
+    index_map map;
+    index_kind kind;
+    index_policy policy;
+    bool all_plain = false;
 
-inline void run_gather(destination out, argument x, const index_argument& indices, const gather_dims& numbers)
-{
-    const auto rule = [&](checker& check, const dims& shape, const dims& of_indices) {
-        return gather_map(check, shape, of_indices, numbers);
-    };
-    gather_by(checker{"gather"}, rule, out, x, indices, {bounds::clamp, false});
-}
+    WEFT_NOINLINE gathering(checker& check, const dims& x, const dims& indices, map_rule rule, index_kind given,
+                            index_policy how)
+        : operand(x), list(indices), map(rule(check, x, indices)), kind(given), policy(how)
+    {
+        check_bounds(check, policy.outside);
+    }
 
-inline void run_take(destination out, argument x, const index_argument& indices, index axis, bounds outside)
-{
-    const auto rule = [=](checker& check, const dims& shape, const dims& of_indices) {
-        return take_map(check, shape, of_indices, axis);
-    };
-    gather_by(checker{"take"}, rule, out, x, indices, {outside, true});
-}
+    const dims& shape() const noexcept { return map.shape; }
+    kernel::indexing_mode mode() const noexcept { return {kind.read, policy.outside, policy.wraps, all_plain}; }
 
-inline void run_take_along_axis(destination out, argument x, const index_argument& indices, index axis, bounds outside)
-{
-    const auto rule = [=](checker& check, const dims& shape, const dims& of_indices) {
-        return along_axis_map(check, shape, of_indices, axis, true);
-    };
-    gather_by(checker{"take_along_axis"}, rule, out, x, indices, {outside, true});
-}
+    void check(checker& check, const strided& indices)
+    {
+        all_plain = check_indices(check, map, operand, indices, kind, policy);
+    }
 
-inline void run_gather_nd(destination out, argument x, const index_argument& indices, index batch_dims, bounds outside)
+    void run(const region& box, const strided& to, const strided& from, const strided& indices) const
+    {
+        if (from.count() == 0) kernel::zero(to);
+        else if (box.empty() || box.count() == element_count(shape())) kernel::gather(to, from, indices, map, mode());
+        else kernel::gather(to, from, indices, part_of(box), mode());
+    }
+
+    /// How far a window may move depends on its length, so no box cuts that.
+    void configure(stage& self) const
+    {
+        self.is_regular = true;
+        self.inner_axis = innermost_axis(identity_map(shape()));
+        self.first_window = operand;
+        for (const index axis : map.start_axes) self.first_window[at(axis)] = map.window_extent(axis);
+        const axis_set moving(map.start_axes);
+        for (std::size_t axis = 0; axis < shape().size(); ++axis)
+            if (const index own = map.operand_axes[axis]; own >= 0 && moving.has(at(own)))
+                self.whole_axes.push_back(static_cast<index>(axis));
+    }
+
+    /// Any index may turn up in any box, so each needs all of the axes that the indices move along.
+    void plan(const region& box, const place& to, box_needs& needs) const
+    {
+        region part = mapped_part(operand, map.operand_axes, box);
+        for (const index axis : map.start_axes) part[at(axis)] = {0, operand[at(axis)]};
+        needs.call(box, to);
+        needs.read(0, part, static_cast<double>(box.count()) / static_cast<double>(larger(part.count(), box.count())));
+        needs.read(1, mapped_part(list, map.index_axes, box));
+    }
+
+    /// Single elements are left to `run`, which has ways to list many at once.
+    bool can_bind(const region& box, index width) const
+    {
+        return !box.empty() && map.index_axes.back() == index_map::none
+               && box.back().count * width >= kernel::lane_bytes && map.start_axes.size() == 1
+               && element_count(operand) > 0 && (policy.outside == bounds::error || policy.outside == bounds::clamp);
+    }
+
+    kernel::bound_kernel bind(const region& box, const strided& to, const strided& from, const strided& indices,
+                              kernel::state_memory memory) const
+    {
+        return kernel::bind_gather(to, from, indices, part_of(box), mode(), memory);
+    }
+
+    index_map part_of(const region& box) const
+    {
+        index_map part = map;
+        part.shape = box.shape();
+        return part;
+    }
+};
+
+/// The map is `rule(check, shape of x, shape of indices, arguments...)`.
+template <class Out, class X, class Indices, class Rule, class... Arguments>
+auto gather_by(const char* name, Out&& out, X&& x, Indices&& indices, index_policy policy, Rule rule,
+               const Arguments&... arguments)
 {
-    const auto rule = [=](checker& check, const dims& shape, const dims& of_indices) {
-        return nd_map(check, shape, of_indices, batch_dims);
+    const auto mapped = [&](checker& check, const dims& shape, const dims& list) {
+        return rule(check, shape, list, arguments...);
     };
-    gather_by(checker{"gather_nd"}, rule, out, x, indices, {outside, true});
+    const index_kind kind = detail::kind_of(indices);
+    return detail::apply<gathering>(name, std::forward<Out>(out), std::forward<X>(x),
+                                    std::forward<Indices>(indices))(map_rule(mapped), kind, policy);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
 {
 /// StableHLO's gather: a window of `x` at each index vector, moved inside if it is not.
-template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> gather(const X& x, detail::index_argument indices,
-                                                       const gather_dims& numbers)
+template <tensor X, class Indices = detail::listed_indices>
+[[nodiscard]] auto gather(X&& x, Indices&& indices, const gather_dims& numbers)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_gather, x, indices, numbers);
+    return detail::gather_by("gather", detail::to_result, std::forward<X>(x), std::forward<Indices>(indices),
+                             {bounds::clamp, false}, detail::gather_map, numbers);
 }
 
-template <tensor Out, tensor X>
-void gather_into(Out&& out, const X& x, detail::index_argument indices, const gather_dims& numbers)
+template <tensor Out, tensor X, class Indices = detail::listed_indices>
+void gather_into(Out&& out, const X& x, const Indices& indices, const gather_dims& numbers)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_gather(detail::into<Out>(out), x, indices, numbers);
+    detail::gather_by("gather", std::forward<Out>(out), x, indices, {bounds::clamp, false}, detail::gather_map,
+                      numbers);
 }
 
 /// The slices at `indices` along `axis`, which the axes of `indices` replace. A bare integer has none.
 ///
 ///     weft::take(embeddings, tokens, 0)
-template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> take(const X& x, detail::index_or_indices indices, detail::integer axis,
-                                                     bounds outside = bounds::error)
+template <tensor X, class Indices = detail::listed_indices>
+[[nodiscard]] auto take(X&& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_take, x, indices, axis, outside);
+    return detail::gather_by("take", detail::to_result, std::forward<X>(x), std::forward<Indices>(indices),
+                             {outside, true}, detail::take_map, axis);
 }
 
-template <tensor Out, tensor X>
-void take_into(Out&& out, const X& x, detail::index_or_indices indices, detail::integer axis,
-               bounds outside = bounds::error)
+template <tensor Out, tensor X, class Indices = detail::listed_indices>
+void take_into(Out&& out, const X& x, const Indices& indices, detail::integer axis, bounds outside = bounds::error)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_take(detail::into<Out>(out), x, indices, axis, outside);
+    detail::gather_by("take", std::forward<Out>(out), x, indices, {outside, true}, detail::take_map, axis);
 }
 
 /// For each element of `indices`, the element of `x` at the same position but for `axis`, where it is at that index.
-template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> take_along_axis(const X& x, detail::index_argument indices,
-                                                                detail::integer axis, bounds outside = bounds::error)
+template <tensor X, class Indices = detail::listed_indices>
+[[nodiscard]] auto take_along_axis(X&& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_take_along_axis, x, indices, axis, outside);
+    return detail::gather_by("take_along_axis", detail::to_result, std::forward<X>(x), std::forward<Indices>(indices),
+                             {outside, true}, detail::along_axis_map, axis, true);
 }
 
-template <tensor Out, tensor X>
-void take_along_axis_into(Out&& out, const X& x, detail::index_argument indices, detail::integer axis,
+template <tensor Out, tensor X, class Indices = detail::listed_indices>
+void take_along_axis_into(Out&& out, const X& x, const Indices& indices, detail::integer axis,
                           bounds outside = bounds::error)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_take_along_axis(detail::into<Out>(out), x, indices, axis, outside);
+    detail::gather_by("take_along_axis", std::forward<Out>(out), x, indices, {outside, true}, detail::along_axis_map,
+                      axis, true);
 }
 
 /// ONNX's GatherND: the last axis of `indices` holds positions on the axes of `x` that follow its first `batch_dims`.
-template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>>
-gather_nd(const X& x, detail::index_argument indices, detail::integer batch_dims = 0, bounds outside = bounds::error)
+template <tensor X, class Indices = detail::listed_indices>
+[[nodiscard]] auto gather_nd(X&& x, Indices&& indices, detail::integer batch_dims = 0, bounds outside = bounds::error)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_gather_nd, x, indices, batch_dims, outside);
+    return detail::gather_by("gather_nd", detail::to_result, std::forward<X>(x), std::forward<Indices>(indices),
+                             {outside, true}, detail::nd_map, batch_dims);
 }
 
-template <tensor Out, tensor X>
-void gather_nd_into(Out&& out, const X& x, detail::index_argument indices, detail::integer batch_dims = 0,
+template <tensor Out, tensor X, class Indices = detail::listed_indices>
+void gather_nd_into(Out&& out, const X& x, const Indices& indices, detail::integer batch_dims = 0,
                     bounds outside = bounds::error)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_gather_nd(detail::into<Out>(out), x, indices, batch_dims, outside);
+    detail::gather_by("gather_nd", std::forward<Out>(out), x, indices, {outside, true}, detail::nd_map, batch_dims);
 }
 }  // namespace weft::inline WEFT_ISA

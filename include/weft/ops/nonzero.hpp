@@ -1,10 +1,9 @@
 // The positions of the elements that are not zero.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
-#include "weft/expr/source.hpp"
 #include "weft/infer/scan.hpp"
 #include "weft/kernel/scan.hpp"
+#include "weft/ops/counting.hpp"
 #include "weft/ops/slice.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -27,15 +26,28 @@ void run_nonzero(destination out, source_argument<T> x)
 
 namespace weft::inline WEFT_ISA
 {
-/// Shape [rank, count]: a column of coordinates for each element that is not zero, in row-major order.
+/// Shape [rank, count]: a column of coordinates for each element that is not zero, in row-major order. A
+/// pipeline is counted at this call, and a run that finds another number is refused.
 ///
 ///     weft::nonzero(scores > 0.5F)
 template <tensor X>
 [[nodiscard]] auto nonzero(const X& x)
 {
-    using element = detail::element_of<X>;
+    using T = detail::element_of<X>;
     using position = std::conditional_t<tensor<X>, std::int64_t, X>;  // dependent, so that only a caller pays for it
-    return detail::returned<position>(detail::run_nonzero<element>, x);
+    if constexpr (!detail::piped<X>) return detail::returned<position>(detail::run_nonzero<T>, x);
+    else
+    {
+        detail::checker check{"nonzero"};
+        const auto source = detail::pipeline_of(check, x);
+        const dims shape =
+            positions_shape(check, source.extents(), detail::count_now(check, xt::not_equal(source, T{})));
+        const auto call = [](detail::destination out, std::span<kernel::strided> inputs, bool /*is_dry*/) {
+            detail::run_nonzero<T>(out, detail::source_argument<T>(inputs[0]));
+        };
+        return detail::pipeline_from<position, X>(
+            detail::whole_edge(check, shape, sizeof(position), {detail::edge_of(check, source)}, call));
+    }
 }
 
 /// `out` may have more columns than the result. Returns the part that was filled.

@@ -1,11 +1,10 @@
 // ONNX's pools, over [N, C, spatial...] with any strides.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
-#include "weft/expr/assign.hpp"
 #include "weft/infer/pool.hpp"
 #include "weft/kernel/pool.hpp"
 #include "weft/ops/element_types.hpp"
+#include "weft/ops/with_indices.hpp"
 
 namespace weft
 {
@@ -20,50 +19,92 @@ struct maxima
 
 namespace weft::detail::inline WEFT_ISA
 {
-template <class T>
-void run_max_pool(destination out, argument x, const pool_options& options)
+struct on_windows
 {
-    checker check{"max_pool"};
-    input source(check, x);
-    const pooling pool = pooled(check, source.shape(), options);
-    if constexpr (require_order<T>())
-        write_apart(out(check, pool.shape), {&source},
-                    [&](const strided& to) { kernel::max_pool<kernel::plain<T>>(to, source.box(), pool.windows); });
-}
+    pooling pool;
+
+    on_windows(checker& check, const dims& x, const pool_options& options) : pool(pooled(check, x, options)) {}
+
+    const dims& shape() const noexcept { return pool.shape; }
+    region input_region(const dims& /*x*/, const region& box) const { return pooled_part(pool.windows, box); }
+
+    void configure(stage& self) const
+    {
+        self.inner_axis = innermost_axis(self.inputs[0].map);
+        for (const window_axis& axis : pool.windows)
+            self.effort += static_cast<double>(smaller(axis.kernel, axis.extent));
+    }
+
+    window_geometry windows_of(const region& box) const noexcept
+    {
+        window_geometry part = pool.windows;
+        for (std::size_t axis = 2; axis < box.size(); ++axis) part[axis - 2] = part[axis - 2].part(box[axis]);
+        return part;
+    }
+};
 
 template <class T>
-void run_max_pool_with_indices(destination values_out, destination indices_out, argument x, const pool_options& options)
+struct max_pooling : on_windows
 {
-    checker check{"max_pool_with_indices"};
-    input source(check, x);
-    const pooling pool = pooled(check, source.shape(), options);
-    check.shape(pool.shape, width_of<index>);
-    const strided values = values_out(check, pool.shape);
-    const strided indices = indices_out(check, pool.shape);
-    if (values.count() == 0) return;
-    if (kernel::share_memory(values, indices))
-        check.fail(invalid_argument, "the two destinations, of shape {}, overlap", {pool.shape});
-    const dims steps = index_strides(source.shape(), options.storage_order);
-    if constexpr (require_order<T>())
-        write_apart(values, {&source}, [&](const strided& to_values) {
-            write_apart(indices, {&source}, [&](const strided& to_indices) {
-                kernel::max_pool_with_indices<kernel::plain<T>>(to_values, to_indices, source.box(), pool.windows,
-                                                                steps);
-            });
-        });
-}
+    using on_windows::on_windows;
+
+    void run(const region& box, const strided& to, const strided& from) const
+    {
+        if constexpr (require_order<T>()) kernel::max_pool<kernel::plain<T>>(to, from, windows_of(box));
+    }
+};
 
 template <class T>
-void run_average_pool(destination out, argument x, const pool_options& options)
+struct average_pooling : on_windows
 {
-    checker check{"average_pool"};
-    input source(check, x);
-    const pooling pool = pooled(check, source.shape(), options);
-    if constexpr (require_fractions<T>())
-        write_apart(out(check, pool.shape), {&source}, [&](const strided& to) {
-            kernel::average_pool<T>(to, source.box(), pool.windows, options.count_include_pad);
-        });
-}
+    bool counts_padding;
+
+    average_pooling(checker& check, const dims& x, const pool_options& options)
+        : on_windows(check, x, options), counts_padding(options.count_include_pad)
+    {
+    }
+
+    void run(const region& box, const strided& to, const strided& from) const
+    {
+        if constexpr (require_fractions<T>()) kernel::average_pool<T>(to, from, windows_of(box), counts_padding);
+    }
+};
+
+template <class T>
+struct locating_maxima : on_windows
+{
+    dims steps;  ///< of an index, along each axis
+
+    locating_maxima(checker& check, const dims& x, const pool_options& options)
+        : on_windows(check, x, options), steps(index_strides(x, options.storage_order))
+    {
+    }
+
+    /// The kernel counts from the corner of its box, as if the planes of that followed each other. So each entry of a
+    /// tile's batch has a number added to every index but -1.
+    void run(const region& box, const strided& values, const strided& indices, const strided& from) const
+    {
+        const auto find = [&](const strided& to, const dims& own) {
+            if constexpr (require_order<T>())
+                kernel::max_pool_with_indices<kernel::plain<T>>(values, to, from, windows_of(box), own);
+        };
+        if (box.empty()) return find(indices, steps);
+        const kernel::scratch memory(indices.bytes());
+        const strided packed = indices.packed(memory.data(), indices.width);
+        dims own = steps;
+        own[0] = box[1].count * steps[1];
+        find(packed, own);
+        index corner = 0;
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
+            corner += (axis < 2 ? box[axis] : pool.windows[axis - 2].reach(box[axis])).first * steps[axis];
+        const index count = indices.count() / box[0].count;
+        auto* entry = reinterpret_cast<index*>(memory.data());
+        for (index i = 0; i < box[0].count; ++i, entry += count, corner += steps[0] - own[0])
+            kernel::generate<kernel::lanes_of<index>>(entry, count,
+                                                      [=](index j) { return entry[j] + (~(entry[j] >> 63) & corner); });
+        kernel::copy(indices, packed);
+    }
+};
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
@@ -72,49 +113,42 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::max_pool(x, {.kernel_shape = {3, 3}, .strides = {2, 2}, .pads = {1, 1, 1, 1}})
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> max_pool(const X& x, const pool_options& options)
+[[nodiscard]] auto max_pool(const X& x, const pool_options& options)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_max_pool<detail::element_of<X>>, x, options);
+    return detail::apply<detail::max_pooling<detail::element_of<X>>>("max_pool", detail::to_result, x)(options);
 }
 
 template <tensor Out, tensor X>
 void max_pool_into(Out&& out, const X& x, const pool_options& options)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_max_pool<detail::element_of<X>>(detail::into<Out>(out), x, options);
+    detail::apply<detail::max_pooling<detail::element_of<X>>>("max_pool", std::forward<Out>(out), x)(options);
 }
 
 /// The mean of each window. 16-bit floats are summed in float and rounded once.
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> average_pool(const X& x, const pool_options& options)
+[[nodiscard]] auto average_pool(const X& x, const pool_options& options)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_average_pool<detail::element_of<X>>, x, options);
+    return detail::apply<detail::average_pooling<detail::element_of<X>>>("average_pool", detail::to_result, x)(options);
 }
 
 template <tensor Out, tensor X>
 void average_pool_into(Out&& out, const X& x, const pool_options& options)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_average_pool<detail::element_of<X>>(detail::into<Out>(out), x, options);
+    detail::apply<detail::average_pooling<detail::element_of<X>>>("average_pool", std::forward<Out>(out), x)(options);
 }
 
 /// The greatest element of each window, and its offset in `x` counted in row-major order. Ties go to the first.
 template <tensor X>
-[[nodiscard]] maxima<detail::element_of<X>> max_pool_with_indices(const X& x, const pool_options& options)
+[[nodiscard]] auto max_pool_with_indices(const X& x, const pool_options& options)
 {
-    std::optional<xt::xarray<detail::element_of<X>>> values;
-    std::optional<decltype(maxima<detail::element_of<X>>::indices)> indices;
-    detail::run_max_pool_with_indices<detail::element_of<X>>(detail::fresh(values), detail::fresh(indices), x, options);
-    return {std::move(*values), std::move(*indices)};
+    using T = detail::element_of<X>;
+    return detail::apply_with_indices<detail::locating_maxima<T>, maxima<T>>("max_pool_with_indices", x, options);
 }
 
 template <tensor Values, tensor Indices, tensor X>
 void max_pool_with_indices_into(Values&& values, Indices&& indices, const X& x, const pool_options& options)
 {
-    detail::require_same_elements<Values, X>();
-    static_assert(std::signed_integral<detail::element_of<Indices>> && sizeof(detail::element_of<Indices>) == 8,
-                  "weft: a pool's indices are std::int64_t");
-    detail::run_max_pool_with_indices<detail::element_of<X>>(detail::into<Values>(values),
-                                                             detail::into<Indices>(indices), x, options);
+    detail::write_with_indices<detail::locating_maxima<detail::element_of<X>>>(
+        "max_pool_with_indices", std::forward<Values>(values), std::forward<Indices>(indices), x, options);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -1,34 +1,80 @@
 // Tensors made of copies of another: whole, or element by element.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
-#include "weft/expr/assign.hpp"
 #include "weft/infer/assemble.hpp"
-#include "weft/kernel/assemble.hpp"
 #include "weft/kernel/index.hpp"
+#include "weft/ops/rearranging.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-WEFT_NOINLINE inline void run_tile(destination out, argument x, const dims& reps)
+struct tiling : replicating
 {
-    checker check{"tile"};
-    input source(check, x);
-    const strided target = out(check, tiled(check, source.shape(), reps));
-    if (target.count() == 0) return;
-    strided box = source.apart_from(target);
-    while (box.rank() < target.rank()) box.axes.insert(0, {1, 0});
-    kernel::replicate(target, box, false);
-}
+    tiling(checker& check, const dims& x, const dims& reps) : replicating(x, tiled(check, x, reps), false) {}
+};
 
-WEFT_NOINLINE inline void run_repeat(destination out, argument x, const dims& counts, index axis)
+struct repeating : replicating
 {
-    checker check{"repeat"};
-    input source(check, x);
-    const joint whole = repeated(check, source.shape(), counts, axis);
-    write_apart(out(check, whole.shape), {&source}, [&](const strided& to) {
-        if (counts.size() == 1) kernel::replicate(to, source.box(), true);
-        else kernel::repeat_each(to, source.box(), whole.axis, {counts.data(), counts.size()});
-    });
+    repeating(checker& check, const dims& x, const dims& count, index axis)
+        : replicating(x, repeated(check, x, count, axis).shape, true)
+    {
+    }
+};
+
+/// With a count for each slice.
+struct repeating_each
+{
+    joint whole;
+    const dims* counts;
+    dims kept{};    ///< in a stage, the counts
+    dims starts{};  ///< and where each slice's repeats begin, and the end
+
+    repeating_each(checker& check, const dims& x, const dims& given, index axis)
+        : whole(repeated(check, x, given, axis)), counts(&given)
+    {
+    }
+
+    const dims& shape() const noexcept { return whole.shape; }
+
+    void configure(stage& self)
+    {
+        self.inner_axis = innermost_axis(identity_map(shape()));
+        counts = &(kept = *counts);
+        starts = {0};
+        for (const index count : kept) starts.push_back(starts.back() + count);
+    }
+
+    region input_region(const dims& /*x*/, region box) const noexcept
+    {
+        box[whole.axis] = pieces_holding(box[whole.axis], starts);
+        return box;
+    }
+
+    /// A box may cut the repeats of its first and last slices short.
+    void run(const region& box, const strided& to, const strided& from) const
+    {
+        const std::size_t axis = whole.axis;
+        if (box.empty()) return kernel::repeat_each(to, from, axis, {counts->data(), counts->size()});
+        const interval slices = pieces_holding(box[axis], starts);
+        index done = 0;
+        const auto add = [&](index first, std::span<const index> some, index total) {
+            if (total > 0)
+                kernel::repeat_each(to.part(axis, done, total), from.part(axis, first, std::ssize(some)), axis, some);
+            done += total;
+        };
+        const index head = smaller(starts[at(slices.first + 1)] - box[axis].first, box[axis].count);
+        add(0, {&head, 1}, head);
+        if (slices.count == 1) return;
+        const index tail = box[axis].end() - starts[at(slices.end() - 1)];
+        add(1, {counts->data() + slices.first + 1, at(slices.count - 2)}, box[axis].count - head - tail);
+        add(slices.count - 1, {&tail, 1}, tail);
+    }
+};
+
+template <class Out, class X>
+auto repeat_by(Out&& out, const X& x, const dims& counts, index axis)
+{
+    if (counts.size() == 1) return detail::apply<repeating>("repeat", std::forward<Out>(out), x)(counts, axis);
+    return detail::apply<repeating_each>("repeat", std::forward<Out>(out), x)(counts, axis);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 
@@ -38,45 +84,42 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::tile(xt::xarray<int>{1, 2}, {2})   // {1, 2, 1, 2}
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> tile(const X& x, const dims& reps)
+[[nodiscard]] auto tile(const X& x, const dims& reps)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_tile, x, reps);
+    return detail::apply<detail::tiling>("tile", detail::to_result, x)(reps);
 }
 
 template <tensor Out, tensor X>
 void tile_into(Out&& out, const X& x, const dims& reps)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_tile(detail::into<Out>(out), x, reps);
+    detail::apply<detail::tiling>("tile", std::forward<Out>(out), x)(reps);
 }
 
 /// Slice `i` along `axis`, `counts[i]` times in a row.
 ///
 ///     weft::repeat(xt::xarray<int>{1, 2}, {3, 1}, 0)   // {1, 1, 1, 2}
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> repeat(const X& x, const dims& counts, detail::integer axis)
+[[nodiscard]] auto repeat(const X& x, const dims& counts, detail::integer axis)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_repeat, x, counts, axis);
+    return detail::repeat_by(detail::to_result, x, counts, axis);
 }
 
 template <tensor Out, tensor X>
 void repeat_into(Out&& out, const X& x, const dims& counts, detail::integer axis)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_repeat(detail::into<Out>(out), x, counts, axis);
+    detail::repeat_by(std::forward<Out>(out), x, counts, axis);
 }
 
 /// Every slice along `axis`, `count` times in a row.
-template <tensor X, std::integral Count>
-[[nodiscard]] xt::xarray<detail::element_of<X>> repeat(const X& x, Count count, detail::integer axis)
+template <tensor X>
+[[nodiscard]] auto repeat(const X& x, std::integral auto count, detail::integer axis)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_repeat, x, dims{count}, axis);
+    return detail::apply<detail::repeating>("repeat", detail::to_result, x)(dims{count}, axis);
 }
 
-template <tensor Out, tensor X, std::integral Count>
-void repeat_into(Out&& out, const X& x, Count count, detail::integer axis)
+template <tensor Out, tensor X>
+void repeat_into(Out&& out, const X& x, std::integral auto count, detail::integer axis)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_repeat(detail::into<Out>(out), x, dims{count}, axis);
+    detail::apply<detail::repeating>("repeat", std::forward<Out>(out), x)(dims{count}, axis);
 }
 }  // namespace weft::inline WEFT_ISA

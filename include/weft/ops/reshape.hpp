@@ -6,7 +6,7 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-// Defined in pipeline/stages/views.hpp.
+// Defined in pipeline/views.hpp.
 template <class T, class Borrows>
 pipeline<T, Borrows> regrouped(checker& check, const pipeline<T, Borrows>& source, const dims& shape, order reading);
 
@@ -54,7 +54,13 @@ namespace weft::inline WEFT_ISA
 template <tensor X>
 [[nodiscard]] auto reshape_view(X&& x, const dims& shape, order reading = order::row_major)
 {
-    return detail::lazy_view("reshape_view", std::forward<X>(x), detail::reshaped, shape, reading);
+    if constexpr (detail::piped<X>)  // through which nothing can be written
+    {
+        detail::checker check{"reshape_view"};
+        const auto source = detail::pipeline_of(check, x);
+        return detail::regrouped(check, source, resolved_shape(check, source.extents(), shape), reading);
+    }
+    else return detail::lazy_view("reshape_view", std::forward<X>(x), detail::reshaped, shape, reading);
 }
 
 /// The elements of `x` in another shape, which may have one -1. Where no strides can express that, the result is a

@@ -1,93 +1,88 @@
 // ONNX's Resize, on any axes of any layout.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
-#include "weft/expr/assign.hpp"
-#include "weft/infer/resize.hpp"
-#include "weft/kernel/resize.hpp"
+#include "weft/ops/pad.hpp"
+#include "weft/ops/resampling.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-using resampler = void (*)(const strided& out, const strided& x, const resize_geometry& geometry);
-
-/// Runs a kernel, unless there is nothing to do but copy. After `narrow_to`, `to` and `from` are only the boxes that it
-/// was given and returned. Their values are the whole call's, except that sums of floats may round differently.
-inline void resample(resampler run, const strided& to, const strided& from, const resize_geometry& geometry)
-{
-    for (const axis_scaling& axis : geometry.axes)
-        if (!resize_axis(geometry.method, axis).is_unchanged()) return run(to, from, geometry);
-    kernel::copy(to, from);
-}
-
-/// The same for the outputs that lie inside the input, with `*outside` around them.
-WEFT_NOINLINE inline void resample_region(resampler run, strided to, const strided& from, resize_geometry& geometry,
-                                          const void* outside)
-{
-    strided inner = to;
-    for (std::size_t axis = 0; axis < to.rank(); ++axis)
-    {
-        const interval inside = resize_axis(geometry.method, geometry.axes[axis]).inside();
-        geometry.axes[axis].skipped = inside.first;
-        inner.narrow(axis, inside.first, inside.count);
-    }
-
-    // The kernel comes first, because it alone can run out of memory.
-    if (inner.count() == 0) return kernel::copy(to, to.filled_with(outside));
-    resample(run, inner, from, geometry);
-    for (std::size_t axis = 0; axis < to.rank(); ++axis)
-    {
-        const interval inside{geometry.axes[axis].skipped, inner.axes[axis].extent};
-        for (const interval border : {interval{0, inside.first}, {inside.end(), to.axes[axis].extent - inside.end()}})
-        {
-            const strided strip = to.part(axis, border.first, border.count);
-            kernel::copy(strip, strip.filled_with(outside));
-        }
-        to.narrow(axis, inside.first, inside.count);
-    }
-}
-
-template <class T>
-resampler resampler_for(checker& check, const resize_options& options)
-{
-    if (options.mode == resize_mode::nearest) return kernel::resize_nearest<>;
-    if constexpr (interpolable<T>) return kernel::interpolate<kernel::plain<T>>;
-    else return check.fail(invalid_argument, "the linear and cubic modes need real floats, or 8- or 16-bit integers");
-}
-
-inline bool crops(const resize_options& options) noexcept
-{
-    return options.coordinate_transformation_mode == coordinate_transformation_mode::tf_crop_and_resize;
-}
-
 /// What the outputs that lie outside the input are.
 template <class T>
 T outside_value([[maybe_unused]] checker& check, const resize_options& options)
 {
-    if constexpr (real<T>)
-        return crops(options) ? detail::single_value<T>(check.op(), options.extrapolation_value) : T{};
+    if (options.coordinate_transformation_mode != coordinate_transformation_mode::tf_crop_and_resize)
+        return all_zero<T>();
+    if constexpr (real<T>) return detail::single_value<T>(check.op(), options.extrapolation_value);
     else if constexpr (complex<T>) return T(static_cast<T::value_type>(options.extrapolation_value));
     else
     {
-        if (crops(options) && options.extrapolation_value != 0)
+        if (options.extrapolation_value != 0)
             check.fail(invalid_argument, "extrapolation_value must be 0 for elements that are not numbers");
         return all_zero<T>();
     }
 }
 
+/// The outputs that lie inside the input are resampled, and the others are a border round them.
 template <class T>
-void run_resize(destination out, argument x, const resize_options& options)
+struct resizing
 {
-    checker check{"resize"};
-    input source(check, x);
-    resize_geometry geometry;
-    const dims shape = resized(check, geometry, source.shape(), options);
-    const resampler run = resampler_for<T>(check, options);
-    const T outside = outside_value<T>(check, options);
-    write_apart(out(check, shape), {&source}, [&](const strided& to) {
-        if (crops(options)) resample_region(run, to, source.box(), geometry, &outside);
-        else resample(run, to, source.box(), geometry);
-    });
-}
+    resampling inside;
+    dims extents;
+    T outside;
+
+    resizing(checker& check, const dims& x, const resize_options& options)
+        : extents(resized(check, inside.geometry, x, options)), outside(outside_value<T>(check, options))
+    {
+        if (options.mode == resize_mode::nearest) inside.resample = kernel::resize_nearest<>;
+        else if constexpr (interpolable<T>) inside.resample = kernel::interpolate<kernel::plain<T>>;
+        else check.fail(invalid_argument, "the linear and cubic modes need real floats, or 8- or 16-bit integers");
+        inside.extents = extents;
+        for (std::size_t axis = 0; axis < x.size() && element_count(extents) > 0; ++axis)
+        {
+            const interval kept = resize_axis(inside.geometry.method, inside.geometry.axes[axis]).inside();
+            inside.geometry.axes[axis].skipped = kept.first;
+            inside.extents[axis] = kept.count;
+        }
+    }
+
+    const dims& shape() const noexcept { return extents; }
+    interval kept(std::size_t axis) const noexcept
+    {
+        return {inside.geometry.axes[axis].skipped, inside.extents[axis]};
+    }
+
+    /// The kernel comes first, because it alone can run out of memory.
+    void run(const region& all, strided to, const strided& from) const
+    {
+        strided inner = to;
+        for (std::size_t axis = 0; axis < to.rank(); ++axis) inner.narrow(axis, kept(axis).first, kept(axis).count);
+        if (inner.count() > 0) inside.run(all, inner, from);
+        for (std::size_t axis = 0; axis < to.rank() && to.count() > inner.count(); ++axis)
+        {
+            const interval middle = kept(axis);
+            for (const interval border : {interval{0, middle.first}, {middle.end(), extents[axis] - middle.end()}})
+            {
+                const strided strip = to.part(axis, border.first, border.count);
+                kernel::copy(strip, strip.filled_with(&outside));
+            }
+            to.narrow(axis, middle.first, middle.count);
+        }
+    }
+
+    template <class Edge>
+    Edge compose(checker& check, const Edge& x) const
+    {
+        Edge core = detail::stage_of(check, inside, width_of<T>, x);
+        if (inside.extents == extents) return core;
+        pad_options borders;
+        for (std::size_t axis = 0; axis < extents.size(); ++axis)
+        {
+            borders.low.push_back(kept(axis).first);
+            borders.high.push_back(extents[axis] - kept(axis).end());
+        }
+        return bordering(check, inside.extents, borders, &outside).compose(check, core);
+    }
+};
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
@@ -97,15 +92,14 @@ namespace weft::inline WEFT_ISA
 ///
 ///     weft::resize(frame, {.sizes = {384, 640}, .axes = {0, 1}, .mode = weft::resize_mode::linear})
 template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> resize(const X& x, const resize_options& options)
+[[nodiscard]] auto resize(const X& x, const resize_options& options)
 {
-    return detail::returned<detail::element_of<X>>(detail::run_resize<detail::element_of<X>>, x, options);
+    return detail::apply<detail::resizing<detail::element_of<X>>>("resize", detail::to_result, x)(options);
 }
 
 template <tensor Out, tensor X>
 void resize_into(Out&& out, const X& x, const resize_options& options)
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_resize<detail::element_of<X>>(detail::into<Out>(out), x, options);
+    detail::apply<detail::resizing<detail::element_of<X>>>("resize", std::forward<Out>(out), x)(options);
 }
 }  // namespace weft::inline WEFT_ISA

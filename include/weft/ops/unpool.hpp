@@ -1,9 +1,8 @@
 // Putting pooled maxima back where they came from.
 #pragma once
 
-#include "weft/expr/as_view.hpp"
 #include "weft/infer/pool.hpp"
-#include "weft/ops/index_argument.hpp"
+#include "weft/ops/indices.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -57,43 +56,68 @@ WEFT_NOINLINE inline void check_windows(checker& check, const strided& indices, 
     }
 }
 
-WEFT_NOINLINE inline void run_max_unpool(destination out, argument given_values, const index_argument& given,
-                                         const pool_options& options, const dims& output_shape)
+struct unpooling
 {
-    checker check{"max_unpool"};
-    input values(check, given_values);
-    input indices(check, given);
-    const dims shape = unpooled(check, values.shape(), indices.shape(), options, output_shape);
-    const index last = element_count(shape) - 1;
-    const kernel::index_survey found = kernel::survey(indices.box(), given.read, -1, last, last);
-    if (given.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
-    if (output_shape.empty()) check_windows(check, indices.box(), given.read, shape, options);
-    if (found.has_offender)
-        check.fail(index_out_of_range, "index {} is outside an output of shape {}", {found.offender, shape});
-    strided target = out(check, shape);
-    if (options.storage_order == 1) std::reverse(target.axes.begin() + 2, target.axes.end());
-    write_apart(target, {&values, &indices}, [&](const strided& to) {
-        kernel::place_on_zeros(to, values.box(), indices.box(), {given.read, bounds::drop, false, found.all_plain});
-    });
-}
+    dims extents;
+    const pool_options* options;
+    std::shared_ptr<const void> kept;  ///< in a stage, the options
+    bool has_default_shape;
+    index_kind kind;
+    bool all_plain = false;
+
+    unpooling(checker& check, const dims& values, const dims& indices, const pool_options& given,
+              const dims& output_shape, index_kind how)
+        : extents(unpooled(check, values, indices, given, output_shape)), options(&given),
+          has_default_shape(output_shape.empty()), kind(how)
+    {
+    }
+
+    const dims& shape() const noexcept { return extents; }
+
+    template <class Stage, class Options = pool_options>
+    void configure(Stage& self)
+    {
+        self.inner_axis = innermost_axis(identity_map(extents));
+        kept = std::make_shared<const Options>(*options);
+        options = static_cast<const Options*>(kept.get());
+    }
+
+    void check(checker& check, const strided& indices)
+    {
+        const index last = element_count(extents) - 1;
+        const kernel::index_survey found = kernel::survey(indices, kind.read, -1, last, last);
+        if (kind.is_floating && found.offender == kernel::not_a_number) refuse_nan(check);
+        if (has_default_shape) check_windows(check, indices, kind.read, extents, *options);
+        if (found.has_offender)
+            check.fail(index_out_of_range, "index {} is outside an output of shape {}", {found.offender, extents});
+        all_plain = found.all_plain;
+    }
+
+    void run(const region& /*all*/, strided to, const strided& values, const strided& indices) const
+    {
+        if (options->storage_order == 1) std::reverse(to.axes.begin() + 2, to.axes.end());
+        kernel::place_on_zeros(to, values, indices, {kind.read, bounds::drop, false, all_plain});
+    }
+};
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
 {
 /// Zeros of `output_shape`, by default `infer::pool_input_shape`, with each of `values` at its index. Index -1 is
 /// skipped. Without `output_shape`, each other index must lie in its own window.
-template <tensor X>
-[[nodiscard]] xt::xarray<detail::element_of<X>> max_unpool(const X& values, detail::index_argument indices,
-                                                           const pool_options& options, const dims& output_shape = {})
+template <tensor X, class Indices = detail::listed_indices>
+[[nodiscard]] auto max_unpool(X&& values, Indices&& indices, const pool_options& options, const dims& output_shape = {})
 {
-    return detail::returned<detail::element_of<X>>(detail::run_max_unpool, values, indices, options, output_shape);
+    const detail::index_kind kind = detail::kind_of(indices);
+    return detail::apply<detail::unpooling>("max_unpool", detail::to_result, std::forward<X>(values),
+                                            std::forward<Indices>(indices))(options, output_shape, kind);
 }
 
-template <tensor Out, tensor X>
-void max_unpool_into(Out&& out, const X& values, detail::index_argument indices, const pool_options& options,
+template <tensor Out, tensor X, class Indices = detail::listed_indices>
+void max_unpool_into(Out&& out, const X& values, const Indices& indices, const pool_options& options,
                      const dims& output_shape = {})
 {
-    detail::require_same_elements<Out, X>();
-    detail::run_max_unpool(detail::into<Out>(out), values, indices, options, output_shape);
+    detail::apply<detail::unpooling>("max_unpool", std::forward<Out>(out), values, indices)(options, output_shape,
+                                                                                            detail::kind_of(indices));
 }
 }  // namespace weft::inline WEFT_ISA

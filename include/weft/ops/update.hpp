@@ -1,8 +1,9 @@
-// The operand of an updating operation, which is either changed in place or copied first.
+// Operations that update a tensor at indices: in place, in a copy, or as a stage. A description has a `name`,
+// `check_shapes(check, x, indices, updates)` and `update(operand, indices, updates, is_dry_run)`.
 #pragma once
 
-#include "weft/core/compiler.hpp"
-#include "weft/expr/assign.hpp"
+#include "weft/ops/indices.hpp"
+#include "weft/pipeline/whole.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -31,9 +32,9 @@ struct in_place
     operator operand() const noexcept { return {*this, *this}; }
 };
 
-/// Calls `operation(operand, arguments...)` on a copy of `x`, made after the checks. A temporary array is its own copy.
-template <class X, class Operation, class... Arguments>
-xt::xarray<element_of<X>> updated_copy(X&& x, Operation operation, const Arguments&... arguments)
+/// Calls `operation(operand)` on a copy of `x`, made after the checks. A temporary array is its own copy.
+template <class X>
+xt::xarray<element_of<X>> updated_copy(X&& x, function_ref<void(operand)> operation)
 {
     const auto shape = [&](checker& check) { return dims(detail::shape_of(check, x)); };
     if constexpr (std::same_as<X, xt::xarray<element_of<X>>>)
@@ -43,7 +44,7 @@ xt::xarray<element_of<X>> updated_copy(X&& x, Operation operation, const Argumen
             note_result(check.op(), box.origin, box.bytes());
             return box;
         };
-        operation({shape, itself}, arguments...);
+        operation({shape, itself});
         return std::forward<X>(x);
     }
     else
@@ -55,7 +56,7 @@ xt::xarray<element_of<X>> updated_copy(X&& x, Operation operation, const Argumen
             note_result(check.op(), box.origin, box.bytes());  // the assignment has counted as a read
             return box;
         };
-        operation({shape, copy}, arguments...);
+        operation({shape, copy});
         return detail::moved_from(*slot);
     }
 }
@@ -71,5 +72,45 @@ decltype(auto) updates_for([[maybe_unused]] const char* op, const Updates& updat
         return updates;
     }
     else return xt::xscalar<T>(detail::single_value<T>(op, updates));
+}
+
+template <class Op, class X, class Indices, class Updates>
+void update_in_place(Op op, X&& x, const Indices& indices, const Updates& updates)
+{
+    op.update(in_place<X>(x), indices, detail::updates_for<X>(op.name, updates), false);
+}
+
+/// An updated copy of `x`, or a pipeline if an argument is one.
+template <class Op, class X, class Indices, class Updates>
+auto updated(Op op, X&& x, Indices&& indices, Updates&& updates)
+{
+    if constexpr (!any_piped<X, Indices, Updates>)
+        return detail::updated_copy(std::forward<X>(x), [&](operand to) {
+            op.update(to, indices, detail::updates_for<X>(op.name, updates), false);
+        });
+    else
+    {
+        checker check{op.name};
+        const index_kind kind = detail::kind_of(indices);
+        std::vector<edge> inputs{detail::edge_of(check, std::forward<X>(x)),
+                                 detail::input_edge(check, std::forward<Indices>(indices))};
+        [[maybe_unused]] const auto& values = detail::updates_for<X>(op.name, updates);
+        if constexpr (tensor<Updates>) inputs.push_back(detail::edge_of(check, std::forward<Updates>(updates)));
+        else inputs.push_back(constant_edge(&values(), width_of<element_of<X>>));
+        const dims shape = inputs[0].shape();
+        op.check_shapes(check, shape, inputs[1].shape(), inputs[2].shape());
+
+        const auto call = [op, kind](destination out, std::span<strided> boxes, bool is_dry) mutable {
+            const auto extents = [&](checker& /*running*/) { return shape_of(boxes[0]); };
+            const auto copy = [&](checker& running, const dims& found) {
+                strided target = out(running, found);
+                kernel::copy(target, boxes[0]);
+                return target;
+            };
+            op.update({extents, copy}, {boxes[1], kind}, argument(boxes[2]), is_dry);
+        };
+        return pipeline_from<element_of<X>, X, Indices, Updates>(
+            detail::whole_edge(check, shape, width_of<element_of<X>>, std::move(inputs), call));
+    }
 }
 }  // namespace weft::detail::inline WEFT_ISA

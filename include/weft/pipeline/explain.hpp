@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "weft/pipeline/stages/elementwise.hpp"
+#include "weft/pipeline/elementwise.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -24,7 +24,7 @@ std::string stage_label(const stage_graph<Use>& graph, std::size_t number)
 }
 
 template <class Use = on_demand>
-std::string described_stage(const stage_graph<Use>& graph, std::size_t number)
+std::string stage_line(const stage_graph<Use>& graph, std::size_t number)
 {
     const stage& what = *graph.nodes[number].what;
     std::string line = stage_label(graph, number) + " " + to_string(what.shape);
@@ -35,7 +35,7 @@ std::string described_stage(const stage_graph<Use>& graph, std::size_t number)
 }
 
 template <class Use = on_demand>
-std::string described_pass(const stage_graph<Use>& graph, const pass& planned)
+std::string pass_line(const stage_graph<Use>& graph, const pass& planned)
 {
     const typename stage_graph<Use>::node& filled = graph.nodes[planned.stage];
     std::string line = stage_label(graph, planned.stage);
@@ -55,10 +55,9 @@ WEFT_NOINLINE std::string explained(checker& check, const edge& result)
     tile_planner<Use> planner(graph);
     const schedule<Use> whole(graph, planner, place({destination_slot, 0, result.width()}, region(result.shape())), {});
     std::string text = "stages\n";
-    for (std::size_t number = 0; number < graph.nodes.size(); ++number)
-        text += "  " + described_stage(graph, number) + "\n";
+    for (std::size_t number = 0; number < graph.nodes.size(); ++number) text += "  " + stage_line(graph, number) + "\n";
     text += "passes\n";
-    for (const pass& planned : whole.passes) text += "  " + described_pass(graph, planned) + "\n";
+    for (const pass& planned : whole.passes) text += "  " + pass_line(graph, planned) + "\n";
     return text;
 }
 }  // namespace weft::detail::inline WEFT_ISA

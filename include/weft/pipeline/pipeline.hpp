@@ -22,7 +22,7 @@ namespace weft
 {
 namespace detail::inline WEFT_ISA
 {
-// Defined in stages/elementwise.hpp.
+// Defined in elementwise.hpp.
 template <class Out, class X>
 edge computed(checker& check, const X& x);
 
@@ -106,23 +106,6 @@ pipeline_over<element_of<X>, X> pipeline_of(checker& check, const X& x)
 {
     if constexpr (is_pipeline<X>) return x;
     else return pipeline_from<element_of<X>, X>(detail::edge_of(check, x));
-}
-
-/// The pipeline that `build(check, edge, arguments...)` makes of `x`.
-template <class T, class X, class Build, class... Arguments>
-pipeline_over<T, X> staged(const char* op, const X& x, Build build, const Arguments&... arguments)
-{
-    checker check{op};
-    return pipeline_from<T, X>(build(check, detail::edge_of(check, x), arguments...));
-}
-
-/// Runs a pipeline for an `_into` form, whose destination was passed as an `Out&&`.
-template <class Out, class T, class Borrows>
-void write_pipeline(const char* op, std::remove_reference_t<Out>& out, const pipeline<T, Borrows>& result)
-{
-    require_same_elements<Out, pipeline<T>>();
-    checker check{op};
-    run_pipeline(check, detail::into<Out>(out)(check, result.extents()), pipeline_access::edge_in(result));
 }
 }  // namespace detail::inline WEFT_ISA
 
@@ -272,15 +255,3 @@ template <tensor X>
 }
 }  // namespace WEFT_ISA
 }  // namespace weft
-
-/// Defines the `_into` form of an operation for a pipeline. `parameters` and `arguments` are those after the operand,
-/// each in parentheses.
-#define WEFT_LIST(...) __VA_ARGS__
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and two lists
-#define WEFT_PIPED_INTO(name, parameters, arguments)                                                                   \
-    template <tensor Out, detail::piped X>                                                                             \
-    void name##_into(Out&& out, const X& x, WEFT_LIST parameters)                                                      \
-    {                                                                                                                  \
-        detail::write_pipeline<Out>(#name, out, weft::name(x, WEFT_LIST arguments));                                   \
-    }
-// NOLINTEND(bugprone-macro-parentheses)

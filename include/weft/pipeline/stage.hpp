@@ -2,6 +2,7 @@
 // read.
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -100,11 +101,8 @@ public:
         return {};
     }
 
-    /// If its kernel reads only a corner of its first input when the indices are 0, cuts a place down to that.
-    virtual void keep_first_window(const region& /*box*/, place& /*operand*/) const {}
-
     /// `run` on inputs of zeros, only to learn how much scratch it takes. It must not depend on values.
-    virtual void rehearse(const region& box, std::span<strided> boxes) const { run(box, boxes); }
+    virtual void dry_run(const region& box, std::span<strided> boxes) const { run(box, boxes); }
 
     /// Refuses bad values in the whole of its last input, before anything is written. See `checks_indices`.
     virtual void check(const strided& /*indices*/) const {}
@@ -132,6 +130,7 @@ public:
     bool is_regular = false;
 
     dims whole_axes;                       ///< it is only ever asked for all of these
+    dims first_window;                     ///< if set, the most of its first input that it reads when the indices are 0
     index inner_axis = -1;                 ///< if set, its kernel is slow unless the target is contiguous along that
     double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
     bool checks_indices = false;           ///< its last input is stored whole, and given to `check`
@@ -219,11 +218,13 @@ edge leaf_edge(const char* kind, const void* origin, index width, const dims& sh
     return leaf_edge(new leaf_stage(kind, shape, width, origin, std::move(owner), slot), strides);
 }
 
-template <class T>
-edge constant_edge(const T& value, const dims& shape = {})
+/// A copy of one element, in any shape.
+template <class = on_demand>
+edge constant_edge(const void* value, index width, const dims& shape = {})
 {
-    const auto kept = std::make_shared<T>(value);
-    return leaf_edge("constant", kept.get(), width_of<T>, shape, dims::filled(shape.size(), 0), kept);
+    const std::shared_ptr<std::byte[]> kept(new std::byte[at(width)]);
+    std::memcpy(kept.get(), value, at(width));
+    return leaf_edge("constant", kept.get(), width, shape, dims::filled(shape.size(), 0), kept);
 }
 
 /// The view that a layout rule makes of `x`.

@@ -1,4 +1,4 @@
-// Concatenation, tiling, repetition and rotation, as boxes of strided copy.
+// Concatenation and rotation, as boxes of strided copy.
 #pragma once
 
 #include "weft/kernel/copy/box_batch.hpp"
@@ -24,25 +24,6 @@ WEFT_NOINLINE inline void concatenate_boxes(const strided& to, part_list part_at
         room.origin = displaced(room.origin, room.axes[axis].extent * room.axes[axis].stride);
     }
     boxes.finish();
-}
-
-WEFT_KERNEL void replicate(const strided& to, const strided& from, bool adjacent)
-{
-    strided target = to.alike(to.origin);
-    strided source = from.alike(from.origin);
-    const auto add_axis = [&](index extent, index unit, index to_stride, index from_stride) {
-        if (extent == 1) return;
-        target.axes.push_back({extent, unit * to_stride});
-        source.axes.push_back({extent, from_stride});
-    };
-    for (std::size_t axis = 0; axis < to.rank(); ++axis)
-    {
-        const auto [extent, stride] = from.axes[axis];
-        const index times = to.axes[axis].extent / extent;
-        add_axis(times, adjacent ? 1 : extent, to.axes[axis].stride, 0);
-        add_axis(extent, adjacent ? times : 1, to.axes[axis].stride, stride);
-    }
-    copy(target, source);
 }
 
 inline void roll_boxes(const strided& to, const strided& from, const dims& offsets)

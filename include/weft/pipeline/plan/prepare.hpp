@@ -3,9 +3,9 @@
 
 #include <source_location>
 
+#include "weft/pipeline/elementwise.hpp"
 #include "weft/pipeline/plan/job.hpp"
 #include "weft/pipeline/plan/watch.hpp"
-#include "weft/pipeline/stages/elementwise.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {

@@ -2,8 +2,8 @@
 // that the job itself named, and running it allocates nothing.
 #pragma once
 
+#include "weft/pipeline/plan/dry_run.hpp"
 #include "weft/pipeline/plan/moves.hpp"
-#include "weft/pipeline/plan/rehearsal.hpp"
 #include "weft/pipeline/schedule/bound_block.hpp"
 #include "weft/pipeline/schedule/schedule.hpp"
 

@@ -1,7 +1,7 @@
 // A tree of xtensor's element-wise functions as one stage.
 #pragma once
 
-#include "weft/pipeline/stages/views.hpp"
+#include "weft/pipeline/views.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -33,7 +33,7 @@ public:
     }
 
     /// The user's functions might divide by the zeros.
-    void rehearse(const region& /*box*/, std::span<strided> boxes) const final
+    void dry_run(const region& /*box*/, std::span<strided> boxes) const final
     {
         kernel::simplify(boxes);
         kernel::map(boxes, {[](const kernel::operand_rows*, index, index) {}, function()->block});

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "weft/infer/tiles.hpp"
-#include "weft/pipeline/stages/elementwise.hpp"
+#include "weft/pipeline/elementwise.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -88,7 +88,7 @@ public:
         }(std::index_sequence_for<In...>{});
     }
 
-    void rehearse(const region& /*box*/, std::span<strided> boxes) const override { stage_inputs(boxes); }
+    void dry_run(const region& /*box*/, std::span<strided> boxes) const override { stage_inputs(boxes); }
 
 private:
     static std::array<kernel::scratch, sizeof...(In)> stage_inputs(std::span<strided> boxes)

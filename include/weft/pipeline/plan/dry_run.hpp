@@ -22,7 +22,7 @@ public:
         const index bytes = larger(range.end - range.first, 0) + kernel::cache_line;
         if (bytes <= size_) return;
         std::free(std::exchange(memory_, std::calloc(at(size_ = bytes), 1)));
-        if (memory_ == nullptr) check.fail(too_large, "there is no room to rehearse the job on {} bytes", {bytes});
+        if (memory_ == nullptr) check.fail(too_large, "there is no room for a dry run of the job on {} bytes", {bytes});
     }
 
     void stand_for(strided& box, const place& operand, const void* narrow_kernels) const noexcept
@@ -82,7 +82,9 @@ index scratch_wanted(checker& check, const step_list<Use>& list, std::span<const
         boxes.resize(operands.size());
         const auto place_of = [&](std::size_t i) {
             place operand = list.restored(operands[i]);
-            if (i == 1 && next.owner != nullptr) next.owner->keep_first_window(list.restored(next.box), operand);
+            if (i == 1 && next.owner != nullptr)
+                for (std::size_t axis = 0; axis < next.owner->first_window.size(); ++axis)
+                    operand.axes[axis].extent = smaller(operand.axes[axis].extent, next.owner->first_window[axis]);
             close_gaps<Use>(operand);
             return operand;
         };
@@ -90,7 +92,7 @@ index scratch_wanted(checker& check, const step_list<Use>& list, std::span<const
         for (std::size_t i = 0; i < boxes.size(); ++i)
             (i == 0 ? target : source).stand_for(boxes[i], place_of(i), next.narrow_kernels<Use>());
         if (next.does == step::kind::copy) kernel::copy(boxes[0], boxes[1]);
-        else next.owner->rehearse(list.restored(next.box), boxes);
+        else next.owner->dry_run(list.restored(next.box), boxes);
     }
     return none.wanted();
 }

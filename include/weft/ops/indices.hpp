@@ -3,71 +3,52 @@
 
 #include <initializer_list>
 
-#include "weft/core/compiler.hpp"
-#include "weft/expr/assign.hpp"
 #include "weft/infer/index_map.hpp"
 #include "weft/kernel/index.hpp"
+#include "weft/pipeline/operation.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// Indices of any integer type, float or double: a tensor, a contiguous range such as `dims`, or a braced list.
-class index_argument : public argument
+/// How to read indices.
+struct index_kind
 {
-public:
-    template <tensor X>
-    index_argument(const X& x WEFT_LIFETIMEBOUND)
-        : argument(x), read(reader_for<element_of<X>>()), is_floating(!std::integral<element_of<X>>), is_tensor(true)
-    {
-    }
-
-    template <integer_range Range>
-        requires(!tensor<Range>)
-    index_argument(const Range& list WEFT_LIFETIMEBOUND)
-        : argument(std::data(list), std::size(list), sizeof *std::data(list)),
-          read(reader_for<std::remove_cvref_t<decltype(*std::data(list))>>())
-    {
-    }
-
-    index_argument(std::initializer_list<integer> list)
-        : argument(list.begin(), list.size(), width_of<integer>), read(reader_for<index>())
-    {
-    }
-
-    index_argument(const strided& box, kernel::index_reader reader, bool floats) noexcept
-        : argument(box), read(reader), is_floating(floats)
-    {
-    }
-
     kernel::index_reader read;
-    bool is_floating = false;
-    bool is_tensor = false;
-
-private:
-    template <class I>
-    static kernel::index_reader reader_for()
-    {
-        constexpr bool allowed =
-            (std::integral<I> && !std::same_as<I, bool>) || std::same_as<I, float> || std::same_as<I, double>;
-        static_assert(allowed, "weft: indices must be integers, float or double");
-        if constexpr (allowed) return kernel::read_indices<kernel::plain<I>>;
-        else return nullptr;
-    }
+    bool is_floating;
 };
 
-/// The same, or a bare integer, which is a tensor of rank 0.
-class index_or_indices : public index_argument
+/// What a braced list of indices is taken as.
+using listed_indices = std::initializer_list<integer>;
+
+/// Indices are integers of any type, floats or doubles: a tensor, a contiguous range, a braced list or a bare integer.
+template <class Indices>
+index_kind kind_of(const Indices& indices) noexcept
 {
-public:
-    using index_argument::index_argument;
-
-    index_or_indices(const index_argument& indices) noexcept : index_argument(indices) {}
-
-    /// `slot` lives until the end of the caller's statement.
-    template <std::integral I>
-    index_or_indices(I given, xt::xscalar<I>&& slot = {}) noexcept : index_argument(slot)
+    if constexpr (requires { indices.kind; }) return indices.kind;
+    else if constexpr (std::same_as<Indices, listed_indices>) return kind_of(index{});
+    else if constexpr (tensor<Indices>) return kind_of(element_of<Indices>{});
+    else if constexpr (integer_range<Indices>) return kind_of(std::remove_cvref_t<decltype(*std::data(indices))>{});
+    else
     {
-        slot() = given;
+        constexpr bool allowed =
+            (std::integral<Indices> && !std::same_as<Indices, bool>) || std::same_as<Indices, float>
+            || std::same_as<Indices, double>;
+        static_assert(allowed, "weft: indices must be integers, float or double");
+        if constexpr (allowed) return {kernel::read_indices<kernel::plain<Indices>>, !std::integral<Indices>};
+        else return {};
     }
+}
+
+/// Any indices, borrowed, with their type hidden.
+struct index_argument : argument
+{
+    template <class Indices>
+    index_argument(const Indices& indices WEFT_LIFETIMEBOUND) : argument(indices), kind(detail::kind_of(indices))
+    {
+    }
+
+    index_argument(const strided& box, index_kind given) noexcept : argument(box), kind(given) {}
+
+    index_kind kind;
 };
 
 [[noreturn]] inline void refuse_nan(const checker& check) { refuse(invalid_argument, check.op(), "an index is NaN"); }
@@ -99,7 +80,7 @@ struct index_policy
 
 /// Refuses any index that the policy does not allow, and returns whether all can be used as they are.
 WEFT_NOINLINE inline bool check_indices(checker& check, const index_map& map, const dims& x, const strided& indices,
-                                        const index_argument& kind, index_policy policy)
+                                        index_kind kind, index_policy policy)
 {
     check_bounds(check, policy.outside);
     const bool strict = policy.outside == bounds::error;

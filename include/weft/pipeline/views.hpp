@@ -1,7 +1,8 @@
 // Views of pipelines. All but one are only a change of an edge's map; a reshape that merges axes may need a stage.
 #pragma once
 
-#include "weft/ops/reshape.hpp"
+#include "weft/infer/permute.hpp"
+#include "weft/infer/reshape.hpp"
 #include "weft/pipeline/pipeline.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -125,10 +126,10 @@ pipeline<T, Borrows> regrouped(checker& check, const pipeline<T, Borrows>& sourc
     check.shape(shape, width_of<T>);
     const edge& x = pipeline_access::edge_in(source);
     if (reading == order::row_major) return pipeline_from<T, decltype(source)>(reshaped_edge(check, x, shape));
-    const auto turned = [&](const edge& y) {
+    const auto backwards_of = [&](const edge& y) {
         return viewed_by(y, [&](const layout& all) { return transposed(check, all); });
     };
-    return pipeline_from<T, decltype(source)>(turned(reshaped_edge(check, turned(x), backwards(shape))));
+    return pipeline_from<T, decltype(source)>(backwards_of(reshaped_edge(check, backwards_of(x), backwards(shape))));
 }
 
 template <class X, class Rule, class... Arguments>
@@ -159,15 +160,3 @@ void assign_piped(checker& check, const strided& target, const Source& source)
     run_pipeline(check, target, result);
 }
 }  // namespace weft::detail::inline WEFT_ISA
-
-namespace weft::inline WEFT_ISA
-{
-/// Nothing can be written through a pipeline, so this is `reshape`.
-template <detail::piped X>
-[[nodiscard]] auto reshape_view(X&& x, const dims& shape, order reading = order::row_major)
-{
-    detail::checker check{"reshape_view"};
-    const auto source = detail::pipeline_of(check, x);
-    return detail::regrouped(check, source, resolved_shape(check, source.extents(), shape), reading);
-}
-}  // namespace weft::inline WEFT_ISA

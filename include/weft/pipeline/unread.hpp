@@ -27,12 +27,11 @@ WEFT_NOINLINE edge with_checks_of(checker& check, std::vector<edge> unread, cons
     return unread.empty() ? result : added(check, new checking_stage<>(check.op(), result, unread));
 }
 
-/// The result of any operation on `x` whose `shape` has no elements.
+/// The result of any operation on `inputs` whose `shape` has no elements.
 template <class = on_demand>
-edge empty_edge(checker& check, const edge& x, const dims& shape, index width)
+edge empty_edge(checker& check, std::vector<edge> inputs, const dims& shape, index width)
 {
-    check.shape(shape, width);
-    return with_checks_of(check, {x},
+    return with_checks_of(check, std::move(inputs),
                           leaf_edge("nothing", nullptr, width, shape, dims::filled(shape.size(), 0), nullptr));
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -1,0 +1,128 @@
+// The description of every reduction.
+#pragma once
+
+#include "weft/infer/reduce.hpp"
+#include "weft/kernel/reduce.hpp"
+#include "weft/ops/reduced_blocks.hpp"
+#include "weft/pipeline/operation.hpp"
+
+namespace weft::detail::inline WEFT_ISA
+{
+using kernel::reduction;
+
+/// What a reduction gives over no elements.
+template <reduction Kind, class T>
+T of_nothing() noexcept
+{
+    using limits = std::numeric_limits<std::conditional_t<std::integral<T>, T, float>>;
+    if constexpr (Kind == reduction::mean && complex<T>) return {limits::quiet_NaN(), limits::quiet_NaN()};
+    else if constexpr (Kind == reduction::mean) return static_cast<T>(limits::quiet_NaN());
+    else if constexpr (Kind == reduction::sum || Kind == reduction::prod) return T(Kind == reduction::sum ? 0 : 1);
+    else if constexpr (std::integral<T>) return Kind == reduction::amax ? limits::lowest() : (limits::max)();
+    else return static_cast<T>(float_of(Kind == reduction::amax ? 0xff800000U : 0x7f800000U));  // the infinities
+}
+
+/// A destination in the `rank` of the input.
+WEFT_NOINLINE inline strided with_reduced_axes(strided to, const reducing& how, std::size_t rank) noexcept
+{
+    for (std::size_t axis = 0; axis < rank; ++axis)
+        if (how.axes.has(axis) && !how.keeps_dims) to.axes.insert(axis, {1, 0});
+    return to;
+}
+
+/// Reduces elements of type `T` to results of type `Result`.
+template <reduction Kind, class Result, class T>
+struct reducer
+{
+    using term = T;
+    using result = Result;
+
+    reducing how;
+    ties tie = ties::first;
+    const char* stored_because = nullptr;
+
+    reducer(checker& check, const dims& x, const axes_or_all& axes, reduced_axes form)
+        : how(reduced(check, x, axes, form))
+    {
+    }
+    reducer(checker& check, const dims& x, index axis, ties given) : how(searched(check, x, axis, given)), tie(given) {}
+    reducer(reducing plan, ties given, const char* reason) : how(std::move(plan)), tie(given), stored_because(reason) {}
+
+    const dims& shape() const noexcept { return how.shape; }
+    region input_region(const dims& x, const region& box) const { return reduced_part(x, how, box); }
+
+    void run(const region& /*box*/, const strided& to, const kernel::source& x) const
+    {
+        const Result if_empty = of_nothing<Kind, Result>();
+        if (x.boxes[0].count() == 0) return kernel::copy(to, to.filled_with(&if_empty));
+        // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
+        kernel::reduce<kernel::plain<T>, Kind>(with_reduced_axes(to, how, x.boxes[0].rank()), x, tie);
+    }
+
+    void configure(stage& self) const
+    {
+        self.is_regular = !is_ordered && element_count(self.inputs[0].shape()) > 0;
+        self.stored_because = stored_because;
+    }
+
+    kernel::bound_kernel bind(const region& /*box*/, const strided& to, const strided& from,
+                              kernel::state_memory memory) const
+    {
+        // NOLINTNEXTLINE(google-readability-casting): likewise
+        return kernel::bind_reduce<kernel::plain<T>, Kind>(with_reduced_axes(to, how, from.rank()), from, tie, memory);
+    }
+
+    template <class Edge>
+    Edge compose(checker& check, const Edge& x) const
+    {
+        const reduced_blocks blocks = is_ordered ? reduced_blocks{} : blocks_for(x, how.axes);
+        if (blocks.size == 0) return detail::stage_of(check, *this, width_of<Result>, x);
+        if constexpr (Kind >= reduction::argmax)
+        {
+            constexpr reduction extreme = Kind == reduction::argmax ? reduction::amax : reduction::amin;
+            const Edge best = over<Kind, index, T>(check, by_blocks<extreme, T, T>(check, x, blocks), how.axes);
+            return reshaped_edge(
+                check, best_place<index>(check, best, by_blocks<Kind, index, T>(check, x, blocks), blocks), shape());
+        }
+        else
+        {
+            // Partial results keep the precision in which the kernel would have held them.
+            constexpr reduction partly = Kind == reduction::mean ? reduction::sum : Kind;
+            using partial = std::conditional_t<partly == reduction::sum && half<Result>, float, Result>;
+            using read = std::conditional_t<std::integral<partial>, T, partial>;
+            const Edge parts =
+                by_blocks<partly, partial, read>(check, detail::edge_as<read>(check, pipeline_from<T>(x)), blocks);
+            const auto total = pipeline_from<partial>(
+                reshaped_edge(check, over<partly, partial, partial>(check, parts, how.axes), shape()));
+            [[maybe_unused]] const index count = element_count(x.shape()) / element_count(shape());
+            if constexpr (Kind != reduction::mean) return detail::edge_as<Result>(check, total);
+            else return detail::edge_as<Result>(check, total / static_cast<decltype(std::abs(partial{}))>(count));
+        }
+    }
+
+private:
+    /// A floating-point product may have to be taken again from first to last, which needs all of its terms.
+    static constexpr bool is_ordered = Kind == reduction::prod && !std::integral<Result>;
+
+    /// One stage of another reduction, which keeps its axes.
+    template <reduction Other, class To, class From>
+    edge over(checker& check, const edge& x, axis_set axes, const char* reason = nullptr) const
+    {
+        reducing plan{x.shape(), axes, true};
+        for (std::size_t axis = 0; axis < x.rank(); ++axis)
+            if (axes.has(axis)) plan.shape[axis] = 1;
+        return detail::stage_of(
+            check, reducer<Other, To, From>(std::move(plan), Other >= reduction::argmax ? tie : ties::first, reason),
+            width_of<To>, x);
+    }
+
+    template <reduction Other, class To, class From>
+    edge by_blocks(checker& check, const edge& x, reduced_blocks blocks) const
+    {
+        return block_results(check, x, how.axes, blocks, [&](const edge& part, axis_set axes) {
+            return this->template over<Other, To, From>(check, part, axes,
+                                                        "it holds the partial results of a long reduction");
+        });
+    }
+};
+}  // namespace weft::detail::inline WEFT_ISA
