@@ -14,11 +14,12 @@ weft::detail::tile_limits random_limits(trial& t)
 {
     if (t.is_large()) return {};
     const i64 size = t.between(1, 6);
-    const int kind = t.option("tiles", {0, 1, 2, 3, 3});
+    const int kind = t.option("tiles", {0, 1, 2, 3, 3, 4});
     t.note("of size " + std::to_string(size));
-    if (kind == 0) return {.extent = size};
-    if (kind == 1) return {.footprint = 16 << size, .buffers = 64 << size};
-    if (kind == 3) return {.strip = 32 << size, .strip_growth = 1e9};
+    if (kind == 0) return {.extent = size, .unscheduled = 0};
+    if (kind == 1) return {.footprint = 16 << size, .buffers = 64 << size, .unscheduled = 0};
+    if (kind == 2) return {.unscheduled = 0};
+    if (kind == 3) return {.strip = 32 << size, .strip_growth = 1e9, .unscheduled = 0};
     return {};
 }
 

@@ -71,6 +71,70 @@ struct row_loops
         }
     }
 
+    /// Sets the target's one element in each row, of at least a block, to the row's sum or mean. Terms are added in
+    /// trees of four blocks.
+    template <class Out, bool Averages, class Tree>
+    WEFT_INLINE static void add_up(const Tree& shared, const kernel::operand_rows* given, index rows, index length)
+    {
+        using block = Out[static_cast<std::size_t>(Block)];
+        const Tree tree = shared;
+        std::byte* start[count];
+        std::byte* at[count];
+        index step[count];
+        const auto each = [](const auto& f) { kernel::unrolled<index{count}>(f); };
+        each([&](std::size_t k) { start[k] = given[k].first, step[k] = given[k].step * Block; });
+        const auto next_terms = [&](Out* terms) WEFT_INLINE_LAMBDA {
+            kernel::generate_block<Block>(terms, [&](index i) { return detail::converted<Out>(tree(at, i)); });
+            each([&](std::size_t k) { at[k] += step[k]; });
+        };
+        const index trees = length / (4 * Block);
+        const index singles = ceil_div(length, Block) - 4 * trees;
+        const auto overlap = static_cast<int>(round_up(length, Block) - length);
+        const std::byte* later = kernel::displaced(given[0].first, given[0].lead);
+        for (index row = 0; row < rows; ++row)
+        {
+            each([&](std::size_t k) {
+                at[k] = std::exchange(start[k], kernel::displaced(start[k], given[k].row_step));
+            });
+            auto* const out = reinterpret_cast<Out*>(at[0]);
+            block total;
+            block terms[4];
+            kernel::generate_block<Block>(total, [](index /*i*/) { return static_cast<Out>(-0.0); });
+            WEFT_UNROLL(1)
+            for (index left = trees; left > 0; --left, later = kernel::displaced(later, sizeof terms))
+            {
+                kernel::prefetch(later, 0, sizeof terms);
+                kernel::unrolled<4>([&](std::size_t k) WEFT_INLINE_LAMBDA { next_terms(terms[k]); });
+                kernel::generate_block<Block>(total, [&](index i) {
+                    return total[i] + ((terms[0][i] + terms[1][i]) + (terms[2][i] + terms[3][i]));
+                });
+            }
+            WEFT_UNROLL(1)
+            for (index left = singles; left > 0; --left)
+            {
+                const int repeated = left == 1 ? overlap : 0;  // the last block overlaps the one before it
+                each([&](std::size_t k) { at[k] -= repeated * given[k].step; });
+                next_terms(terms[0]);
+                kernel::generate_block<Block>(total, [&](index i) {
+                    return total[i] - zero_unless(static_cast<int>(i) >= repeated, -terms[0][i]);
+                });
+            }
+            *out = Averages ? sum_of<Block>(total) / static_cast<Out>(length) : sum_of<Block>(total);
+        }
+    }
+
+    template <index Count, class T>
+    WEFT_INLINE static T sum_of(const T* terms) noexcept
+    {
+        if constexpr (Count == 1) return *terms;
+        else
+        {
+            T halves[static_cast<std::size_t>(Count / 2)];
+            kernel::generate_block<Count / 2>(halves, [=](index i) { return terms[i] + terms[i + Count / 2]; });
+            return sum_of<Count / 2>(halves);
+        }
+    }
+
     /// Part of one row, or a few short ones, while their stages are computed. A buffer has no gaps between rows.
     struct strip
     {

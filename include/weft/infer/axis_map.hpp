@@ -16,9 +16,22 @@ struct axis_map
 
 constexpr axis_map identity_map(const dims& shape)
 {
-    axis_map map{shape, all_axes(shape.size()), shape, dims::filled(shape.size(), 0)};
-    for (index& step : map.steps) step = step > 1 ? 1 : 0;
+    axis_map map;
+    for (const index extent : map.shape = shape)
+    {
+        map.axes.push_back(std::ssize(map.axes));
+        map.steps.push_back(extent > 1 ? 1 : 0);
+        map.starts.push_back(0);
+    }
     return map;
+}
+
+/// The last axis of a shape whose extent is above 1, or else -1.
+constexpr index last_long_axis(const dims& shape) noexcept
+{
+    auto axis = std::ssize(shape) - 1;
+    while (axis >= 0 && shape[at(axis)] <= 1) --axis;
+    return axis;
 }
 
 /// Sets `result` to the view that a layout rule makes of another. Such rules are linear, so each axis of the source can

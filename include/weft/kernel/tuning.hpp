@@ -52,6 +52,9 @@ inline constexpr index unplanned_moves = 384;
 inline constexpr index unplanned_windows = 128;
 inline constexpr index unplanned_rows = 64;
 
+/// The same for all that the stages of a pipeline read.
+inline constexpr index small_pipeline = second_level_cache / 2;
+
 // Copying
 
 /// Below this many elements, moving them one by one is done before a better way is found.
@@ -255,6 +258,10 @@ inline constexpr index joined_vectors = 8;
 
 /// A running total takes at most this many such trees. More save merges, and let rounding errors grow.
 inline constexpr index longest_chain = 16;
+
+/// An expression's own loop adds up a row of at most this many vectors, in trees of four. More let rounding errors
+/// grow.
+inline constexpr index totalled_blocks = 8 * longest_chain;
 
 /// A window or a running sum adds this many terms before it carries them into its total. More let rounding errors grow.
 inline constexpr index uncarried_terms = 64;

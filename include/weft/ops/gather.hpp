@@ -45,7 +45,7 @@ struct gathering
     void configure(stage& self) const
     {
         self.is_regular = true;
-        self.inner_axis = innermost_axis(identity_map(shape()));
+        self.inner_axis = last_long_axis(shape());
         self.first_window = operand;
         for (const index axis : map.start_axes) self.first_window[at(axis)] = map.window_extent(axis);
         const axis_set moving(map.start_axes);

@@ -23,7 +23,7 @@ struct on_lines
     {
         const edge& x = self.inputs[0];
         self.whole_axes = {axis};
-        self.inner_axis = innermost_axis(identity_map(extents));
+        self.inner_axis = last_long_axis(extents);
         self.has_box_rule = x.shape()[axis] <= kernel::tuning::pipeline_buffers / 4 / larger(x.width(), self.width);
     }
 };

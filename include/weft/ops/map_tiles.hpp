@@ -124,7 +124,7 @@ WEFT_NOINLINE tiling_rule match_tiles(checker& check, std::vector<edge>& operand
     {
         const dims wide = rule.widened(operand.shape());
         check.shape(wide, operand.width());
-        operand = widened_to(check, operand, wide);
+        widen(operand, wide);
     }
     return rule;
 }

@@ -54,7 +54,7 @@ struct folding
     }
 
     const dims& shape() const noexcept { return patches.image; }
-    void configure(stage& self) const { self.inner_axis = innermost_axis(identity_map(shape())); }
+    void configure(stage& self) const { self.inner_axis = last_long_axis(shape()); }
 
     void run(const region& /*all*/, const strided& to, const strided& from) const
     {

@@ -26,10 +26,21 @@ struct on_windows
     on_windows(checker& check, const dims& x, const pool_options& options) : pool(pooled(check, x, options)) {}
 
     const dims& shape() const noexcept { return pool.shape; }
-    region input_region(const dims& /*x*/, const region& box) const { return pooled_part(pool.windows, box); }
+
+    /// Boxes at an edge differ from the others in their padding.
+    void plan(const region& box, const place& to, box_needs& needs) const
+    {
+        needs.call(box, to);
+        needs.read(0, pooled_part(pool.windows, box));
+        for (const window_axis& axis : windows_of(box)) needs.tell_apart(axis.before), needs.tell_apart(axis.after);
+    }
+
+    bool can_bind(const region& box, index /*width*/) const { return pooled_part(pool.windows, box).count() > 0; }
 
     void configure(stage& self) const
     {
+        self.is_regular = self.may_decline = true;
+        self.prefetches_like = 1;
         self.inner_axis = innermost_axis(self.inputs[0].map);
         for (const window_axis& axis : pool.windows)
             self.effort += static_cast<double>(smaller(axis.kernel, axis.extent));
@@ -52,6 +63,13 @@ struct max_pooling : on_windows
     {
         if constexpr (require_order<T>()) kernel::max_pool<kernel::plain<T>>(to, from, windows_of(box));
     }
+
+    kernel::bound_kernel bind(const region& box, const strided& to, const strided& from,
+                              kernel::state_memory memory) const
+    {
+        if constexpr (real<T>) return kernel::bind_max_pool<kernel::plain<T>>(to, from, windows_of(box), memory);
+        else return {};
+    }
 };
 
 template <class T>
@@ -67,6 +85,14 @@ struct average_pooling : on_windows
     void run(const region& box, const strided& to, const strided& from) const
     {
         if constexpr (require_fractions<T>()) kernel::average_pool<T>(to, from, windows_of(box), counts_padding);
+    }
+
+    kernel::bound_kernel bind(const region& box, const strided& to, const strided& from,
+                              kernel::state_memory memory) const
+    {
+        if constexpr (floating<T>)
+            return kernel::bind_average_pool<T>(to, from, windows_of(box), counts_padding, memory);
+        else return {};
     }
 };
 

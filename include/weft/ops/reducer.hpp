@@ -4,6 +4,7 @@
 #include "weft/infer/reduce.hpp"
 #include "weft/kernel/reduce.hpp"
 #include "weft/ops/reduced_blocks.hpp"
+#include "weft/ops/row_totals.hpp"
 #include "weft/pipeline/operation.hpp"
 
 namespace weft::detail::inline WEFT_ISA
@@ -36,6 +37,7 @@ struct reducer
 {
     using term = T;
     using result = Result;
+    static constexpr bool adds_floats = std::floating_point<T> && (Kind == reduction::sum || Kind == reduction::mean);
 
     reducing how;
     ties tie = ties::first;
@@ -72,9 +74,19 @@ struct reducer
         return kernel::bind_reduce<kernel::plain<T>, Kind>(with_reduced_axes(to, how, from.rank()), from, tie, memory);
     }
 
+    template <function_node X>
+        requires(adds_floats && node<X, 1>::stages == 0)
+    static edge edge_of_terms(checker& check, const X& x)
+    {
+        return detail::computed_by<terms_stage<T, node<X, 1>, Kind == reduction::mean>>(check, x);
+    }
+
     template <class Edge>
     Edge compose(checker& check, const Edge& x) const
     {
+        if constexpr (adds_floats)
+            if (totalling_stage<>::takes(x) && how.axes == axis_set({x.rank() - 1}))
+                return reshaped_edge(check, added(check, new totalling_stage<>(check.op(), x)), shape());
         const reduced_blocks blocks = is_ordered ? reduced_blocks{} : blocks_for(x, how.axes);
         if (blocks.size == 0) return detail::stage_of(check, *this, width_of<Result>, x);
         if constexpr (Kind >= reduction::argmax)

@@ -37,7 +37,7 @@ struct repeating_each
 
     void configure(stage& self)
     {
-        self.inner_axis = innermost_axis(identity_map(shape()));
+        self.inner_axis = last_long_axis(shape());
         counts = &(kept = *counts);
         starts = {0};
         for (const index count : kept) starts.push_back(starts.back() + count);

@@ -77,7 +77,7 @@ struct unpooling
     template <class Stage, class Options = pool_options>
     void configure(Stage& self)
     {
-        self.inner_axis = innermost_axis(identity_map(extents));
+        self.inner_axis = last_long_axis(extents);
         kept = std::make_shared<const Options>(*options);
         options = static_cast<const Options*>(kept.get());
     }

@@ -16,6 +16,7 @@ public:
     {
         inputs = std::move(operands);
         is_regular = true;
+        prefetches_like = 0;
     }
 
     void run(const region& /*box*/, std::span<strided> boxes) const final
@@ -26,8 +27,7 @@ public:
 
     bool can_bind(const region& /*box*/) const final { return true; }
 
-    kernel::bound_kernel bind(const region& /*box*/, std::span<const strided> boxes,
-                              kernel::state_memory memory) const final
+    kernel::bound_kernel bind(const region& /*box*/, std::span<strided> boxes, kernel::state_memory memory) const final
     {
         return kernel::bind_map(boxes, *function(), memory);
     }
@@ -67,7 +67,7 @@ private:
 };
 
 template <class Out, class Tree>
-class tree_stage final : public mapping_stage<>
+class tree_stage : public mapping_stage<>
 {
 public:
     tree_stage(const Tree& tree, std::vector<edge> operands)
@@ -77,10 +77,12 @@ public:
         effort = 1 + kernel::tuning::math_effort * Tree::stages;
     }
 
-    const kernel::row_function* function() const noexcept override { return &function_; }
+    const kernel::row_function* function() const noexcept final { return &function_; }
+
+protected:
+    tree_rows<Out, Tree> rows_;
 
 private:
-    tree_rows<Out, Tree> rows_;
     kernel::row_function function_;
 };
 
@@ -104,23 +106,30 @@ WEFT_NOINLINE dims line_up(checker& check, std::vector<edge>& operands)
     dims shape;
     for (const edge& operand : operands) broadcast_together(check, shape, operand.shape());
     check.shape(shape);
-    for (edge& operand : operands)
-        if (operand.shape() != shape) operand = widened_to(check, operand, shape);
+    for (edge& operand : operands) widen(operand, shape);
     for (edge& operand : operands)
         while (operand.from->see_through(operand))
             for (edge& other : operands) regroup_in_place(other, operand.shape());
     return shape;
 }
 
-template <class Out, class X>
-edge computed(checker& check, const X& x)
+/// `Stage` is made from the tree and its operands.
+template <class Stage, class X>
+edge computed_by(checker& check, const X& x)
 {
     std::vector<edge> operands;
     operands.reserve(node<X, 1>::leaves);
     detail::list_operands<const X&>(check, operands, x);
     const dims shape = line_up(check, operands);
     checker merging{"reshape"};
-    return reshaped_edge(merging, added(check, new tree_stage<Out, node<X, 1>>(node<X, 1>(x), std::move(operands))),
-                         shape);
+    edge result = added(check, new Stage(node<X, 1>(x), std::move(operands)));
+    if (result.shape() != shape) result = reshaped_edge(merging, result, shape);
+    return result;
+}
+
+template <class Out, class X>
+edge computed(checker& check, const X& x)
+{
+    return detail::computed_by<tree_stage<Out, node<X, 1>>>(check, x);
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -95,12 +95,11 @@ public:
 
     bool can_bind(const region& box) const override
     {
-        if constexpr (requires { &Op::can_bind; }) return op_.can_bind(box, width);
+        if constexpr (requires { &Op::can_bind; }) return binds && op_.can_bind(box, width);
         else return binds;
     }
 
-    kernel::bound_kernel bind(const region& box, std::span<const strided> boxes,
-                              kernel::state_memory memory) const override
+    kernel::bound_kernel bind(const region& box, std::span<strided> boxes, kernel::state_memory memory) const override
     {
         if constexpr (binds) return op_.bind(box, boxes[0], boxes[I + 1]..., memory);
         else return {};
@@ -121,23 +120,26 @@ private:
 
 /// A description as a stage, whose results are `width` bytes wide.
 template <class Op, class... Edge>
-edge stage_of(checker& check, const Op& op, index width, const Edge&... inputs)
+edge stage_of(checker& check, const Op& op, index width, Edge&&... inputs)
 {
+    std::vector<edge> operands;
+    operands.reserve(sizeof...(Edge));
+    (operands.push_back(std::forward<Edge>(inputs)), ...);
     return [&]<std::size_t... I>(std::index_sequence<I...> /*inputs*/) {
-        return added(check, new described_stage<Op, I...>(check.op(), op, width, {inputs...}));
+        return added(check, new described_stage<Op, I...>(check.op(), op, width, std::move(operands)));
     }(std::index_sequence_for<Edge...>{});
 }
 
 template <class Op, std::size_t... I, class... Arguments>
 WEFT_NOINLINE edge staged(checker& check, index width, std::index_sequence<I...> /*inputs*/,
-                          const edge (&inputs)[sizeof...(I)], const Arguments&... arguments)
+                          edge (&&inputs)[sizeof...(I)], const Arguments&... arguments)
 {
     const Op op(check, inputs[I].shape()..., arguments...);
     check.shape(op.shape(), width);
     if (element_count(op.shape()) == 0 && !checks_values<Op>)
         return empty_edge(check, {inputs[I]...}, op.shape(), width);
     if constexpr (requires { op.compose(check, inputs[I]...); }) return op.compose(check, inputs[I]...);
-    else return detail::stage_of(check, op, width, inputs[I]...);
+    else return detail::stage_of(check, op, width, std::move(inputs[I])...);
 }
 
 /// A tensor, or indices in any other form. A named range is followed, and a span is read at each run.
@@ -145,7 +147,8 @@ template <class Op = void, class X>
 edge input_edge(checker& check, X&& x)
 {
     using plain = std::remove_cvref_t<X>;
-    if constexpr (reads_terms<Op>) return detail::edge_as<typename Op::term>(check, std::forward<X>(x));
+    if constexpr (requires { Op::edge_of_terms(check, x); }) return Op::edge_of_terms(check, x);
+    else if constexpr (reads_terms<Op>) return detail::edge_as<typename Op::term>(check, std::forward<X>(x));
     else if constexpr (tensor<X>) return detail::edge_of(check, std::forward<X>(x));
     else if constexpr (std::integral<plain>) return constant_edge(&x, sizeof x);
     else if constexpr ((std::is_lvalue_reference_v<X> || only_points<plain>) && !is_braced_list<plain>)

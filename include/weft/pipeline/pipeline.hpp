@@ -36,10 +36,11 @@ struct pipeline_access
     }
 
     template <class Pipeline>
-    static Pipeline holding(edge result)
+    static Pipeline holding(edge&& result)
     {
-        const auto kept = std::make_shared<const edge>(std::move(result));
-        return {kept, kept->shape()};
+        auto kept = std::make_shared<const edge>(std::move(result));
+        const dims& shape = kept->shape();
+        return {std::move(kept), shape};
     }
 };
 
@@ -64,8 +65,11 @@ edge edge_of(checker& check, X&& x)
     if constexpr (is_pipeline<plain>) return pipeline_access::edge_in(x);
     else if constexpr (function_node<X> && node<plain, 1>::leaves > 0) return detail::computed<element_of<X>>(check, x);
     else if constexpr (broadcast_node<X>)
-        return widened_to(check, detail::edge_of_held<typename held_by<plain>::type>(check, x.expression()),
-                          detail::shape_of(check, x));
+    {
+        edge narrow = detail::edge_of_held<typename held_by<plain>::type>(check, x.expression());
+        widen(narrow, detail::shape_of(check, x));
+        return narrow;
+    }
     else if constexpr (strided_in_memory<X>) return detail::edge_in_memory(check, std::forward<X>(x));
     else if constexpr (weft_view<X>)
         return leaf_edge("tensor", x.origin(), width_of<element_of<X>>, x.extents(), x.strides(), x.owner());

@@ -3,6 +3,7 @@
 
 #include "weft/pipeline/schedule/bound_block.hpp"
 #include "weft/pipeline/schedule/schedule.hpp"
+#include "weft/pipeline/schedule/small_run.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
@@ -33,7 +34,7 @@ void run_tiles(const schedule<Use>& whole, const pass& current, tile_planner<Use
 /// The number of threads has no say in the tiles, and so none in the results. A pass of one tile leaves the threads to
 /// its kernels.
 template <class Use = on_demand>
-void run_passes(stage_graph<Use>& graph, const strided& target, const tile_limits& limits)
+WEFT_NOINLINE void run_passes(stage_graph<Use>& graph, const strided& target, const tile_limits& limits)
 {
     tile_planner<Use> planner(graph);
     const schedule<Use> whole(graph, planner, destination_place(target), limits);
@@ -70,7 +71,11 @@ void run_pipeline(checker& check, const strided& target, const edge& result, con
         graph.for_each_leaf_range(
             [&](const byte_range& read) { overlaps = overlaps || read.meets(written, memories); });
     }
-    if (overlaps) write_buffered(target, [&](const strided& buffer) { run_passes(graph, buffer, limits); }, false);
-    else run_passes(graph, target, limits);
+    const auto write = [&](const strided& to) {
+        if (small_run<Use>::suits(graph, limits.unscheduled)) static_cast<void>(small_run<Use>(graph, to));
+        else run_passes(graph, to, limits);
+    };
+    if (overlaps) write_buffered(target, write, false);
+    else write(target);
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -56,10 +56,10 @@ public:
     virtual void read(std::size_t input, const region& part, double share = 1) = 0;
 
     /// The kernel will take about so much working memory, which smaller tiles would lessen.
-    virtual void work_in(double bytes) = 0;
+    virtual void work_in(double /*bytes*/) {}
 
     /// Boxes are filled alike only if they give the same numbers here. See `stage::is_regular`.
-    virtual void tell_apart(index number) = 0;
+    virtual void tell_apart(index /*number*/) {}
 
 protected:
     box_needs() = default;
@@ -95,7 +95,7 @@ public:
     virtual bool can_bind(const region& /*box*/) const { return false; }
 
     /// What `run` does, for boxes of these layouts at any origins.
-    virtual kernel::bound_kernel bind(const region& /*box*/, std::span<const strided> /*boxes*/,
+    virtual kernel::bound_kernel bind(const region& /*box*/, std::span<strided> /*boxes*/,
                                       kernel::state_memory /*memory*/) const
     {
         return {};
@@ -118,6 +118,9 @@ public:
     /// What an element-wise stage computes, or null.
     virtual const kernel::row_function* function() const noexcept { return nullptr; }
 
+    /// The same, if it can also add up whole rows without storing their terms.
+    virtual const kernel::row_function* row_totals() const noexcept { return nullptr; }
+
     const char* name;
     dims shape;
     index width;
@@ -129,10 +132,12 @@ public:
     /// If two boxes ask for parts of the same inputs and shapes, those between them ask for the parts between.
     bool is_regular = false;
 
-    dims whole_axes;                       ///< it is only ever asked for all of these
-    dims first_window;                     ///< if set, the most of its first input that it reads when the indices are 0
-    index inner_axis = -1;                 ///< if set, its kernel is slow unless the target is contiguous along that
-    double effort = 1;                     ///< its work for each byte of result, where a copy's is 1
+    dims whole_axes;             ///< it is only ever asked for all of these
+    dims first_window;           ///< if set, the most of its first input that it reads when the indices are 0
+    index inner_axis = -1;       ///< if set, its kernel is slow unless the target is contiguous along that
+    index prefetches_like = -1;  ///< if set, its bound kernel can prefetch as much as this operand has; 0 is the target
+    double effort = 1;           ///< its work for each byte of result, where a copy's is 1
+    bool may_decline = false;    ///< `bind` may, for the layouts of its boxes
     bool checks_indices = false;           ///< its last input is stored whole, and given to `check`
     bool has_box_rule = true;              ///< if not, it is only ever asked for all of itself
     const char* stored_because = nullptr;  ///< set if it must be stored whole
@@ -252,15 +257,25 @@ edge composed(const axis_map& outer, const edge& x)
 
 /// `count` elements of an axis, `step` apart from `first` on.
 template <class = on_demand>
-edge narrowed(const edge& x, std::size_t axis, index first, index count, index step = 1)
+edge narrowed(edge x, std::size_t axis, index first, index count, index step = 1)
 {
-    return viewed_by(x, [&](layout part) { return part.narrow(axis, first, count, step), part; });
+    index& own = x.map.steps[axis];
+    if (own != 0 && count > 0) x.map.starts[at(x.map.axes[axis])] += first * own;
+    own = count > 1 ? own * step : 0;
+    x.map.shape[axis] = count;
+    return x;
 }
 
+/// Broadcasts `x` to a `shape` that it fits.
 template <class = on_demand>
-edge widened_to(checker& check, const edge& x, const dims& shape)
+WEFT_NOINLINE void widen(edge& x, const dims& shape)
 {
-    if (x.shape() == shape) return x;
-    return viewed_by(x, [&](const layout& narrow) { return broadcast_to(check, narrow, shape); });
+    if (const std::size_t added = shape.size() - x.rank(); added > 0)
+        for (dims* const list : {&x.map.axes, &x.map.steps})
+        {
+            for (std::size_t i = 0; i < added; ++i) list->push_back(0);
+            std::rotate(list->begin(), list->end() - added, list->end());
+        }
+    x.map.shape = shape;
 }
 }  // namespace weft::detail::inline WEFT_ISA

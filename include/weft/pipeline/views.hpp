@@ -144,12 +144,13 @@ pipeline_over<element_of<X>, X> piped_view(const char* op, const X& x, Rule rule
 
 /// `source` as `assign` writes it to a tensor of `shape`.
 template <class = on_demand>
-edge filling(checker& check, const edge& source, const dims& shape)
+edge filling(checker& check, edge source, const dims& shape)
 {
     check.fills("the source", source.shape(), shape);
-    if (source.rank() <= shape.size()) return widened_to(check, source, shape);
-    const dims inner(source.shape().end() - shape.size(), source.shape().end());
-    return widened_to(check, reshaped_edge(check, source, inner), shape);
+    if (source.rank() > shape.size())
+        source = reshaped_edge(check, source, dims(source.shape().end() - shape.size(), source.shape().end()));
+    widen(source, shape);
+    return source;
 }
 
 template <class T, class Source>

@@ -17,7 +17,7 @@ public:
           result_(extents), call_(std::move(call))
     {
         has_box_rule = false;
-        inner_axis = innermost_axis(identity_map(shape));
+        inner_axis = last_long_axis(shape);
     }
 
     void plan(const region& box, const place& to, box_needs& needs) const override
@@ -53,7 +53,8 @@ template <class Call>
 edge whole_edge(checker& check, const dims& shape, index width, std::vector<edge> inputs, Call call)
 {
     check.shape(shape, width);
-    const edge made = added(check, new whole_stage<Call>(check.op(), shape, width, std::move(inputs), std::move(call)));
-    return widened_to(check, made, shape);
+    edge made = added(check, new whole_stage<Call>(check.op(), shape, width, std::move(inputs), std::move(call)));
+    widen(made, shape);
+    return made;
 }
 }  // namespace weft::detail::inline WEFT_ISA

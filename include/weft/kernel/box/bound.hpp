@@ -14,11 +14,13 @@ struct bound_call
 {
     byte* const* origins;  ///< of the boxes
     byte* const* next;     ///< those of the call that follows
-    const byte* ahead;     ///< null, or memory to prefetch meanwhile, as much as the target has; only maps do
+    const byte*
+        ahead;  ///< null, or memory to prefetch meanwhile, as much as the target has unless the kernel says otherwise
+    std::uint64_t unchanging = 0;  ///< a bit for each box whose memory no call writes
 };
 
 /// It has its working memory in it, and so is for one thread. It was bound to origins that hold no elements, and that
-/// are close together only if they will keep that distance.
+/// are close together only if they will keep that distance. A kernel that declines its boxes gives no `loop`.
 struct bound_kernel
 {
     void (*loop)(void* state, const bound_call& call) = nullptr;

@@ -154,14 +154,20 @@ private:
     plane_tile tile_;
 };
 
+inline index tile_count(const strided& whole, const tile_shape& shape) noexcept
+{
+    index tiles = whole.axes[0].extent * ceil_div(whole.axes[1].extent, shape.planes);
+    for (std::size_t i = 0; i < shape.extents.size(); ++i)
+        tiles *= ceil_div(whole.axes[i + 2].extent, shape.extents[i]);
+    return tiles;
+}
+
 /// Calls `work(tiles, memory)` for each worker, with `memory_bytes` of its own. Tiles do not depend on the number of
 /// workers, so neither do results. `cost` is the job's size in bytes.
 WEFT_NOINLINE inline void share_tiles(const strided& whole, const tile_shape& shape, index cost, index memory_bytes,
                                       function_ref<void(tile_cursor&, byte*)> work)
 {
-    index tiles = whole.axes[0].extent * ceil_div(whole.axes[1].extent, shape.planes);
-    for (std::size_t i = 0; i < shape.extents.size(); ++i)
-        tiles *= ceil_div(whole.axes[i + 2].extent, shape.extents[i]);
+    const index tiles = tile_count(whole, shape);
     const index workers = detail::workers_for(cost, tiles);
     const index pitch = round_up(memory_bytes, cache_line);
     const scratch memory(workers * pitch);

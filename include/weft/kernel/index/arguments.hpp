@@ -52,6 +52,7 @@ struct window_list
     index period = 0;      ///< if not 0, each place lies `period_step` bytes after the one so many before it
     index period_step = 0;
     const byte* upcoming = nullptr;  ///< the next list's indices, unless they follow these places
+    bool is_buffer = false;          ///< the windows are in the cache
 };
 
 /// A window is rows of contiguous bytes. The rows' step 0 is the operand's, step 1 the windows'.

@@ -48,9 +48,15 @@ public:
         if (ahead > 0) list_places(places_ + line_.extent, next[2], ahead);
         walk(positions_, {origins[0], origins[1], origins[2]}, [&](const std::array<byte*, 3>& at) {
             list_places(places_, at[2], line_.extent);
-            windows_.run({at[1], at[0], places_, line_.step[1] == 0 ? along_.stride : 1, line_.step[0], line_.extent,
-                          line_.extent + ahead},
-                         &gather_windows);
+            window_list list{at[1],
+                             at[0],
+                             places_,
+                             line_.step[1] == 0 ? along_.stride : 1,
+                             line_.step[0],
+                             line_.extent,
+                             line_.extent + ahead};
+            list.is_buffer = next[0] == origins[0];
+            windows_.run(list, &gather_windows);
         });
     }
 

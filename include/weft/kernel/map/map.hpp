@@ -51,9 +51,10 @@ public:
         for (std::size_t i = 0; i < given.size(); ++i) boxes_[i] = given[i];
         simplify(boxes_);
         for (std::size_t i = 0; i < given.size(); ++i) shifts_[i] = boxes_[i].origin - given[i].origin;
-        for_each_map_grid(choose_tiles(boxes_, function.block), boxes_, function.block,
+        const index block = larger(function.block, function.summed_row);
+        for_each_map_grid(function.summed_row > 0 ? map_strategy::rows : choose_tiles(boxes_, block), boxes_, block,
                           [&](const tile_grid& grid, std::size_t first_row_axis) {
-                              own = memory(room_for<part>() + staged_pass::bytes_for(boxes_, function.block, true));
+                              own = memory(room_for<part>() + staged_pass::bytes_for(boxes_, block, true));
                               parts_ = &emplace<part>(
                                   own, part{parts_, {boxes_, function, own + room_for<part>()}, grid.tiles(), grid});
                               parts_->pass.plan_stages(grid, first_row_axis);
@@ -64,7 +65,8 @@ public:
     {
         for (part* each = parts_; each != nullptr; each = each->other)
             each->pass.run(
-                each->grid, each->tiles, [&](std::size_t i) { return call.origins[i] + shifts_[i]; }, call.ahead);
+                each->grid, each->tiles, [&](std::size_t i) { return call.origins[i] + shifts_[i]; }, call.ahead,
+                call.unchanging);
     }
 
 private:

@@ -21,6 +21,9 @@ struct row_function
     /// Computes `rows` rows of `length` elements. Operand 0 is the target.
     function_ref<void(const operand_rows* operands, index rows, index length)> run;
     index block;  ///< how many elements it takes at a time
+
+    /// If not 0, it takes only whole rows of this length. The target has one element for each, and a stride of 0.
+    index summed_row = 0;
 };
 
 /// The input of a reduction: a tensor in memory, or an element-wise function of some. The boxes have its shape, and a

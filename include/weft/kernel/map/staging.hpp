@@ -16,8 +16,9 @@ public:
     static index bytes_for(index count, index elements, index staged, index widths, index block) noexcept
     {
         const index most = larger(tuning::first_level_cache, 2 * block * widths);
-        return room_for<stage>(count) + room_for<operand_rows>(count) + staged * (room_for<copy_plan>() + cache_line)
-               + round_up(smaller(smaller(elements, most) * widths, most), cache_line);
+        return room_for<stage>(count) + room_for<operand_rows>(count)
+               + staged * 2 * (room_for<copy_plan>() + cache_line)
+               + 3 * round_up(smaller(smaller(elements, most) * widths, most), 2 * cache_line) / 2;
     }
 
     /// The same for these boxes. Unless they stay whole, it serves any part of them.
@@ -56,7 +57,7 @@ public:
             length_ = tile.count() / row_count_;
             rows_[i] = {nullptr, stack_of(tile).stride, tile.width};
             stages_[i].offset = tile.origin - boxes_[i].origin;
-            if (tile.is_packed(first_row_axis)) continue;
+            if (tile.is_packed(first_row_axis) || (i == 0 && function_.summed_row > 0)) continue;
 
             if (is_constant(tile, first_row_axis))
             {
@@ -83,14 +84,16 @@ public:
                 tile.axes.push_back({channels, tile.width});
                 staged.axes.push_back({channels, plane});
             }
-            stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
             free += channels * plane;
+            if (i > 0 && channels == 1) plan_distinct_rows(stages_[i], tile, free);
+            stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
         }
     }
 
     /// Runs the grid that the stages were last planned for, with the boxes at `origin_of(i)`. The loop asks for the
-    /// memory from `ahead` on as it goes, unless that is null.
-    WEFT_INLINE void run(const tile_grid& grid, index tiles, const auto& origin_of, const byte* ahead = nullptr)
+    /// memory from `ahead` on as it goes, unless that is null. `unchanging` is as in `bound_call`.
+    WEFT_INLINE void run(const tile_grid& grid, index tiles, const auto& origin_of, const byte* ahead = nullptr,
+                         std::uint64_t unchanging = 0)
     {
         for (index tile = 0; tile < tiles; ++tile)
         {
@@ -104,8 +107,13 @@ public:
                 byte* const origin = place_of(i);
                 if (way.scalars.width != 0) spread(rows_[i], origin, way.scalars);
                 else if (way.plan == nullptr) rows_[i].first = origin;
-                else if (i > 0 && (std::exchange(way.held, origin) != origin || tile == 0))
-                    way.plan->run(rows_[i].first, origin);
+                else if (i > 0
+                         && (std::exchange(way.held, origin) != origin
+                             || (tile == 0 && (i >= 64 || ((unchanging >> i) & 1U) == 0))))
+                {
+                    if (way.distinct != nullptr) way.gathering->run(way.distinct, origin);
+                    way.plan->run(rows_[i].first, way.distinct != nullptr ? way.distinct : origin);
+                }
             }
             rows_[0].lead = ahead == nullptr || tile > 0
                                 ? 0
@@ -129,8 +137,27 @@ private:
         column scalars;              ///< if its width is set, it needs no plan
         copy_plan* plan = nullptr;   ///< null if the operand is used in place
         const byte* held = nullptr;  ///< the tile now in the buffer, which a broadcast operand may use again
-        bool follows = false;        ///< it is staged along with an earlier operand
+        copy_plan* gathering = nullptr;
+        byte* distinct = nullptr;  ///< if set, the tile comes through this buffer, by that plan
+        bool follows = false;      ///< it is staged along with an earlier operand
     };
+
+    /// Rows that repeat, and must be rearranged, as in upsampling, are rearranged once and together. `tile` is then
+    /// theirs.
+    static void plan_distinct_rows(stage& way, strided& tile, byte*& free) noexcept
+    {
+        std::size_t axis = tile.rank() - 1;
+        while (axis-- > 0 && (tile.axes[axis].stride != 0 || tile.axes[axis].extent == 1))
+        {
+        }
+        if (axis >= tile.rank() || tile.is_packed(axis + 1) || is_constant(tile, axis)) return;
+        const index times = std::exchange(tile.axes[axis].extent, 1);
+        way.gathering = carve<copy_plan>(free, 1);
+        way.distinct = std::exchange(free, free + round_up(tile.bytes(), cache_line));
+        way.gathering->plan(tile.packed(way.distinct, tile.width), tile);
+        tile = tile.packed(way.distinct, tile.width);
+        tile.axes[axis] = {times, 0};
+    }
 
     /// Fills a block with each row's element.
     void spread(const operand_rows blocks, const byte* from, const column scalars) const noexcept

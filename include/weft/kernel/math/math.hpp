@@ -89,7 +89,18 @@ WEFT_NOINLINE void apply_math(byte* to, const byte* first, const byte* second, i
     if constexpr (!has_vector_form(F, width_of<T>))
         for (index i = 0; i < count; ++i) out[i] = standard<F>(x[i], y[i]);
     else if constexpr (sizeof(T) == 4 && needs_double(F)) apply_through_buffers<F, double>(out, x, y, count);
-    else if (count < lanes_of<T>) apply_through_buffers<F, T>(out, x, y, count);
+    else if (count < lanes_of<T>)
+    {
+        T lanes[2][lanes_of<T>];
+        generate_block<lanes_of<T>>(lanes[0], [=](index i) { return x[i < count ? i : 0]; });
+        generate_block<lanes_of<T>>(lanes[1], [=](index i) { return y[i < count ? i : 0]; });
+        apply_to_vectors<F, T>(lanes[0], lanes[0], lanes[1], lanes_of<T>, 0);
+        for (index i = 0; i < count; ++i)
+        {
+            WEFT_SHORT_LOOP(i);
+            out[i] = lanes[0][i];
+        }
+    }
     else
     {
         // The last vector overlaps the one before it. It comes first, since `to` may be an argument.

@@ -4,8 +4,8 @@
 #include "weft/kernel/pool/labelled_planes.hpp"
 #include "weft/kernel/pool/labelled_rows.hpp"
 #include "weft/kernel/pool/one_sweep.hpp"
-#include "weft/kernel/pool/tile_passes.hpp"
 #include "weft/kernel/pool/typed.hpp"
+#include "weft/kernel/pool/worker.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -106,6 +106,16 @@ WEFT_NOINLINE WEFT_KERNEL bool try_tiles(const strided& out, const strided& x, c
     const pool_strategy chosen = taken(choose(job));
     if (chosen != pool_strategy::window_by_window) pool_in_tiles(job, out.origin, x.origin);
     return chosen != pool_strategy::window_by_window;
+}
+
+WEFT_NOINLINE WEFT_KERNEL bound_kernel bind_tiles(const strided& out, const strided& x, const window_geometry& windows,
+                                                  const pool_kernels& op, state_memory memory)
+{
+    byte* place = memory(room_for<pool_job>());
+    auto& job = emplace<pool_job>(place, out, x, windows, op);
+    const bool is_tiled = choose(job) != pool_strategy::window_by_window;
+    if (!job.in_place(job.x) || !job.in_place(job.out) || job.turns_rows() || job.pads_rows() || !is_tiled) return {};
+    return bound<bound_pool>(memory, job, x.origin, memory);
 }
 
 WEFT_NOINLINE WEFT_KERNEL bool try_tiles(const strided& values, const strided& indices, const strided& x,

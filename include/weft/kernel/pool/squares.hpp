@@ -74,10 +74,11 @@ private:
         const index room = pass.bytes - at;
         const index spare = pass.bytes <= strip_bytes && pass.inner.step == pass.bytes ? pass.bytes : 0;
 
-        // Strips are read in an order that hardware cannot foresee, so together they prefetch the next band, in its
-        // own order. With stride 1 the arithmetic takes longer than the memory anyway.
+        // Strips are read in an order that hardware cannot foresee, so together they prefetch the next band or tile, in
+        // its own order. With stride 1 the arithmetic takes longer than the memory anyway.
         const index band = (end - first) * Stride;
-        index later = (first * Stride + band) * pass.rows.stride + at / strip_bytes * band * Stride * vector_bytes;
+        index later = (pass.lead != 0 ? pass.lead : band * pass.rows.stride) + first * Stride * pass.rows.stride
+                      + at / strip_bytes * band * Stride * vector_bytes;
 
         index row = first * Stride + pass.first_row;
         const byte* place = displaced(from, row * pass.rows.stride + start);

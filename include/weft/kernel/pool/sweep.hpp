@@ -5,6 +5,7 @@
 #include "weft/kernel/box/overlap.hpp"
 #include "weft/kernel/simd/long_sums.hpp"
 #include "weft/kernel/simd/partial.hpp"
+#include "weft/kernel/simd/prefetch.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -145,6 +146,10 @@ struct sweep
 
     index reach = 0;  ///< no tap lies further after a window's first
 
+    // For each output row, so many bytes are prefetched, from `lead` past the input's origin on.
+    index lead = 0;
+    index prefetched = 0;
+
     // For square and running windows, which need no table of taps:
     dimension rows{};     ///< the inner axis in the input
     index first_row = 0;  ///< where the first window begins on it
@@ -170,6 +175,7 @@ struct sweep
     template <class Visit>
     WEFT_INLINE void for_each_row(byte* to, const byte* from, const Visit& visit) const noexcept
     {
+        index later = lead;
         for (index plane = 0; plane < planes.extent; ++plane)
             for (index i = 0; i < outer.outputs; ++i)
             {
@@ -180,6 +186,7 @@ struct sweep
                 for (const tap_range& taps : std::span(inner.taps, static_cast<std::size_t>(inner.outputs)))
                 {
                     const index count = times * taps.count;
+                    prefetch(from, std::exchange(later, later + prefetched), prefetched);
                     visit(target,
                           tap_rows{source + taps.offset, taps.offsets, count, count > 0 ? input_bytes : 0, readable,
                                    reach},

@@ -12,8 +12,8 @@ class tile_passes
 public:
     static constexpr index buffers = 4;
 
-    tile_passes(const pool_job& job, address_range readable, byte* memory) noexcept
-        : job_(job), op_(job.op), readable_(readable), memory_(memory), pitch_(buffer_pitch(job.shape.bytes))
+    tile_passes(const pool_job& job, byte* memory) noexcept
+        : job_(job), op_(job.op), memory_(memory), pitch_(buffer_pitch(job.shape.bytes))
     {
     }
 
@@ -69,7 +69,10 @@ public:
             turn_rows_.plan(turned, current);
             plan_sweep(current = result(), turned, {&windows.back(), 1}, 0, nullptr);
         }
-        if (staged_in_ == nullptr) passes_[0].rows.readable = readable_;
+        const sweep& first = passes_[0].rows;
+        index rows = first.planes.extent * first.outer.outputs * first.inner.outputs;
+        for (const loop<3>& level : passes_[0].outer) rows *= level.extent;
+        row_share_ = x.bytes() / larger(rows, 1);
         if (op_.count != nullptr) plan_divisors(out, windows);
 
         result_ = staged_out ? current.origin : nullptr;
@@ -78,9 +81,16 @@ public:
         stage_out_.plan(out, out.packed(staged_out_, out.width));
     }
 
-    WEFT_NOINLINE void run(byte* out, byte* x) const noexcept
+    /// A vector may reach into the `readable` memory round the input. What lies `lead` from that is prefetched.
+    WEFT_NOINLINE void run(byte* out, byte* x, address_range readable, index lead) noexcept
     {
         if (staged_in_ != nullptr) stage_in_.run(staged_in_, x);
+        else
+        {
+            passes_[0].rows.readable = readable;
+            passes_[0].rows.lead = lead;
+            passes_[0].rows.prefetched = lead != 0 ? row_share_ : 0;
+        }
         if (op_.to_working != nullptr) op_.to_working(passes_[0].from, staged_in_, input_count_);
         for (const pass& step : passes_)
         {
@@ -233,7 +243,6 @@ private:
 
     const pool_job& job_;
     const pool_kernels& op_;
-    address_range readable_;  ///< what a vector may reach into around the input
     byte* memory_;
     index pitch_;
     tap_tables tables_{nullptr};
@@ -242,6 +251,7 @@ private:
     byte* staged_in_ = nullptr;  ///< null if the input is read in place
     byte* result_ = nullptr;     ///< null if the output is written in place
     byte* staged_out_ = nullptr;
+    index row_share_ = 0;  ///< the bytes of input for each row of the first pass
     index input_count_ = 0;
     index output_count_ = 0;
     copy_plan stage_in_;
@@ -250,31 +260,4 @@ private:
     fixed_list<pass, max_tiled_axes> passes_;
     padded_rows rows_;
 };
-
-/// Runs a job that has been fitted to a strategy.
-WEFT_NOINLINE inline void pool_in_tiles(const pool_job& job, byte* out_origin, byte* x_origin)
-{
-    const strided out = job.out.placed_at(out_origin);
-    const strided x = job.x.placed_at(x_origin);
-    const auto work = [&](tile_cursor& tiles, byte* memory) {
-        auto& part = emplace<tile_geometry>(memory);
-        byte* const buffers = memory + room_for<tile_passes>();
-        auto& passes = emplace<tile_passes>(memory, job, readable_around(x), buffers);
-        while (tiles.next())
-        {
-            const plane_tile& tile = tiles.tile();
-            const bool differs = part.move_to(tile, job.windows, job.reads_whole_rows(tile.box.back().count));
-            if (part.reads_nothing)
-            {
-                fill_tile(tile, out, job.op.empty);
-                continue;
-            }
-            if (differs) passes.plan(tile.of(out), part.input.of(x), part.windows);
-            passes.run(tile.origin_in(out), part.input.origin_in(x));
-        }
-    };
-    const index memory = room_for<tile_geometry>() + room_for<tile_passes>()
-                         + tile_passes::buffers * buffer_pitch(job.shape.bytes) + job.table_bytes();
-    share_tiles(out, job.shape, larger(x.bytes(), out.bytes()), memory, work);
-}
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -15,14 +15,50 @@ namespace weft::kernel::inline WEFT_ISA
 bool try_tiles(const strided& out, const strided& x, const window_geometry& windows, const pool_kernels& op);
 bool try_tiles(const strided& values, const strided& indices, const strided& x, const window_geometry& windows,
                const dims& index_steps, const argmax_kernels& op);
+bound_kernel bind_tiles(const strided& out, const strided& x, const window_geometry& windows, const pool_kernels& op,
+                        state_memory memory);
+
+template <class T, class Op = maximum<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>>>
+constexpr pool_kernels maximum_kernels() noexcept
+{
+    return {width_of<T>,           &least<T>,           sliding_loops<Op>::kernel_for,
+            square_kernel_for<Op>, join_whole_rows<Op>, running_rows<Op>::run};
+}
+
+template <class T, class Working = std::conditional_t<detail::half<T>, float, T>>
+pool_kernels average_kernels(bool counts_padding) noexcept
+{
+    static constexpr Working nothing = 0;
+    using op = sum<Working>;
+    return {width_of<Working>,
+            &nothing,
+            sliding_loops<op>::kernel_for,
+            square_kernel_for<op>,
+            join_whole_rows<op>,
+            running_rows<op>::run,
+            conversion<Working, T>(),
+            conversion<T, Working>(),
+            count_windows<Working>,
+            counts_padding};
+}
+
+template <class T>
+bound_kernel bind_max_pool(const strided& out, const strided& x, const window_geometry& windows, state_memory memory)
+{
+    return bind_tiles(out, x, windows, maximum_kernels<T>(), memory);
+}
+
+template <class T>
+bound_kernel bind_average_pool(const strided& out, const strided& x, const window_geometry& windows,
+                               bool counts_padding, state_memory memory)
+{
+    return bind_tiles(out, x, windows, average_kernels<T>(counts_padding), memory);
+}
 
 template <class T>
 void max_pool(const strided& out, const strided& x, const window_geometry& windows)
 {
-    using op = maximum<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>>;
-    if (!try_tiles(out, x, windows,
-                   {width_of<T>, &least<T>, sliding_loops<op>::kernel_for, square_kernel_for<op>, join_whole_rows<op>,
-                    running_rows<op>::run}))
+    if (!try_tiles(out, x, windows, maximum_kernels<T>()))
         for_each_window(out, x, windows, dims::filled(x.rank(), 0),
                         [&](const plane_tile& place, const window_contents& window) {
                             store_at(place.origin_in(out), first_maximum<T>(window).first);
@@ -54,19 +90,7 @@ void max_pool_with_indices(const strided& values, const strided& indices, const 
 template <class T>
 void average_pool(const strided& out, const strided& x, const window_geometry& windows, bool counts_padding)
 {
-    using working = std::conditional_t<detail::half<T>, float, T>;
-    static constexpr working nothing = 0;
-    const pool_kernels how{width_of<working>,
-                           &nothing,
-                           sliding_loops<sum<working>>::kernel_for,
-                           square_kernel_for<sum<working>>,
-                           join_whole_rows<sum<working>>,
-                           running_rows<sum<working>>::run,
-                           conversion<working, T>(),
-                           conversion<T, working>(),
-                           count_windows<working>,
-                           counts_padding};
-    if (!try_tiles(out, x, windows, how))
+    if (!try_tiles(out, x, windows, average_kernels<T>(counts_padding)))
         for_each_window(
             out, x, windows, dims::filled(x.rank(), 0), [&](const plane_tile& place, const window_contents& window) {
                 long_sum<double> total;

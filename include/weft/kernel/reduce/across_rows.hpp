@@ -62,6 +62,18 @@ WEFT_FLATTEN void reduce_across(byte* to, const reduce_block& given) noexcept
             index at = 0;
             if (is_full)
                 for (; at < whole; at += vector_bytes) add(at, join_group(op, rows + at, step));
+            for (constexpr index abreast = tuning::rows_abreast; at + abreast * vector_bytes <= whole;
+                 at += abreast * vector_bytes)
+            {
+                values next[abreast];
+                const auto read = [&](index row, std::size_t i) {
+                    return op.enter(load<values>(rows + row * step + at + i * vector_bytes));
+                };
+                unrolled<abreast>([&](std::size_t i) { next[i] = read(0, i); });
+                for (index row = 1; row < count; ++row)
+                    unrolled<abreast>([&](std::size_t i) { next[i] = Op::join(read(row, i), next[i]); });
+                unrolled<abreast>([&](std::size_t i) { add(at + static_cast<index>(i) * vector_bytes, next[i]); });
+            }
             for (; at < whole; at += vector_bytes)
                 add_one_by_one(at, [](const byte* from) { return load<values>(from); });
             if (at < block.length) add_one_by_one(at, end_reader<values>(block, rows, (count - 1) * step));

@@ -54,6 +54,28 @@ public:
         return join(tile, count, [&](byte* to, index i) { reduce_leaf(to, tile, plan_.leaves[first + i]); });
     }
 
+    /// Whether the job is one call of a loop on the input where it lies, whose results need only be adjusted and
+    /// stored. If so, that is set up.
+    reduce_loop as_one_call(reduce_block& block) const noexcept
+    {
+        const reduce_kernels& op = job_.op;
+        if (plan_.tiles.count > 1 || plan_.leaves.count > 1 || plan_.is_staged() || plan_.fold > 1
+            || op.promote != nullptr || op.leave != nullptr || op.locates || !job_.out().is_packed())
+            return nullptr;
+        block = empty_block();
+        block.readable = readable_;
+        read_in_place(block, plan_.tiles[0], plan_.leaves[0]);
+        return plan_.runs_along() ? loop_along(block) : op.across;
+    }
+
+    /// Whether that call stores nothing after its results.
+    bool ends_exactly(const reduce_block& block) const noexcept
+    {
+        return !plan_.runs_along() && block.length % vector_bytes == 0;
+    }
+
+    byte* totals() const noexcept { return stack_; }
+
     /// For a job whose input has moved so many bytes.
     void follow(index distance) noexcept
     {
@@ -115,6 +137,12 @@ private:
         if (has_planes) block.planes = kept;
     }
 
+    reduce_loop loop_along(const reduce_block& block) const noexcept
+    {
+        return plan_.strategy != reduce_strategy::along_rows && is_short_row(block.length) ? job_.op.along_short
+                                                                                           : job_.op.along;
+    }
+
     WEFT_NOINLINE void reduce_leaf(byte* to, const reduce_piece& tile, const reduce_piece& leaf) const
     {
         const reduce_kernels& op = job_.op;
@@ -126,9 +154,7 @@ private:
 
         byte* const results = op.promote != nullptr ? spare_ : to;
         if (!plan_.runs_along()) reduce_folded(results, block, op.across, plan_.fold, folding_);
-        else if (plan_.strategy != reduce_strategy::along_rows && is_short_row(block.length))
-            op.along_short(results, block);
-        else op.along(results, block);
+        else loop_along(block)(results, block);
         if (op.promote != nullptr) op.promote(to, spare_, tile.elements);
     }
 

@@ -68,13 +68,15 @@ public:
     bound_reduction(const strided& out, const source& x, const reduce_kernels& op, state_memory memory)
         : op_(op), job_(out, x, op_, memory(reduce_job::bytes_for(x))), plan_(choose(job_)),
           shifts_{job_.out().origin - out.origin, job_.x().origin - x.boxes[0].origin},
-          worker_(job_, plan_, memory(reduce_worker::bytes_for(job_, plan_)))
+          worker_(job_, plan_, memory(reduce_worker::bytes_for(job_, plan_))), loop_(worker_.as_one_call(block_)),
+          bytes_(job_.out().bytes())
     {
     }
 
     void run(const bound_call& call)
     {
         byte* const first = call.origins[1] + shifts_[1];
+        if (loop_ != nullptr) return call_once(call.origins[0] + shifts_[0], first);
         worker_.follow(reinterpret_cast<index>(first) - reinterpret_cast<index>(job_.x().origin));
         job_.place_at(call.origins[0] + shifts_[0], first);
         for (index number = 0; number < plan_.tiles.count; ++number)
@@ -85,11 +87,25 @@ public:
     }
 
 private:
+    void call_once(byte* to, const byte* first) noexcept
+    {
+        const auto moved = reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(block_.from);
+        block_.readable = {block_.readable.first + moved, block_.readable.end + moved};
+        block_.from = first;
+        byte* const totals = worker_.ends_exactly(block_) ? to : worker_.totals();
+        loop_(totals, block_);
+        if (op_.adjust != nullptr) op_.adjust(to, totals, bytes_, job_.terms);
+        else if (totals != to) std::memcpy(to, totals, static_cast<std::size_t>(bytes_));
+    }
+
     reduce_kernels op_;
     reduce_job job_;
     reduce_plan plan_;
     std::array<index, 2> shifts_;  ///< how far the job has moved the origins
     reduce_worker worker_;
+    reduce_block block_;
+    reduce_loop loop_;  ///< null unless one call of it does everything
+    index bytes_;
 };
 
 WEFT_NOINLINE WEFT_KERNEL bound_kernel bind_reduce_with(const strided& out, const strided& x, const reduce_kernels& op,

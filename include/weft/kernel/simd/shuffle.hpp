@@ -104,6 +104,15 @@ WEFT_INLINE inline batch<T> every(const batch<T>& a, const batch<T>& b) noexcept
     if constexpr (constexpr std::size_t bytes = First * width_of<T>; Step == 1 && width_of<T> < 4)
         return xsimd::slide_right<bytes>(a) | xsimd::slide_left<lane_bytes - bytes>(b);
     else
+#elif defined(WEFT_AVX2)                                                                                               \
+    && !defined(WEFT_AVX512)  // where it would permute each operand across its lanes, at twice the cost
+    if constexpr (Step == 2 && First < 2 && width_of<T> == 4)
+    {
+        const __m256 in_lanes =
+            _mm256_shuffle_ps(xsimd::bitwise_cast<float>(a), xsimd::bitwise_cast<float>(b), First == 0 ? 0x88 : 0xdd);
+        return xsimd::bitwise_cast<T>(batch<double>(_mm256_permute4x64_pd(_mm256_castps_pd(in_lanes), 0xd8)));
+    }
+    else
 #endif
         return shuffled<width_of<T>, stepping_pick<First, Step>>(a, b);
 }

@@ -2,10 +2,24 @@
 // the next strip's memory.
 #pragma once
 
-#include "weft/pipeline/schedule/strips.hpp"
+#include "weft/pipeline/schedule/steps.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
+template <class Use = on_demand>
+struct strip_block
+{
+    step_list<Use> list;         ///< of its first strip
+    std::vector<double> shares;  ///< of each operand, that its kernel looks at
+    dims counts;                 ///< of strips, along each axis that has several
+    std::vector<index> moves;    ///< for each of those axes, how far each operand lies from that of the strip before
+
+    std::span<const index> moves_along(std::size_t axis) const noexcept
+    {
+        return std::span(moves).subspan(axis * list.operands.size(), list.operands.size());
+    }
+};
+
 /// Any number of blocks of scratch, each of which begins with the handle of the one before it.
 template <class = on_demand>
 class scratch_chain
@@ -56,8 +70,19 @@ public:
         {
             const step& next = list_.steps[steps_.size() - 1 - i];
             steps_[i] = {bind(next, boxes.first(next.operands.count)), next.operands.first};
+            for (std::size_t k = 1; k < (std::min)(next.operands.count, std::size_t{64}); ++k)
+                if (const index slot = list_.operands[next.operands.first + k].slot;
+                    slot != buffer_slot && slot != destination_slot && slot != stored_slot)
+                    steps_[i].unchanging |= std::uint64_t{1} << k;
         }
         if (!block.counts.empty()) share_streams();
+    }
+
+    /// Whether no kernel has declined.
+    bool can_run() const noexcept
+    {
+        return std::all_of(steps_.begin(), steps_.end(),
+                           [](const bound_step& each) { return each.kernel.loop != nullptr; });
     }
 
     /// The strips are numbered in row-major order.
@@ -80,7 +105,8 @@ public:
             {
                 const std::byte* const ahead =
                     each.stream == none ? nullptr : kernel::displaced(next[each.stream], each.offset);
-                each.kernel.loop(each.kernel.state, {now + each.first_operand, next + each.first_operand, ahead});
+                each.kernel.loop(each.kernel.state,
+                                 {now + each.first_operand, next + each.first_operand, ahead, each.unchanging});
             }
         }
     }
@@ -94,6 +120,7 @@ private:
     {
         kernel::bound_kernel kernel;
         std::size_t first_operand = 0;
+        std::uint64_t unchanging = 0;
         std::size_t stream = none;  ///< the operand that it prefetches for the next strip
         index offset = 0;           ///< in that
     };
@@ -135,7 +162,7 @@ private:
         return next.owner->bind(list_.restored(next.box), boxes, take);
     }
 
-    /// Gives each run of memory that streams past to element-wise steps, the inputs to those that take longest.
+    /// Gives each run of memory that streams past to steps that can prefetch, the inputs to those that take longest.
     void share_streams() noexcept
     {
         for (std::size_t i = list_.operands.size(); i-- > 0;)
@@ -151,7 +178,8 @@ private:
                 if (chosen == none) return;
                 steps_[chosen].stream = i;
                 steps_[chosen].offset = lowest + done;
-                done += list_.runs_of(list_.operands[steps_[chosen].first_operand]).bytes;
+                const step& next = list_.steps[steps_.size() - 1 - chosen];
+                done += list_.runs_of(list_.operands[next.operands.first + at(next.owner->prefetches_like)]).bytes;
             }
         }
     }
@@ -163,7 +191,7 @@ private:
         for (std::size_t i = 0; i < steps_.size(); ++i)
         {
             const step& next = list_.steps[steps_.size() - 1 - i];
-            if (steps_[i].stream != none || next.owner == nullptr || next.owner->function() == nullptr) continue;
+            if (steps_[i].stream != none || next.owner == nullptr || next.owner->prefetches_like < 0) continue;
             if (const double effort = list_.effort_of(next, block_.shares); effort > most) most = effort, longest = i;
         }
         return longest;

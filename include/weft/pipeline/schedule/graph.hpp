@@ -13,8 +13,9 @@ template <class = on_demand>
 class result_stage final : public stage
 {
 public:
-    explicit result_stage(const edge& result) : stage("result", {}, result.width(), {result})
+    explicit result_stage(const edge& result) : stage("result", {}, result.width(), {})
     {
+        inputs.push_back(result);
         while (inputs[0].from->see_through(inputs[0]))
         {
         }
@@ -148,30 +149,53 @@ private:
     /// Depth first, which keeps few results waiting at a time.
     void list_stages(bool runs_now)
     {
-        std::unordered_map<const stage*, std::size_t> numbers;
-        std::vector<std::pair<const stage*, std::size_t>> path{{&result_, 0}};
-        std::vector<const edge*> waiting;  // the views that the stages on the path have been through
-        nodes.reserve(2 * result_.inputs[0].from->depth + 2);
-        while (!path.empty())
+        struct visit
         {
-            const stage* const next = path.back().first;
-            if (const std::size_t input = path.back().second++; input < next->inputs.size())
+            const edge* view;    ///< by which its reader came to the stage
+            std::size_t inputs;  ///< of the stage that have been listed
+            std::size_t number;  ///< once it has one; until then, where its reader waits
+        };
+        const std::size_t usual = 2 * result_.inputs[0].from->depth + 4;
+        std::vector<visit> waiting;  // the stages on the path, each followed by those of its inputs that are done
+        waiting.reserve(usual);
+        nodes.reserve(usual);
+        links_.reserve(2 * usual);
+        views_.reserve(2 * usual);
+        waiting.push_back({nullptr, 0, none});
+        for (std::size_t top = 0;;)
+        {
+            const stage* const next = top == 0 ? &result_ : waiting[top].view->from.get();
+            if (const std::size_t input = waiting[top].inputs; input < next->inputs.size())
             {
-                const edge* const view =
-                    waiting.emplace_back(runs_now ? settled(next->inputs[input]) : &next->inputs[input]);
-                if (!numbers.contains(view->from.get())) path.emplace_back(view->from.get(), 0);
+                const edge* const view = runs_now ? settled(next->inputs[input]) : &next->inputs[input];
+                ++waiting[top].inputs;
+                const std::size_t known = number_of(view->from.get());
+                waiting.push_back({view, 0, known != none ? known : top});
+                if (known == none) top = waiting.size() - 1;
                 continue;
             }
-            numbers[next] = nodes.size();
             nodes.push_back({next, links_.size(), 0, false, nullptr, {}, {}});
-            for (const edge* const view : std::span(waiting).last(next->inputs.size()))
+            for (const visit& input : std::span(waiting).subspan(top + 1))
             {
-                views_.push_back(view);
-                ++nodes[links_.emplace_back(numbers[view->from.get()])].readers;
+                views_.push_back(input.view);
+                ++nodes[links_.emplace_back(input.number)].readers;
             }
-            waiting.resize(waiting.size() - next->inputs.size());
-            path.pop_back();
+            if (top == 0) return;
+            waiting.resize(top + 1);
+            top = std::exchange(waiting[top].number, last());
         }
+    }
+
+    /// A few stages are quicker to search than to hash.
+    std::size_t number_of(const stage* wanted)
+    {
+        constexpr std::size_t few = 32;
+        for (std::size_t number = 0; number < (std::min)(nodes.size(), few); ++number)
+            if (nodes[number].what == wanted) return number;
+        for (std::size_t number = few + later_.size(); number < nodes.size(); ++number)
+            later_[nodes[number].what] = number;
+        const auto found = later_.find(wanted);
+        return found != later_.end() ? found->second : none;
     }
 
     const edge* settled(const edge& given)
@@ -211,7 +235,10 @@ private:
         found.home = {leaf.slot, 0, leaf.width};
     }
 
+    static constexpr std::size_t none = SIZE_MAX;
+
     result_stage<Use> result_;
+    std::unordered_map<const stage*, std::size_t> later_;
     std::vector<std::size_t> links_;  ///< the numbers of each stage's inputs
     std::vector<const edge*> views_;  ///< and its views of them
     std::vector<std::unique_ptr<edge>> settled_;

@@ -4,24 +4,11 @@
 
 #include <bit>
 
+#include "weft/pipeline/schedule/bound_block.hpp"
 #include "weft/pipeline/schedule/tiling.hpp"
 
 namespace weft::detail::inline WEFT_ISA
 {
-template <class Use = on_demand>
-struct strip_block
-{
-    step_list<Use> list;         ///< of its first strip
-    std::vector<double> shares;  ///< of each operand, that its kernel looks at
-    dims counts;                 ///< of strips, along each axis that has several
-    std::vector<index> moves;    ///< for each of those axes, how far each operand lies from that of the strip before
-
-    std::span<const index> moves_along(std::size_t axis) const noexcept
-    {
-        return std::span(moves).subspan(axis * list.operands.size(), list.operands.size());
-    }
-};
-
 template <class Use = on_demand>
 class strip_search
 {
@@ -210,6 +197,10 @@ private:
                 waiting.emplace_back(grid)[axis] = {all.first, count};
                 continue;
             }
+            const auto may_decline = [](const step& next) { return next.owner != nullptr && next.owner->may_decline; };
+            if (std::any_of(block.list.steps.begin(), block.list.steps.end(), may_decline)
+                && !bound_block<Use>(block).can_run())
+                return false;
             cost_ += cost * static_cast<double>(grid.count());
             buffer_bytes_ = larger(buffer_bytes_, buffers);
             blocks_.push_back(std::move(block));

@@ -47,6 +47,7 @@ struct tile_limits
     index strip = kernel::tuning::pipeline_strip;
     double strip_growth = kernel::tuning::strip_growth;
     index extent = max_size;  ///< along any axis
+    index unscheduled = kernel::tuning::small_pipeline;
 };
 
 template <class Use = on_demand>
