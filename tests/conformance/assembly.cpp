@@ -9,12 +9,14 @@ namespace
 {
 using std::int64_t, weft::dims;
 
-template <class T>
-std::vector<weft::view<const T>> all_inputs(call& run, const weft::view<const T>& first)
+/// As views, or as pipelines.
+template <class X>
+std::vector<X> all_inputs(call& run, const X& /*first*/)
 {
-    std::vector<weft::view<const T>> parts;
+    std::vector<X> parts;
     parts.reserve(run.input_count());
-    for (std::size_t i = 0; i < run.input_count(); ++i) parts.push_back(input_like(run, i, first));
+    for (std::size_t i = 0; i < run.input_count(); ++i)
+        parts.emplace_back(view_of<const typename X::value_type>(run.input(i)));
     return parts;
 }
 
@@ -22,7 +24,8 @@ void concatenate(call& run)
 {
     const auto axis = run.attrs().get<int64_t>("axis");
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::concatenate(all_inputs(run, x), axis));
+        if (run.returning())
+            keep_result(run, x, [&](const auto& first) { return weft::concatenate(all_inputs(run, first), axis); });
         else weft::concatenate_into(destination_like(run, x), all_inputs(run, x), axis);
     });
 }
@@ -31,7 +34,8 @@ void stack(call& run)
 {
     const auto axis = run.attrs().get<int64_t>("axis");
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::stack(all_inputs(run, x), axis));
+        if (run.returning())
+            keep_result(run, x, [&](const auto& first) { return weft::stack(all_inputs(run, first), axis); });
         else weft::stack_into(destination_like(run, x), all_inputs(run, x), axis);
     });
 }
@@ -40,7 +44,7 @@ void tile(call& run)
 {
     const auto reps = run.attrs().get<dims>("reps");
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::tile(x, reps));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::tile(from, reps); });
         else weft::tile_into(destination_like(run, x), x, reps);
     });
 }
@@ -49,7 +53,7 @@ void repeat_by(call& run, const auto& counts)
 {
     const auto axis = run.attrs().get<int64_t>("axis");
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::repeat(x, counts, axis));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::repeat(from, counts, axis); });
         else weft::repeat_into(destination_like(run, x), x, counts, axis);
     });
 }
@@ -65,7 +69,7 @@ void roll(call& run)
     const auto shifts = run.attrs().get<dims>("shifts");
     const auto axes = run.attrs().get<dims>("axes");
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::roll(x, shifts, axes));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::roll(from, shifts, axes); });
         else weft::roll_into(destination_like(run, x), x, shifts, axes);
     });
 }
@@ -75,7 +79,7 @@ void pad(call& run)
     const auto options = run.attrs().options<weft::pad_options>();
     with_view(run.input(0), [&](const auto& x) {
         const auto value = *input_like(run, 1, x).origin();
-        if (run.returning()) keep(run, weft::pad(x, options, value));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::pad(from, options, value); });
         else weft::pad_into(destination_like(run, x), x, options, value);
     });
 }

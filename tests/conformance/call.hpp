@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <map>
 #include <string>
@@ -15,6 +16,15 @@
 
 namespace conformance
 {
+/// How the returning form is called.
+enum class way : std::uint8_t
+{
+    eager,
+    pipeline,
+    tiny_tiles,  ///< as a pipeline whose tiles are so small that the case has seams
+    plan
+};
+
 class call
 {
 public:
@@ -25,6 +35,8 @@ public:
     const std::string& op() const { return op_; }
     attributes& attrs() { return attributes_; }
     bool returning() const { return destination_layout_ == nullptr; }
+
+    way how = way::eager;
 
     std::size_t input_count() const { return inputs_.size(); }
     placement& input(std::size_t i);

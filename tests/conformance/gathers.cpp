@@ -14,7 +14,9 @@ void gather(call& run)
     const auto axes = run.attrs().options<weft::gather_dims>();
     run.assume_shape(weft::infer::gather(run.input(0).shape(), run.input(1).shape(), axes));
     with_indices(run, run.input(1), [&](const auto& x, const auto& indices) {
-        if (run.returning()) keep(run, weft::gather(x, indices, axes));
+        if (run.returning())
+            keep_result(run, x, indices, 1,
+                        [&](const auto& from, const auto& at) { return weft::gather(from, at, axes); });
         else weft::gather_into(destination_like(run, x), x, indices, axes);
     });
 }
@@ -25,7 +27,9 @@ void take(call& run)
     const auto bounds = bounds_of(run);
     run.assume_shape(weft::infer::take(run.input(0).shape(), run.input(1).shape(), axis));
     with_indices(run, run.input(1), [&](const auto& x, const auto& indices) {
-        if (run.returning()) keep(run, weft::take(x, indices, axis, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1,
+                        [&](const auto& from, const auto& at) { return weft::take(from, at, axis, bounds); });
         else weft::take_into(destination_like(run, x), x, indices, axis, bounds);
     });
 }
@@ -36,7 +40,10 @@ void take_along_axis(call& run)
     const auto bounds = bounds_of(run);
     run.assume_shape(weft::infer::take_along_axis(run.input(0).shape(), run.input(1).shape(), axis));
     with_indices(run, run.input(1), [&](const auto& x, const auto& indices) {
-        if (run.returning()) keep(run, weft::take_along_axis(x, indices, axis, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1, [&](const auto& from, const auto& at) {
+                return weft::take_along_axis(from, at, axis, bounds);
+            });
         else weft::take_along_axis_into(destination_like(run, x), x, indices, axis, bounds);
     });
 }
@@ -47,7 +54,10 @@ void gather_nd(call& run)
     const auto bounds = bounds_of(run);
     run.assume_shape(weft::infer::gather_nd(run.input(0).shape(), run.input(1).shape(), batch_dims));
     with_indices(run, run.input(1), [&](const auto& x, const auto& indices) {
-        if (run.returning()) keep(run, weft::gather_nd(x, indices, batch_dims, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1, [&](const auto& from, const auto& at) {
+                return weft::gather_nd(from, at, batch_dims, bounds);
+            });
         else weft::gather_nd_into(destination_like(run, x), x, indices, batch_dims, bounds);
     });
 }
@@ -56,7 +66,8 @@ void compress_along(call& run, auto... axis)
 {
     const auto condition = view_of<const bool>(run.input(1));
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) return keep(run, weft::compress(x, condition, axis...));
+        if (run.returning())
+            return keep_result(run, x, [&](const auto& from) { return weft::compress(from, condition, axis...); });
         const auto out = destination_like(run, x);
         const auto filled = weft::compress_into(out, x, condition, axis...);
         if (filled.extents() != out.extents())

@@ -1,5 +1,6 @@
 #include "conformance/judge.hpp"
 
+#include <array>
 #include <exception>
 #include <optional>
 #include <vector>
@@ -86,21 +87,24 @@ void judge_every_form(const json& one_case, const std::string& op)
 {
     const std::vector<tensor> inputs = tensors(one_case, "inputs");
     const std::vector<tensor> want = tensors(one_case, "outputs");
-    const auto judge_form = [&](const layout& from, const layout* to) {
+    constexpr std::array ways{"returning form", "pipeline", "pipeline in tiny tiles", "plan"};
+    const auto judge_form = [&](const layout& from, const layout* to, way how = way::eager) {
         try
         {
             call run(op, attributes(one_case.at("attrs")), inputs, want, from, to);
+            run.how = how;
             judge_call(one_case, run, want);
         }
         catch (const std::exception& wrong)
         {
-            const std::string form = to != nullptr ? std::string(to->name) + " destination" : "returning form";
+            const std::string form =
+                to != nullptr ? std::string(to->name) + " destination" : ways[static_cast<std::size_t>(how)];
             throw failure(wrong.what() + (" [" + std::string(from.name) + " inputs; " + form + "]"));
         }
     };
     for (const layout& from : layouts)
     {
-        judge_form(from, nullptr);
+        for (const way how : {way::eager, way::pipeline, way::tiny_tiles, way::plan}) judge_form(from, nullptr, how);
         for (const layout& to : layouts) judge_form(from, &to);
     }
 }

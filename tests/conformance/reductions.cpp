@@ -11,7 +11,7 @@ void reduce_with(call& run, const auto& returning, const auto& into, const auto&
 {
     with_view<Accepted>(run.input(0), [&](const auto& x) {
         using result = decltype(returning(x, arguments...))::value_type;
-        if (run.returning()) keep(run, returning(x, arguments...));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return returning(from, arguments...); });
         else into(view_of<result>(run.destination(weft::dtype_of<result>)), x, arguments...);
     });
 }

@@ -14,12 +14,9 @@ void top_or_bottom_k(call& run)
     const bool greatest = run.op() == "top_k";
     with_view<ordered>(run.input(0), [&](const auto& x) {
         if (run.returning())
-        {
-            const auto best = greatest ? weft::top_k(x, k, axis) : weft::bottom_k(x, k, axis);
-            keep(run, best.values);
-            keep(run, best.indices);
-            return;
-        }
+            return keep_result(run, x, [&](const auto& from) {
+                return greatest ? weft::top_k(from, k, axis) : weft::bottom_k(from, k, axis);
+            });
         const auto values = destination_like(run, x);
         const auto indices = view_of<int64_t>(run.destination(weft::dtype::int64));
         if (greatest) weft::top_k_into(values, indices, x, k, axis);
@@ -33,7 +30,7 @@ void cumsum(call& run)
     const auto options = run.attrs().options<weft::cumsum_options>();
     with_view(run.input(0), [&](const auto& x) {
         using total = decltype(weft::cumsum(x, axis))::value_type;
-        if (run.returning()) keep(run, weft::cumsum(x, axis, options));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::cumsum(from, axis, options); });
         else weft::cumsum_into(view_of<total>(run.destination(weft::dtype_of<total>)), x, axis, options);
     });
 }
@@ -41,7 +38,7 @@ void cumsum(call& run)
 void nonzero(call& run)
 {
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::nonzero(x));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::nonzero(from); });
         else weft::nonzero_into(view_of<int64_t>(run.destination(weft::dtype::int64)), x);
     });
 }

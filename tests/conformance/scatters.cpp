@@ -37,7 +37,10 @@ void scatter(call& run)
     const auto bounds = bounds_of(run, weft::bounds::drop);
     const auto axes = run.attrs().options<weft::scatter_dims>();
     with_updates(run, name, [&](const auto& x, const auto& indices, const auto& updates, auto combine) {
-        if (run.returning()) keep(run, weft::scatter(x, indices, updates, axes, combine, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1, [&](const auto& from, const auto& at) {
+                return weft::scatter(from, at, updates, axes, combine, bounds);
+            });
         else weft::scatter_inplace(operand_like(run, x), indices, updates, axes, combine, bounds);
     });
 }
@@ -47,7 +50,10 @@ void put(call& run)
     const auto axis = run.attrs().get<int64_t>("axis");
     const auto bounds = bounds_of(run, weft::bounds::error);
     with_updates(run, combiner_of(run), [&](const auto& x, const auto& indices, const auto& updates, auto combine) {
-        if (run.returning()) keep(run, weft::put(x, indices, updates, axis, combine, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1, [&](const auto& from, const auto& at) {
+                return weft::put(from, at, updates, axis, combine, bounds);
+            });
         else weft::put_inplace(operand_like(run, x), indices, updates, axis, combine, bounds);
     });
 }
@@ -57,7 +63,10 @@ void put_along_axis(call& run)
     const auto axis = run.attrs().get<int64_t>("axis");
     const auto bounds = bounds_of(run, weft::bounds::error);
     with_updates(run, combiner_of(run), [&](const auto& x, const auto& indices, const auto& updates, auto combine) {
-        if (run.returning()) keep(run, weft::put_along_axis(x, indices, updates, axis, combine, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1, [&](const auto& from, const auto& at) {
+                return weft::put_along_axis(from, at, updates, axis, combine, bounds);
+            });
         else weft::put_along_axis_inplace(operand_like(run, x), indices, updates, axis, combine, bounds);
     });
 }
@@ -66,7 +75,10 @@ void scatter_nd(call& run)
 {
     const auto bounds = bounds_of(run, weft::bounds::error);
     with_updates(run, combiner_of(run), [&](const auto& x, const auto& indices, const auto& updates, auto combine) {
-        if (run.returning()) keep(run, weft::scatter_nd(x, indices, updates, combine, bounds));
+        if (run.returning())
+            keep_result(run, x, indices, 1, [&](const auto& from, const auto& at) {
+                return weft::scatter_nd(from, at, updates, combine, bounds);
+            });
         else weft::scatter_nd_inplace(operand_like(run, x), indices, updates, combine, bounds);
     });
 }
@@ -75,7 +87,10 @@ void dynamic_update_slice(call& run)
 {
     with_indices(run, run.input(2), [&](const auto& x, const auto& starts) {
         const auto update = input_like(run, 1, x);
-        if (run.returning()) keep(run, weft::dynamic_update_slice(x, update, starts, weft::bounds::clamp));
+        if (run.returning())
+            keep_result(run, x, starts, 2, [&](const auto& from, const auto& at) {
+                return weft::dynamic_update_slice(from, update, at, weft::bounds::clamp);
+            });
         else weft::dynamic_update_slice_inplace(operand_like(run, x), update, starts, weft::bounds::clamp);
     });
 }

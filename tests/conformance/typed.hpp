@@ -56,6 +56,12 @@ inline void with_any_indices(placement& indices, const std::function<void(const 
     with_view<index_types>(indices, f);
 }
 
+inline weft::pipeline<std::int64_t> piped_indices(placement& indices)
+{
+    if (indices.type() == weft::dtype::int64) return view_of<const std::int64_t>(indices);
+    return xt::cast<std::int64_t>(weft::lazy(view_of<const std::int32_t>(indices)));
+}
+
 /// Calls `f` with a view of the first input, and its indices.
 template <auto Accepted = any_type>
 void with_indices(call& run, placement& indices, const auto& f)
@@ -88,5 +94,44 @@ template <class T>
 void keep(call& run, const xt::xarray<T>& result)
 {
     run.keep(weft::dtype_of<T>, result.shape(), result.data());
+}
+
+template <class T>
+[[gnu::noinline]] void keep(call& run, const weft::pipeline<T>& result)
+{
+    auto out = xt::xarray<T>::from_shape(result.shape());
+    weft::detail::checker check{"assign"};
+    if (run.how == way::plan) weft::prepare([&] { return result; }, out)(out);
+    else if (run.how == way::pipeline) out = result;
+    else
+        run_pipeline(check, weft::detail::output(check, out), weft::detail::pipeline_access::edge_in(result),
+                     {.extent = result.size() > 256 ? 7 : 2, .unscheduled = 0});
+    keep(run, out);
+}
+
+/// Keeps the values and the indices of an operation that gives both.
+template <class Pair>
+    requires requires { &Pair::values; }
+void keep(call& run, const Pair& results)
+{
+    keep(run, results.values);
+    keep(run, results.indices);
+}
+
+/// Keeps `returning(x)`, where `x` is made a pipeline if the run is of one.
+void keep_result(call& run, const auto& x, const auto& returning)
+{
+    if (run.how == way::eager) keep(run, returning(x));
+    else keep(run, returning(weft::lazy(x)));
+}
+
+/// The same for `returning(x, indices)`, whose indices are input `i`. To save compiling, a pipeline takes only those of
+/// 32 and 64 bits, as the latter.
+void keep_result(call& run, const auto& x, const any_indices& indices, std::size_t i, const auto& returning)
+{
+    const weft::dtype type = run.input(i).type();
+    if (run.how == way::eager || (type != weft::dtype::int64 && type != weft::dtype::int32))
+        keep(run, returning(x, indices));
+    else keep(run, returning(weft::lazy(x), piped_indices(run.input(i))));
 }
 }  // namespace conformance

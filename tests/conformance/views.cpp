@@ -7,8 +7,8 @@ namespace
 {
 using std::int64_t, weft::dims;
 
-template <class T>
-weft::view<const T> apply(const std::string& op, attributes& given, const weft::view<const T>& x)
+template <class X>
+X apply(const std::string& op, attributes& given, const X& x)
 {
     const auto list = [&](const char* key) { return given.get<dims>(key); };
     const auto number = [&](const char* key) { return given.get<int64_t>(key); };
@@ -44,16 +44,27 @@ void deliver(call& run, const weft::view<const T>& result)
     else weft::assign(destination_like(run, result), result);
 }
 
+template <class T>
+void deliver(call& run, const weft::pipeline<T>& result)
+{
+    keep(run, result);
+}
+
+/// Calls `f` with the first input, as a view or as a pipeline.
+void with_operand(call& run, const auto& f)
+{
+    with_view(run.input(0), [&](const auto& x) { run.how == way::eager ? f(x) : f(weft::lazy(x)); });
+}
+
 void single(call& run)
 {
-    with_view(run.input(0), [&](const auto& x) { deliver(run, conformance::apply(run.op(), run.attrs(), x)); });
+    with_operand(run, [&](const auto& x) { deliver(run, conformance::apply(run.op(), run.attrs(), x)); });
 }
 
 void chain(call& run)
 {
     auto steps = run.attrs().steps();
-    with_view(run.input(0), [&](const auto& x) {
-        auto result = x;
+    with_operand(run, [&](auto result) {
         for (auto& [op, given] : steps)
         {
             result = conformance::apply(op, given, result);
@@ -66,15 +77,20 @@ void chain(call& run)
 void dynamic_slice(call& run)
 {
     const auto sizes = run.attrs().get<dims>("sizes");
-    with_indices(run, run.input(1),
-                 [&](const auto& x, const auto& starts) { deliver(run, weft::dynamic_slice(x, starts, sizes)); });
+    with_any_indices(run.input(1), [&](const any_indices& starts) {
+        const bool are_piped = run.how != way::eager && run.input(1).type() == weft::dtype::int32;
+        with_operand(run, [&](const auto& x) {
+            if (are_piped) deliver(run, weft::dynamic_slice(x, piped_indices(run.input(1)), sizes));
+            else deliver(run, weft::dynamic_slice(x, starts, sizes));
+        });
+    });
 }
 
 void split(call& run)
 {
     const auto sizes = run.attrs().get<dims>("sizes");
     const auto axis = run.attrs().get<int64_t>("axis");
-    with_view(run.input(0), [&](const auto& x) {
+    with_operand(run, [&](const auto& x) {
         for (const auto& part : weft::split(x, sizes, axis)) deliver(run, part);
     });
 }
@@ -82,7 +98,7 @@ void split(call& run)
 void unstack(call& run)
 {
     const auto axis = run.attrs().get<int64_t>("axis");
-    with_view(run.input(0), [&](const auto& x) {
+    with_operand(run, [&](const auto& x) {
         for (const auto& part : weft::unstack(x, axis)) deliver(run, part);
     });
 }

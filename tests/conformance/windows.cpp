@@ -11,7 +11,7 @@ void max_pool(call& run)
 {
     const auto options = run.attrs().options<weft::pool_options>();
     with_view<reals>(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::max_pool(x, options));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::max_pool(from, options); });
         else weft::max_pool_into(destination_like(run, x), x, options);
     });
 }
@@ -21,11 +21,7 @@ void max_pool_with_indices(call& run)
     const auto options = run.attrs().options<weft::pool_options>();
     with_view<reals>(run.input(0), [&](const auto& x) {
         if (run.returning())
-        {
-            const auto pooled = weft::max_pool_with_indices(x, options);
-            keep(run, pooled.values);
-            keep(run, pooled.indices);
-        }
+            keep_result(run, x, [&](const auto& from) { return weft::max_pool_with_indices(from, options); });
         else
         {
             const auto values = destination_like(run, x);
@@ -39,7 +35,7 @@ void average_pool(call& run)
 {
     const auto options = run.attrs().options<weft::pool_options>();
     with_view<floats>(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::average_pool(x, options));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::average_pool(from, options); });
         else weft::average_pool_into(destination_like(run, x), x, options);
     });
 }
@@ -50,7 +46,9 @@ void max_unpool(call& run)
     const auto options = run.attrs().options<weft::pool_options>();
     run.assume_shape(weft::infer::max_unpool(run.input(0).shape(), run.input(1).shape(), options, shape));
     with_indices<reals>(run, run.input(1), [&](const auto& values, const auto& indices) {
-        if (run.returning()) keep(run, weft::max_unpool(values, indices, options, shape));
+        if (run.returning())
+            keep_result(run, values, indices, 1,
+                        [&](const auto& from, const auto& at) { return weft::max_unpool(from, at, options, shape); });
         else weft::max_unpool_into(destination_like(run, values), values, indices, options, shape);
     });
 }
@@ -59,7 +57,7 @@ void im2col(call& run)
 {
     const auto options = run.attrs().options<weft::patch_options>();
     with_view(run.input(0), [&](const auto& x) {
-        if (run.returning()) keep(run, weft::im2col(x, options));
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::im2col(from, options); });
         else weft::im2col_into(destination_like(run, x), x, options);
     });
 }
@@ -69,7 +67,8 @@ void col2im(call& run)
     const auto image_shape = run.attrs().get<dims>("image_shape");
     const auto options = run.attrs().options<weft::patch_options>();
     with_view<numbers>(run.input(0), [&](const auto& columns) {
-        if (run.returning()) keep(run, weft::col2im(columns, image_shape, options));
+        if (run.returning())
+            keep_result(run, columns, [&](const auto& from) { return weft::col2im(from, image_shape, options); });
         else weft::col2im_into(destination_like(run, columns), columns, image_shape, options);
     });
 }

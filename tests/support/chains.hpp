@@ -11,7 +11,8 @@
 
 namespace support
 {
-/// No finite value in a chain is negative, so that sums do not cancel and their rounding stays small.
+/// No finite value in a chain is negative, so that sums do not cancel and their rounding stays small. Chains
+/// of bytes and 16-bit floats have no link whose rounding may differ, since later links would magnify that.
 template <class T>
 class chain
 {
@@ -69,9 +70,17 @@ private:
     template <class Call>
     void add(const std::string& words, const Call& call, bool rounds = false)
     {
-        constexpr bool is_view =
-            weft::detail::weft_view<std::invoke_result_t<Call, weft::view<const T>&, weft::view<const T>&>>;
-        if (try_link(words, {earlier_, call, call}, rounds)) ends_stored_ = !is_view;
+        using result = std::invoke_result_t<Call, weft::view<const T>&, weft::view<const T>&>;
+        if constexpr (!std::is_same_v<typename result::value_type, T>)
+            add(words, [call](auto& x, auto& y) { return xt::cast<T>(call(x, y)); }, rounds);
+        else if (try_link(words, {earlier_, call, call}, rounds)) ends_stored_ = !weft::detail::weft_view<result>;
+    }
+
+    /// The same for a call that only chains of floats and doubles make.
+    template <class Call>
+    void add_rounding([[maybe_unused]] const std::string& words, [[maybe_unused]] const Call& call)
+    {
+        if constexpr (std::is_floating_point_v<T>) add(words, call, true);
     }
 
     [[gnu::noinline]] bool try_link(const std::string& words, const link& next, bool rounds)
@@ -176,7 +185,7 @@ private:
         switch (source_.below(5))
         {
         case 0: return add("scale", [](auto& x, auto&) { return x * T{2} + T{1}; });
-        case 1: return add("sqrt", [](auto& x, auto&) { return xt::sqrt(x); }, true);
+        case 1: return add_rounding("sqrt", [](auto& x, auto&) { return xt::sqrt(x); });
         case 2: return add("plus" + other, [](auto& x, auto& y) { return x + y; });
         case 3: return add(on_axis("plus flipped", 0), [=](auto& x, auto&) { return x + weft::flip(x, axis); });
         default: return add("plus transposed" + other, [=](auto& x, auto& y) { return x + weft::transpose(y, order); });
@@ -237,9 +246,10 @@ private:
         const std::string window =
             to_string(pool.kernel_shape) + to_string(pool.strides) + to_string(pool.pads) + to_string(pool.dilations);
 
-        weft::resize_options scaling{.sizes = {source_.between(extent_ / 3, 2 * extent_)},
-                                     .axes = {axis_},
-                                     .mode = static_cast<weft::resize_mode>(source_.below(2))};
+        weft::resize_options scaling{
+            .sizes = {source_.between(extent_ / 3, 2 * extent_)},
+            .axes = {axis_},
+            .mode = static_cast<weft::resize_mode>(source_.below(std::is_floating_point_v<T> ? 2 : 1))};
         scaling.antialias = scaling.mode == weft::resize_mode::linear && source_.one_in(3);
         scaling.coordinate_transformation_mode = static_cast<weft::coordinate_transformation_mode>(source_.below(6));
         scaling.roi = {static_cast<double>(source_.between(-2, 3)) / 8,
@@ -250,7 +260,8 @@ private:
         {
         case 0:
         case 1: return add("max_pool " + window, [=](auto& x, auto&) { return weft::max_pool(x, pool); });
-        case 2: return add("average_pool " + window, [=](auto& x, auto&) { return weft::average_pool(x, pool); }, true);
+        case 2:
+            return add_rounding("average_pool " + window, [=](auto& x, auto&) { return weft::average_pool(x, pool); });
         case 3: return add("im2col " + window, [=](auto& x, auto&) { return weft::im2col(x, patches); });
         case 4:
             if (is_exact)
@@ -289,8 +300,12 @@ private:
         const dims axes = source_.one_in(3) && axis > 0 ? dims{axis, source_.between(0, axis - 1)} : dims{axis};
         const weft::reduced_axes form = source_.among({weft::reduced_axes::drop, weft::keep_dims});
         const i64 k = source_.between(0, extent_);
-        switch (source_.below(7))
+        switch (source_.below(8))
         {
+        case 7:
+            return add_rounding(on_axis("mean and sum of products", 0), [=](auto& x, auto&) {
+                return weft::mean(x * weft::flip(x, axis), -1, form) / (weft::sum(x + x, -1, form) + T{1});
+            });
         case 5:
             if (is_exact)
                 add(on_axis("top_k", k), [=](auto& x, auto&) {
@@ -302,13 +317,12 @@ private:
             return add(on_axis("map_tiles", k % 2), [=, options = pairs_on(axis, k % 2 == 0)](auto& x, auto&) {
                 return weft::map_tiles<T>(pair_sums{axis}, options, x);
             });
-        case 0: return add("sum " + to_string(axes), [=](auto& x, auto&) { return weft::sum(x, axes, form); }, true);
+        case 0: return add_rounding("sum " + to_string(axes), [=](auto& x, auto&) { return weft::sum(x, axes, form); });
         case 1: return add("amax " + to_string(axes), [=](auto& x, auto&) { return weft::amax(x, axes, form); });
         case 2:
-            return add(
-                "plus mean " + to_string(axes),
-                [=](auto& x, auto&) { return x + weft::mean(x, axes, weft::keep_dims); }, true);
-        case 3: return add(on_axis("cumsum", 0), [=](auto& x, auto&) { return weft::cumsum(x, axis); }, true);
+            return add_rounding("plus mean " + to_string(axes),
+                                [=](auto& x, auto&) { return x + weft::mean(x, axes, weft::keep_dims); });
+        case 3: return add_rounding(on_axis("cumsum", 0), [=](auto& x, auto&) { return weft::cumsum(x, axis); });
         default:
             if (is_exact) add(on_axis("argmax", 0), [=](auto& x, auto&) { return as_values(weft::argmax(x, axis)); });
         }

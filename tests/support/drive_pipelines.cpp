@@ -23,11 +23,11 @@ weft::detail::tile_limits random_limits(trial& t)
     return {};
 }
 
+template <class T>
 struct chain_call
 {
     explicit chain_call(trial& t)
-        : x(t.input("x", element_of<double>, t.shape(t.rank(1, 4), element_of<double>), content::flags)),
-          input(numbered(t, x)),
+        : x(t.input("x", element_of<T>, t.shape(t.rank(1, 4), element_of<T>), content::flags)), input(numbered(t, x)),
           links(t, input, to_size(t.between(2, 8)), t.one_in(8) ? 0 : 1, 4 * static_cast<i64>(input.size()) + 256),
           limits(random_limits(t))
     {
@@ -38,28 +38,29 @@ struct chain_call
         expected.how = links.is_exact ? match::values : match::resampling;
     }
 
-    static weft::view<const double> numbered(trial& t, const placed& x)
+    static weft::view<const T> numbered(trial& t, const placed& x)
     {
-        weft::view<double> elements = writable<double>(x);
+        weft::view<T> elements = writable<T>(x);
         i64 next = t.between(0, 100);
-        for (double& value : elements) value = static_cast<double>(next = (next * 73 + 19) % 1009);
+        for (T& value : elements)
+            value = static_cast<T>(static_cast<float>((next = (next * 73 + 19) % 1009) % (sizeof(T) > 2 ? 1009 : 251)));
         return elements;
     }
 
     placed x;
-    weft::view<const double> input;
-    chain<double> links;
+    weft::view<const T> input;
+    chain<T> links;
     weft::detail::tile_limits limits;
     expectation expected;
 };
-}  // namespace
 
-void pipeline_chain(trial& t)
+template <class T>
+void run_chain(trial& t)
 {
-    const chain_call call(t);
-    const placed out = t.destination(element_of<double>, call.links.shape());
-    const weft::view<double> target = writable<double>(out);
-    const weft::pipeline<double> result = call.links.lazily(weft::lazy(call.input));
+    const chain_call<T> call(t);
+    const placed out = t.destination(element_of<T>, call.links.shape());
+    const weft::view<T> target = writable<T>(out);
+    const weft::pipeline<T> result = call.links.lazily(weft::lazy(call.input));
     t.check_write(call.expected, out, [&] {
         weft::detail::checker check{"assign"};
         run_pipeline(check, weft::detail::output(check, target), weft::detail::pipeline_access::edge_in(result),
@@ -68,19 +69,33 @@ void pipeline_chain(trial& t)
 }
 
 /// The plan is prepared on other memory than it runs on.
-void prepared_chain(trial& t)
+template <class T>
+void prepare_chain(trial& t)
 {
-    const chain_call call(t);
-    const placed out = t.destination(element_of<double>, call.links.shape());
-    const placed other_x(element_of<double>, call.x.shape, call.x.strides, fence::none);
-    const placed other_out(element_of<double>, out.shape, out.strides, fence::none);
-    const auto job = [&](const weft::pipeline<double>& x) { return call.links.lazily(x); };
-    const weft::view<double> example = writable<double>(other_out);
-    const auto plan = weft::detail::prepared(call.limits, nullptr, job, example, readable<double>(other_x));
-    const weft::view<double> target = writable<double>(out);
+    const chain_call<T> call(t);
+    const placed out = t.destination(element_of<T>, call.links.shape());
+    const placed other_x(element_of<T>, call.x.shape, call.x.strides, fence::none);
+    const placed other_out(element_of<T>, out.shape, out.strides, fence::none);
+    const auto job = [&](const weft::pipeline<T>& x) { return call.links.lazily(x); };
+    const weft::view<T> example = writable<T>(other_out);
+    const auto plan = weft::detail::prepared(call.limits, nullptr, job, example, readable<T>(other_x));
+    const weft::view<T> target = writable<T>(out);
     std::size_t allocated = 0;
     t.check_write(call.expected, out, [&] { allocated = bytes_allocated_by([&] { plan(target, call.input); }); });
     t.check_that(allocated == 0 || call.links.highest_rank > 8,
                  "the run allocated " + std::to_string(allocated) + " bytes");
+}
+
+using chained_types = types<double, float, std::uint8_t, weft::float16>;
+}  // namespace
+
+void pipeline_chain(trial& t)
+{
+    chained_types::visit(chained_types::pick(t), [&]<class T>(std::type_identity<T>) { run_chain<T>(t); });
+}
+
+void prepared_chain(trial& t)
+{
+    chained_types::visit(chained_types::pick(t), [&]<class T>(std::type_identity<T>) { prepare_chain<T>(t); });
 }
 }  // namespace support::drive
