@@ -36,7 +36,7 @@ double compare(const std::string& name, const input& x, const std::function<void
                                             {"plan", [&] { plan(out, x); }}};
     Row time = fastest(calls, seconds);
     if (time["pipeline"] > time["eager"]) time = fastest(calls, 4 * seconds);  // a loss may be a busy spell
-    std::printf("| %.0f | %.2f | %.2f | %zu | %zu | %s |\n", time["eager"] * 1e6, time["pipeline"] / time["eager"],
+    std::printf("| %.1f | %.2f | %.2f | %zu | %zu | %s |\n", time["eager"] * 1e6, time["pipeline"] / time["eager"],
                 time["plan"] / time["pipeline"], peak_heap_bytes(calls.at("eager")) >> 10,
                 peak_heap_bytes(calls.at("pipeline")) >> 10, name.c_str());
     return time["pipeline"] / time["eager"];
@@ -78,6 +78,18 @@ void compare_named_jobs()
     compare_job("shrink, scale and border", {3, 1000, 1500}, [](const auto& x) {
         const weft::resize_options half{.sizes = {500, 750}, .axes = {1, 2}, .mode = weft::resize_mode::linear};
         return weft::pad(weft::resize(x, half) / 255.0F, {.low = {0, 125, 0}, .high = {0, 125, 0}}) - 0.5F;
+    });
+    compare_job("a small layer norm", {4, 64}, [](const auto& x) {
+        auto centred = shared(x - weft::mean(x, -1, weft::keep_dims));
+        auto scale = shared(1.0F / xt::sqrt(weft::mean(centred * centred, -1, weft::keep_dims) + 1e-5F));
+        return std::move(centred) * std::move(scale);
+    });
+    compare_job("eight steps of a periodic stencil", {1024, 1024}, [](const auto& x) {
+        auto now = shared(x * 1.0F);
+        for (int step = 0; step < 8; ++step)
+            now =
+                shared(weft::roll(now, 1, 0) + weft::roll(now, -1, 0) + weft::roll(now, 1, 1) + weft::roll(now, -1, 1));
+        return now;
     });
     compare_job("enlarge and add", {64, 60, 90},
                 [](const auto& x) { return weft::repeat(weft::repeat(x, 3, 2), 3, 1) + 1.0F; });

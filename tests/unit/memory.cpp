@@ -148,7 +148,7 @@ TEST_CASE("a view of six axes allocates only for xtensor's form of its shape")
     CHECK(&shape == &seen.shape());
 }
 
-TEST_CASE("calls allocate nothing in as much lent memory as a rehearsal wanted, at any address")
+TEST_CASE("calls allocate nothing in as much lent memory as a dry run wanted, at any address")
 {
     const auto x = counting({300, 300});
     const auto out = writable_with<float>({300, 300});

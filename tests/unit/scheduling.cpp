@@ -113,9 +113,52 @@ TEST_CASE("long chains on rows run by strips, through edges and unlike parts, al
         return weft::pad(weft::roll(a * 2.0F, 3, 0), {.low = {2, 0, 0}, .high = {2, 0, 0}}, 5) + 1.0F;
     });
     check_strips([](const auto& a) { return weft::sum(weft::concatenate({a + 1.0F, weft::flip(a, 1) - a}, 0), 2); });
+    const weft::pool_options window{.kernel_shape = {3, 3}, .strides = {2, 2}, .pads = {1, 1, 1, 1}};
+    check_strips([&](const auto& a) { return weft::max_pool(weft::expand_dims(a, 0) - 9.0F, window); });
+    check_strips([&](const auto& a) { return weft::average_pool(weft::expand_dims(a, 0) * 36.0F, window); });
     check_strips([&](const auto& a) {
         return weft::sum(weft::take(weft::slice(weft::select(a, 0, 0), {0, 0}, {31, 24}), tokens, 0), 1);
     });
+}
+
+TEST_CASE("the sums of an expression's rows store no terms, at any length")
+{
+    for (const i64 length : {1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 129, 511, 1000, 1025, 2049})
+    {
+        CAPTURE(length);
+        const weft::view<const float> x = xt::fmod(counting({3, 5, length}), 13.0F);
+        const weft::view<const std::uint8_t> bytes = xt::cast<std::uint8_t>(weft::flip(x, 2));
+        const auto column = counting({5, 1});
+        const auto check_job = [&](const auto& job) {
+            const auto want = weft::eval(job(x));
+            CHECK(text_of(weft::eval(job(weft::lazy(x)))) == text_of(want));
+            const auto out = writable_with<float>(want.shape());
+            const auto plan = weft::prepare(job, out, x);
+            CHECK(bytes_allocated_by([&] { plan(out, x); }) == 0);
+            CHECK((out == want));
+        };
+        check_job([&](const auto& a) { return weft::sum(a * weft::flip(a, 2) - column, -1); });
+        check_job([&](const auto& a) { return weft::mean(a * xt::cast<float>(bytes), 2, weft::keep_dims); });
+        CHECK(std::signbit(weft::eval(weft::sum(weft::lazy(x) * -0.0F, -1))(2, 4)));
+    }
+    const auto rows = weft::lazy(counting({4096, 256}));
+    CHECK(weft::explain(weft::sum(rows * rows, 1)).find("no buffers") != std::string::npos);
+}
+
+TEST_CASE("a small pipeline computes nothing that its result does not need")
+{
+    const auto divisors = holding<int>({6}, {0, 1, 2, 3, 4, 0});
+    const weft::pipeline<int> ratios = 12 / weft::lazy(divisors);
+    const auto part = [&](i64 first) { return weft::slice_axis(ratios, 0, first, first + 3); };
+    CHECK(text_of(weft::eval(part(1) + part(2) + part(1))) == "[3] 30 16 11");
+}
+
+TEST_CASE("each step of a stencil that wraps round is stored")
+{
+    floats_piped x = counting({512, 512});
+    for (int step = 0; step < 3; ++step)
+        x = weft::roll(x, 1, 0) + weft::roll(x, -1, 0) + weft::roll(x, 1, 1) + weft::roll(x, -1, 1);
+    CHECK(weft::explain(x).find("too many separate parts") != std::string::npos);
 }
 
 TEST_CASE("no strip cuts the windows of a stored gather")
@@ -229,6 +272,7 @@ passes
   #1 element-wise: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because its reader has no box rule
   #3 dynamic_update_slice: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because it has no box rule
   the result: 1 tile of [5, 6], no buffers
+It is so small that only a plan makes these passes. A run computes each stage whole.
 )");
 }
 

@@ -50,28 +50,34 @@ concept executor = requires(E& runner, std::size_t n, detail::task f) {
 
 namespace detail
 {
-/// The executor that this thread's calls may use.
-struct loan
+/// Gives a variable another value until the end of the scope.
+template <class T>
+class scoped_value
+{
+public:
+    scoped_value(T& variable, std::type_identity_t<T> value) noexcept : variable_(variable), outer_(variable)
+    {
+        variable = value;
+    }
+    scoped_value(const scoped_value&) = delete;
+    scoped_value& operator=(const scoped_value&) = delete;
+    ~scoped_value() { variable_ = outer_; }
+
+private:
+    T& variable_;
+    T outer_;
+};
+
+/// An executor with its type hidden, or by default none.
+struct any_executor
 {
     void* runner = nullptr;
     index concurrency = 1;
     void (*run)(void* runner, std::size_t count, task each) = nullptr;
 };
 
-WEFT_SHARED inline thread_local loan current_loan;
-
-/// Replaces this thread's loan until the end of the scope.
-class loan_scope
-{
-public:
-    explicit loan_scope(loan lent) noexcept : outer_(std::exchange(current_loan, lent)) {}
-    loan_scope(const loan_scope&) = delete;
-    loan_scope& operator=(const loan_scope&) = delete;
-    ~loan_scope() { current_loan = outer_; }
-
-private:
-    loan outer_;
-};
+/// The one that this thread's calls may use.
+WEFT_SHARED inline thread_local any_executor current_executor;
 
 inline namespace WEFT_ISA
 {
@@ -79,7 +85,7 @@ inline namespace WEFT_ISA
 template <class Executor>
 void run_on(void* runner, std::size_t count, task each)
 {
-    const loan_scope no_nesting{loan{}};
+    const scoped_value no_nesting(current_executor, {});
 #if defined(__cpp_exceptions)
     std::atomic_flag has_failed;
     std::exception_ptr failure;
@@ -107,7 +113,7 @@ inline constexpr index bytes_per_worker = index{128} << 10;
 inline index workers_for(index bytes, index items) noexcept
 {
     if (bytes < 2 * bytes_per_worker) return 1;
-    return larger(1, smaller(smaller(current_loan.concurrency, items), bytes / bytes_per_worker));
+    return larger(1, smaller(smaller(current_executor.concurrency, items), bytes / bytes_per_worker));
 }
 
 /// Calls `work(worker, first, last)` for one range of the `items` per worker.
@@ -118,7 +124,7 @@ inline void share(index workers, index items, function_ref<void(index, index, in
         const auto worker = static_cast<index>(i);
         work(worker, range_start(items, workers, worker), range_start(items, workers, worker + 1));
     };
-    current_loan.run(current_loan.runner, static_cast<std::size_t>(workers), each);
+    current_executor.run(current_executor.runner, static_cast<std::size_t>(workers), each);
 }
 }  // namespace WEFT_ISA
 }  // namespace detail
@@ -131,7 +137,7 @@ class parallel_scope
 public:
     /// Borrows `runner`, which must outlive the scope.
     template <executor E>
-    WEFT_PER_ISA [[nodiscard]] explicit parallel_scope(E& runner) : scope_(loan_of(runner))
+    WEFT_PER_ISA [[nodiscard]] explicit parallel_scope(E& runner) : scope_(detail::current_executor, erased(runner))
     {
     }
 
@@ -140,19 +146,19 @@ public:
         requires(!std::is_reference_v<E>)
     WEFT_PER_ISA [[nodiscard]] explicit parallel_scope(E&& runner)
         : kept_(std::make_shared<std::remove_const_t<E>>(std::forward<E>(runner))),
-          scope_(loan_of(*static_cast<E*>(kept_.get())))
+          scope_(detail::current_executor, erased(*static_cast<E*>(kept_.get())))
     {
     }
 
 private:
     template <class E>
-    WEFT_PER_ISA static detail::loan loan_of(E& runner)
+    WEFT_PER_ISA static detail::any_executor erased(E& runner)
     {
         return {const_cast<std::remove_const_t<E>*>(std::addressof(runner)), detail::integer(runner.concurrency()),
                 detail::run_on<E>};
     }
 
     std::shared_ptr<void> kept_;
-    detail::loan_scope scope_;
+    detail::scoped_value<detail::any_executor> scope_;
 };
 }  // namespace weft

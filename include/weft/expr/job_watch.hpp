@@ -28,19 +28,6 @@ inline constinit thread_local job_watcher* current_watcher = nullptr;
 
 namespace weft::detail::inline WEFT_ISA
 {
-/// Sets the watcher aside until the end of the scope, for a user's code that is part of one operation.
-class unwatched
-{
-public:
-    unwatched() noexcept : outer_(std::exchange(current_watcher, nullptr)) {}
-    unwatched(const unwatched&) = delete;
-    unwatched& operator=(const unwatched&) = delete;
-    ~unwatched() { current_watcher = outer_; }
-
-private:
-    job_watcher* outer_;
-};
-
 inline void note_result(const char* op, const void* first, index bytes)
 {
     if (current_watcher != nullptr) current_watcher->add(op, first, bytes);

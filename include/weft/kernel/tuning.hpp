@@ -455,6 +455,14 @@ inline constexpr double bound_call_cost = 12 * cache_line;
 inline constexpr double strip_run_cost = 8 * cache_line;
 inline constexpr double planning_cost = 4 << 10;
 
+/// Planning strips may take one of so many shares of that added work. A pass that cannot afford the second figure of
+/// steps stays in the second-level cache anyway, and gains nothing.
+inline constexpr double planning_shares = 8;
+inline constexpr double least_plans = 96;
+
+/// A strip may be so many times larger than it should, if its lines are that long or its steps that many.
+inline constexpr index strip_leeway = 2;
+
 /// The most operands in all of a strip's steps, and the most blocks of alike strips in a pass. Each takes memory.
 inline constexpr std::size_t most_strip_operands = 96;
 inline constexpr std::size_t most_strip_blocks = 128;

@@ -81,8 +81,10 @@ public:
     void run(const region& /*box*/, std::span<strided> boxes) const override
     {
         const auto staged = stage_inputs(boxes);
-        const kernel::unlent_memory own;
-        const unwatched outside_any_job;
+
+        // A plan could not foresee the function's scratch, and its calls are no part of a job that is being prepared.
+        const scoped_value own_memory(kernel::lent_pile, nullptr);
+        const scoped_value outside_any_job(current_watcher, nullptr);
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             std::invoke(fill_, tile_in<Out>(boxes[0]), tile_in<const In>(boxes[I + 1])...);
         }(std::index_sequence_for<In...>{});

@@ -58,6 +58,8 @@ WEFT_NOINLINE std::string explained(checker& check, const edge& result)
     for (std::size_t number = 0; number < graph.nodes.size(); ++number) text += "  " + stage_line(graph, number) + "\n";
     text += "passes\n";
     for (const pass& planned : whole.passes) text += "  " + pass_line(graph, planned) + "\n";
+    if (small_run<Use>::suits(graph, tile_limits{}.unscheduled))
+        text += "It is so small that only a plan makes these passes. A run computes each stage whole.\n";
     return text;
 }
 }  // namespace weft::detail::inline WEFT_ISA

@@ -49,36 +49,18 @@ namespace weft::kernel::inline WEFT_ISA
 class lent_memory
 {
 public:
-    lent_memory(byte* memory, index bytes) noexcept : outer_(lent_pile)
+    lent_memory(byte* memory, index bytes) noexcept
     {
         const auto skipped = static_cast<index>((0 - reinterpret_cast<std::uintptr_t>(memory)) % cache_line);
         if (bytes > skipped) pile_ = {memory + skipped, bytes - skipped, 0, nullptr, nullptr};
-        lent_pile = &pile_;
     }
-
-    lent_memory(const lent_memory&) = delete;
-    lent_memory& operator=(const lent_memory&) = delete;
-    ~lent_memory() { lent_pile = outer_; }
 
     /// How many bytes, at any address, would have been enough for everything so far.
     index wanted() const noexcept { return pile_.highest == 0 ? 0 : pile_.highest + cache_line; }
 
 private:
     scratch_pile pile_{};
-    scratch_pile* outer_;
-};
-
-/// Sets lent memory aside until the end of the scope, for a user's code, whose needs the lender could not foresee.
-class unlent_memory
-{
-public:
-    unlent_memory() noexcept : outer_(std::exchange(lent_pile, nullptr)) {}
-    unlent_memory(const unlent_memory&) = delete;
-    unlent_memory& operator=(const unlent_memory&) = delete;
-    ~unlent_memory() { lent_pile = outer_; }
-
-private:
-    scratch_pile* outer_;
+    detail::scoped_value<scratch_pile*> scope_{lent_pile, &pile_};
 };
 
 /// Uninitialised bytes, which start on a cache line. They are for the length of a call: the thread that took them must

@@ -44,6 +44,12 @@ WEFT_NOINLINE inline void fill_tile(const plane_tile& tile, const strided& whole
     copy_here(box, box.filled_with(value));
 }
 
+/// Whether no window reaches into the padding.
+inline bool is_inside(const window_axis& axis) noexcept
+{
+    return axis.before == 0 && axis.start(axis.outputs - 1) + axis.span() <= axis.extent;
+}
+
 /// How many places, padding included, `outputs` windows cover.
 inline double covered(const window_axis& axis, index outputs) noexcept
 {

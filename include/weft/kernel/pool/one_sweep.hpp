@@ -28,7 +28,7 @@ inline index tabulate_divisors(byte* memory, const window_geometry& windows, con
     table.axes.push_back({1, 0});
     for (const window_axis& axis : windows)
     {
-        are_equal = are_equal && axis.before == 0 && axis.start(axis.outputs - 1) + axis.span() <= axis.extent;
+        are_equal = are_equal && is_inside(axis);
         table.axes.push_back({axis.outputs, 0});
     }
     const index row = windows.back().outputs;

@@ -24,6 +24,9 @@ public:
         tables_ = tap_tables(memory_ + buffers * pitch_);
         turn_ = 0;
         passes_.truncate(0);
+        shares_divisors_ = job_.strategy == pool_strategy::sliding || job_.is_square();
+        for (const window_axis& axis : std::span(windows.begin(), windows.size() - 1))
+            shares_divisors_ = shares_divisors_ && is_inside(axis);
         input_count_ = x.count();
         output_count_ = out.count();
 
@@ -136,6 +139,8 @@ private:
         passes_.truncate(passes_.size() + 1);
         pass& step = passes_.back();
         strided boxes[] = {to, from, to.packed(divisors(), op_.width)};
+        for (std::size_t axis = 0; slides && shares_divisors_ && axis + 1 < to.rank(); ++axis)
+            boxes[2].axes[axis].stride = 0;
         const auto swept = [&](std::size_t axis, bool is_there) {
             return is_there ? swept_axis{0, to.axes[axis].stride, boxes[2].axes[axis].stride, nullptr} : swept_axis{};
         };
@@ -214,8 +219,9 @@ private:
     }
 
     /// `out` has its axes in the order of the last pass.
-    WEFT_NOINLINE void plan_divisors(const strided& out, window_geometry windows) const noexcept
+    WEFT_NOINLINE void plan_divisors(strided out, window_geometry windows) const noexcept
     {
+        for (std::size_t axis = 0; shares_divisors_ && axis + 1 < out.rank(); ++axis) out.axes[axis].extent = 1;
         if (job_.turns_rows()) windows.insert(0, windows.take(windows.size() - 1));
         const std::size_t plane_axis = job_.is_across_planes() ? windows.size() : job_.turns_rows() ? 1 : 0;
         op_.count(out.packed(divisors(), op_.width), windows, plane_axis, op_.counts_padding);
@@ -247,6 +253,7 @@ private:
     index pitch_;
     tap_tables tables_{nullptr};
     index turn_ = 0;
+    bool shares_divisors_ = false;  ///< one row of them serves all
 
     byte* staged_in_ = nullptr;  ///< null if the input is read in place
     byte* result_ = nullptr;     ///< null if the output is written in place

@@ -69,7 +69,7 @@ void close_gaps(place& operand) noexcept
 template <class Use = on_demand>
 index scratch_wanted(checker& check, const step_list<Use>& list, std::span<const strip_block<Use>> blocks)
 {
-    const loan_scope alone{loan{}};
+    const scoped_value alone(current_executor, {});
     const kernel::lent_memory none(nullptr, 0);
     for (const strip_block<Use>& block : blocks) static_cast<void>(bound_block<Use>(block));
     zeroed_stand_in target;

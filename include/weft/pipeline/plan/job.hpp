@@ -48,8 +48,7 @@ public:
             most(&program<Use>::stored_bytes) + most(&program<Use>::buffer_bytes) + most(&program<Use>::scratch_bytes);
         workspace made;
         made.memory.reset(new std::byte[at(used) + at(packed_.count() * packed_.width) + kernel::cache_line]);
-        made.stored =
-            made.memory.get() + (0 - reinterpret_cast<std::uintptr_t>(made.memory.get())) % kernel::cache_line;
+        made.stored = kernel::line_from(made.memory.get());
         made.buffers = made.stored + most(&program<Use>::stored_bytes);
         made.scratch = made.buffers + most(&program<Use>::buffer_bytes);
         made.spare = made.stored + used;
@@ -115,7 +114,7 @@ private:
 
     WEFT_NOINLINE void copy_out(std::byte* out, std::byte* spare) const
     {
-        const loan_scope alone{loan{}};
+        const scoped_value alone(current_executor, {});
         strided boxes[2];
         locate(boxes[0], target_, target_.axes, out, any_narrow_kernels<Use>());
         locate(boxes[1], packed_, packed_.axes, spare, nullptr);

@@ -38,7 +38,7 @@ public:
         if (!calls_kernels_) return run_instructions(memories, runner);
 
         // A run keeps to its own thread and its own memory.
-        const loan_scope alone{loan{}};
+        const scoped_value alone(current_executor, {});
         const kernel::lent_memory own(scratch, scratch_bytes);
         run_instructions(memories, runner);
     }

@@ -13,11 +13,6 @@ template <class = on_demand>
 class job_watch final : public job_watcher
 {
 public:
-    job_watch() noexcept : outer_(std::exchange(current_watcher, this)) {}
-    job_watch(const job_watch&) = delete;
-    job_watch& operator=(const job_watch&) = delete;
-    ~job_watch() { current_watcher = outer_; }
-
     void add(const char* op, const void* first, index bytes) override
     {
         results_.push_back({op, address_of(first), at(bytes)});
@@ -67,6 +62,6 @@ private:
     }
 
     std::vector<early_result> results_;
-    job_watcher* outer_;
+    scoped_value<job_watcher*> scope_{current_watcher, this};
 };
 }  // namespace weft::detail::inline WEFT_ISA

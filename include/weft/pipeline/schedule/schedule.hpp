@@ -124,6 +124,7 @@ private:
             return true;
         }
         tile_search<Use> search(planner_, current.stage, what, limits_);
+        if (store_if_scattered(current.stage)) return false;
         for (bool fits = search.shrink(tile);;)
         {
             current.cut(what.shape, tile.shape());
@@ -137,6 +138,27 @@ private:
                 tile[axis].first = smaller(heaviest[axis].first, what.shape[axis] - tile[axis].count);
             fits = search.shrink(tile) && tile.shape() != current.tile;
         }
+    }
+
+    /// Where a stencil wraps round, a tile at a corner asks for several boxes far apart, and with each further step for
+    /// more. Planning those costs more than memory does, so the first stage that is asked for several is stored, if one
+    /// before it is asked for still more.
+    bool store_if_scattered(std::size_t last)
+    {
+        const stage& what = stage_at(last);
+        if (planner_.buffer_bytes <= limits_.footprint) return false;
+        region corner(what.shape);
+        for (std::size_t axis = 0; axis < corner.size(); ++axis)
+            if (what.can_split(axis)) corner[axis].count = ceil_div(corner[axis].count, 4);
+        planner_.plan(last, corner);
+        const typename tile_planner<Use>::effort* first = nullptr;
+        for (const auto& each : planner_.efforts)
+        {
+            if (first != nullptr && each.boxes > first->boxes)
+                return graph_.store(first->stage, "tiles would need too many separate parts of it"), true;
+            if (first == nullptr && each.boxes > 2) first = &each;
+        }
+        return false;
     }
 
     /// A small sample of unlike tiles can mislead, so nothing is stored before a larger one has shown the need.

@@ -23,8 +23,8 @@ public:
     WEFT_NOINLINE void refine(pass& current)
     {
         number_ = current.stage;
-        budget_ = current.cost * limits_.strip_growth / planning_shares;
-        if (budget_ < least_plans * kernel::tuning::planning_cost) return;
+        budget_ = current.cost * limits_.strip_growth / kernel::tuning::planning_shares;
+        if (budget_ < kernel::tuning::least_plans * kernel::tuning::planning_cost) return;
         region strip(shape());
         plan(strip);
         const double least = planner_.bound_cost();
@@ -40,14 +40,6 @@ public:
     }
 
 private:
-    /// Planning may take one of so many shares of the added work. A pass that cannot afford the second figure
-    /// of steps stays in the second-level cache anyway, and gains nothing.
-    static constexpr double planning_shares = 8;
-    static constexpr double least_plans = 96;
-
-    /// A strip may be so many times larger than it should, if its lines are that long or its steps that many.
-    static constexpr index leeway = 2;
-
     const dims& shape() const noexcept { return graph_.nodes[number_].what->shape; }
 
     void plan(const region& box)
@@ -86,7 +78,7 @@ private:
             if (axis == strip.size()) break;
             tried.add(axis);
             const index whole = strip[axis].count;
-            for (const double room : {wanted, leeway * wanted})
+            for (const double room : {wanted, kernel::tuning::strip_leeway * wanted})
             {
                 const auto most = static_cast<index>((std::min)(room / now, 1.0) * static_cast<double>(whole));
                 strip[axis].count = even_extent(whole, most);
@@ -100,9 +92,10 @@ private:
                 }
                 strip[axis].count = whole;
             }
-            if (strip[axis].count > 1 && strip[axis].count < whole && now <= leeway * wanted) break;
+            if (strip[axis].count > 1 && strip[axis].count < whole && now <= kernel::tuning::strip_leeway * wanted)
+                break;
         }
-        return now <= leeway * wanted;
+        return now <= kernel::tuning::strip_leeway * wanted;
     }
 
     /// About `most`: whole vectors of any type if it is long, or else a divisor if one is near, which leaves no edge.
@@ -185,7 +178,7 @@ private:
             waiting.pop_back();
             plan_corner(grid, 0);
             if (budget_ < 0 || blocks_.size() - first_block_ == kernel::tuning::most_strip_blocks
-                || footprint() > static_cast<double>(2 * leeway * limits_.strip))
+                || footprint() > static_cast<double>(2 * kernel::tuning::strip_leeway * limits_.strip))
                 return false;
             const double cost = planner_.bound_cost();
             const index buffers = planner_.buffer_bytes;

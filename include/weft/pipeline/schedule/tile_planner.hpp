@@ -32,6 +32,7 @@ public:
         double elements;
         index largest_buffer;
         double cost;  ///< in bytes moved within the cache
+        std::size_t boxes = 1;
     };
 
     explicit tile_planner(const stage_graph<Use>& graph) : graph_(graph), last_request_(graph.nodes.size(), none)
@@ -221,6 +222,7 @@ private:
         });
         jobs_.clear();
         for (const std::size_t i : asked_) join(i);
+        efforts.back().boxes = jobs_.size();
         for (job& each : jobs_) choose_place(each);
         for (const std::size_t i : asked_) answer(i);
         for (const job& each : jobs_) current().plan(list.restored(each.box), list.restored(each.to), *this);
