@@ -22,7 +22,7 @@ class Steering(ctypes.Structure):
     """`weft::kernel::steering`."""
 
     WITHOUT = 2
-    _fields_ = (("applied", ctypes.c_uint8), ("named", ctypes.c_uint8), ("taken", ctypes.c_bool * 256))
+    _fields_ = (("applied", ctypes.c_uint8), ("named", ctypes.c_uint16), ("taken", ctypes.c_bool * 512))
 
 
 Steer = Callable[[Steering | None], Any]
@@ -42,7 +42,7 @@ def strategies() -> dict[int, str]:
     text = (compiler.WEFT / "weft/kernel/strategies.hpp").read_text()
     names = {}
     for family, body in re.findall(r"enum class (\w+)_strategy[^{]*{(.*?)}", text, re.DOTALL):
-        first = int(body.split("=")[1][:5], 16)
+        first = int(body.split("=")[1].split(",")[0], 16)
         for i, name in enumerate(re.findall(r"^    (\w+)", body, re.MULTILINE)[1:], start=1):
             names[first + i] = f"{family}/{name}"
     return {number: name for number, name in names.items() if name not in SMALL_JOBS}

@@ -20,7 +20,7 @@ public:
         // The job is called once, with a pipeline for each input. What it captures is read by every run.
         const auto job = [&](const weft::pipeline<std::int64_t>& token, const Floats& angles) {
             const Floats x = weft::take(table, token, 0);
-            const Floats normalised = x / xt::sqrt(weft::mean(x * x) + 1e-6F);
+            const Floats normalised = weft::rms_norm(x, 1.0F, {.epsilon = 1e-6});
             return rotated(weft::reshape(normalised, {cache.shape(0), 1, cache.shape(2)}), angles);
         };
 

@@ -1,4 +1,4 @@
-// Tutorial 4: the data movement between a transformer's matrix products.
+// Tutorial 4: all that lies between a transformer's matrix products.
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
@@ -7,6 +7,7 @@
 #include <xtensor/generators/xbuilder.hpp>
 
 #include "04_decoder.hpp"
+#include "04_language_model.hpp"
 #include "support/check.hpp"
 #include "support/numbered.hpp"
 
@@ -113,6 +114,31 @@ void one_plan_decodes_every_token()
     const Floats keys{{{1, -1}, {-1, 1}, {0, 0}}, {{1, -1}, {-1, 1}, {0, -2}}};
     check(xt::allclose(cache, keys, 0, 1e-5), "each token is normalised, and turns a quarter more than the last");
 }
+
+// 04_language_model.hpp has every step from a token to the next.
+void tokens_are_drawn()
+{
+    const Embeddings table{weft::reshape(xt::xarray<std::uint8_t>{0x8f, 0x88, 0x88, 0x8f, 0xf8, 0x88}, {3, 1, 2}),
+                           weft::reshape(Floats{1, 0.5F, 2}, {3, 1, 1})};
+    check(table.rows({2, 0}) == Floats{{0, 0, 14, 0}, {7, 0, 0, 0}}, "a row is its nibbles, less 8, times its scale");
+
+    const Floats logits = xt::log(Floats{0.1F, 0.5F, 0.15F, 0.25F});
+    check(sample(logits, {1, 4, 1}, 0.8F) == 2, "the draw falls among the tokens in order of probability");
+    check(sample(logits, {1, 4, 0.7F}, 0.99F) == 3 && sample(logits, {1, 1, 1}, 0.99F) == 1,
+          "top-p and top-k cut the tail");
+    check(sample(logits, {0.05F, 4, 1}, 0.99F) == 1, "a low temperature leaves only the best");
+
+    // This model's last matrix favours the token after the one that it has read.
+    LanguageModel model(weft::roll(xt::sign(table.rows({0, 1, 2})), 1, 0), 16);
+    xt::xarray<std::int64_t> text{0};
+    for (const float uniform : {0.3F, 0.9F, 0.1F, 0.6F})
+    {
+        const Floats embedded = table.rows({text.back()});
+        const xt::xarray<std::int64_t> next{sample(model.step(weft::flatten(embedded)), {0.7F, 2, 0.9F}, uniform)};
+        text = weft::concatenate({text, next}, 0);
+    }
+    check(text == xt::xarray<int>{0, 1, 2, 0, 1}, "the model counts, over a cache that grows");
+}
 }  // namespace
 
 int main()
@@ -122,4 +148,5 @@ int main()
     tokens_become_vectors();
     the_cache_grows_in_place();
     one_plan_decodes_every_token();
+    tokens_are_drawn();
 }

@@ -30,7 +30,7 @@ Floats mean_of_neighbours(const Graph& graph, const Floats& features)
     // Updates broadcast, so a single value counts the edges into every node.
     Floats degree = xt::zeros<float>({features.shape(0)});
     weft::put_inplace(degree, graph.target, 1.0F, 0, weft::combine::add);
-    return sums / xt::maximum(weft::expand_dims(degree, {1}), 1.0F);
+    return sums / weft::maximum(weft::expand_dims(degree, {1}), 1.0F);
 }
 
 // Another combiner makes another algorithm. With the minimum, passing messages is Bellman-Ford.

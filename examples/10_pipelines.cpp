@@ -23,11 +23,11 @@ void the_same_calls_in_one_pass()
     const Floats bias = numbered({16, 1, 1});
     const weft::pool_options halve{.kernel_shape = {2, 2}, .strides = {2, 2}};
 
-    const Pipeline pooled = weft::max_pool(xt::maximum(weft::lazy(x) + weft::lazy(bias), 0.0F), halve);
+    const Pipeline pooled = weft::max_pool(weft::maximum(weft::lazy(x) + weft::lazy(bias), 0.0F), halve);
     check(pooled.extents() == weft::dims{1, 16, 128, 128}, "the shape is known, and nothing is computed yet");
 
     const Floats result = pooled;
-    check(result == weft::max_pool(xt::maximum(x + bias, 0.0F), halve), "it gives what the eager calls give");
+    check(result == weft::max_pool(weft::maximum(x + bias, 0.0F), halve), "it gives what the eager calls give");
 
     // explain lists the stages, and then the passes over memory. Here there is one, and its buffers fit the cache.
     std::cout << weft::explain(pooled);

@@ -1,12 +1,13 @@
 # Each group is compiled as one file, so that weft's kernels and the JSON parser are each compiled once.
 set(moving assembly.cpp gathers.cpp scatters.cpp views.cpp windows.cpp)
 set(computing reductions.cpp resizing.cpp scans.cpp)
+set(modelling ordering.cpp statistics.cpp)
 set(plumbing attributes.cpp call.cpp judge.cpp main.cpp placement.cpp planning.cpp tensor.cpp)
-foreach(group moving computing plumbing)
+foreach(group moving computing modelling plumbing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_program(weft_conformance THIN ${moving} ${computing} ${plumbing})
+weft_add_program(weft_conformance THIN ${moving} ${computing} ${modelling} ${plumbing})
 target_link_libraries(weft_conformance PRIVATE nlohmann_json::nlohmann_json)
 set_target_properties(weft_conformance PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -53,10 +53,13 @@ template weft::bounds attributes::get(const char*);
 template weft::dims attributes::get(const char*);
 template weft::direction attributes::get(const char*);
 template weft::order attributes::get(const char*);
+template weft::side attributes::get(const char*);
+template weft::sorting attributes::get(const char*);
 template weft::ties attributes::get(const char*);
 
 template weft::cumsum_options attributes::options();
 template weft::gather_dims attributes::options();
+template weft::norm_options attributes::options();
 template weft::pad_options attributes::options();
 template weft::patch_options attributes::options();
 template weft::pool_options attributes::options();

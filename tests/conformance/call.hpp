@@ -39,6 +39,7 @@ public:
     way how = way::eager;
 
     std::size_t input_count() const { return inputs_.size(); }
+    std::size_t expected_count() const { return expected_.size(); }
     placement& input(std::size_t i);
 
     /// Room for the next output, in the shape that the case expects.
@@ -83,4 +84,6 @@ void add_windows(operations& table);
 void add_reductions(operations& table);
 void add_scans(operations& table);
 void add_resizing(operations& table);
+void add_statistics(operations& table);
+void add_ordering(operations& table);
 }  // namespace conformance

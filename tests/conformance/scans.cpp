@@ -1,4 +1,4 @@
-// top_k, bottom_k, cumsum and nonzero.
+// top_k, bottom_k, cumsum, cumprod and nonzero.
 #include "conformance/typed.hpp"
 
 namespace conformance
@@ -24,15 +24,10 @@ void top_or_bottom_k(call& run)
     });
 }
 
-void cumsum(call& run)
+void running(call& run, const auto& returning, const auto& into)
 {
     const auto axis = run.attrs().get<int64_t>("axis");
-    const auto options = run.attrs().options<weft::cumsum_options>();
-    with_view(run.input(0), [&](const auto& x) {
-        using total = decltype(weft::cumsum(x, axis))::value_type;
-        if (run.returning()) keep_result(run, x, [&](const auto& from) { return weft::cumsum(from, axis, options); });
-        else weft::cumsum_into(view_of<total>(run.destination(weft::dtype_of<total>)), x, axis, options);
-    });
+    call_forms<any_type>(run, returning, into, axis, run.attrs().options<weft::cumsum_options>());
 }
 
 void nonzero(call& run)
@@ -46,6 +41,8 @@ void nonzero(call& run)
 
 void add_scans(operations& table)
 {
-    table.insert({{"top_k", top_or_bottom_k}, {"bottom_k", top_or_bottom_k}, {"cumsum", cumsum}, {"nonzero", nonzero}});
+    table.insert({{"top_k", top_or_bottom_k}, {"bottom_k", top_or_bottom_k}, {"nonzero", nonzero}});
+    table["cumsum"] = [](call& run) { running(run, WEFT_FORMS(cumsum)); };
+    table["cumprod"] = [](call& run) { running(run, WEFT_FORMS(cumprod)); };
 }
 }  // namespace conformance

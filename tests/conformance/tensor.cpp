@@ -14,16 +14,6 @@ namespace conformance
 {
 namespace
 {
-weft::dtype dtype_named(std::string_view name)
-{
-    // In the order of weft::dtype.
-    constexpr std::string_view names[] = {"bool", "i8",  "i16",  "i32", "i64", "u8",  "u16", "u32",
-                                          "u64",  "f16", "bf16", "f32", "f64", "c64", "c128"};
-    const auto* const found = std::find(std::begin(names), std::end(names), name);
-    if (found == std::end(names)) throw failure("unknown element type " + std::string(name));
-    return static_cast<weft::dtype>(found - names);
-}
-
 bool is_integer(weft::dtype type) { return type < weft::dtype::float16; }
 
 std::complex<double> value_at(const tensor& source, std::size_t i)
@@ -64,6 +54,16 @@ std::string type_and_shape(const tensor& source)
     return std::string(weft::to_string(source.type)) + weft::to_string(source.shape);
 }
 }  // namespace
+
+weft::dtype dtype_named(std::string_view name)
+{
+    // In the order of weft::dtype.
+    constexpr std::string_view names[] = {"bool", "i8",  "i16",  "i32", "i64", "u8",  "u16", "u32",
+                                          "u64",  "f16", "bf16", "f32", "f64", "c64", "c128"};
+    const auto* const found = std::find(std::begin(names), std::end(names), name);
+    if (found == std::end(names)) throw failure("unknown element type " + std::string(name));
+    return static_cast<weft::dtype>(found - names);
+}
 
 tensor decode(std::string_view type, const weft::dims& shape, std::string_view hex)
 {

@@ -19,6 +19,9 @@ struct tensor
     std::vector<std::byte> bytes;  ///< row-major
 };
 
+/// Throws if the cases have no such name for a type.
+weft::dtype dtype_named(std::string_view name);
+
 /// The tensor that a case spells as {dtype, shape, hex}. Throws if the three do not fit together.
 tensor decode(std::string_view type, const weft::dims& shape, std::string_view hex);
 

@@ -134,4 +134,26 @@ void keep_result(call& run, const auto& x, const any_indices& indices, std::size
         keep(run, returning(x, indices));
     else keep(run, returning(weft::lazy(x), piped_indices(run.input(i))));
 }
+
+/// `returning` and `into` pass their arguments on to the two forms of an operation.
+template <auto Accepted>
+void call_forms(call& run, const auto& returning, const auto& into, const auto&... arguments)
+{
+    with_view<Accepted>(run.input(0), [&](const auto& x) {
+        using result = decltype(returning(x, arguments...))::value_type;
+        if (run.returning()) keep_result(run, x, [&](const auto& from) { return returning(from, arguments...); });
+        else into(view_of<result>(run.destination(weft::dtype_of<result>)), x, arguments...);
+    });
+}
+
+/// Choosing among the spellings here saves compiling each call for all of them.
+inline std::pair<weft::detail::axes_or_all, weft::reduced_axes> axes_and_form(call& run)
+{
+    const auto form = run.attrs().find<bool>("keep_dims").value_or(false) ? weft::keep_dims : weft::reduced_axes::drop;
+    const auto axes = run.attrs().find<weft::dims>("axes");
+    return {axes ? weft::detail::axes_or_all(*axes) : weft::detail::axes_or_all(form), form};
+}
 }  // namespace conformance
+
+#define WEFT_FORMS(name)                                                                                               \
+    [](const auto&... given) { return weft::name(given...); }, [](const auto&... given) { weft::name##_into(given...); }

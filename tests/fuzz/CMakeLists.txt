@@ -8,11 +8,12 @@ set(moving ../support/view_chain.cpp ../support/drive_views.cpp ../support/drive
            ../support/drive_scatters.cpp)
 set(pooling ../support/drive_windows.cpp ../support/drive_planning.cpp ../support/drive_resizing.cpp fuzz.cpp)
 set(reducing ../support/drive_reductions.cpp ../support/drive_scans.cpp)
-foreach(group moving pooling reducing)
+set(modelling ../support/drive_statistics.cpp ../support/drive_ordering.cpp)
+foreach(group moving pooling reducing modelling)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ${reducing} ../support/drive_expressions.cpp
+weft_add_program(weft_fuzz HEADER_ONLY ${moving} ${pooling} ${reducing} ${modelling} ../support/drive_expressions.cpp
                  ../support/drive_pipelines.cpp)
 target_link_libraries(weft_fuzz PRIVATE weft_test_support nlohmann_json::nlohmann_json)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

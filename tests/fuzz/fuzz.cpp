@@ -75,6 +75,7 @@ void json_options(trial& t)
 {
     read_options<weft::pad_options>(t, {"low", "high", "interior", "mode"});
     read_options<weft::cumsum_options>(t, {"exclusive", "reverse"});
+    read_options<weft::norm_options>(t, {"axes", "epsilon"});
     read_options<weft::resize_options>(t, {"sizes", "scales", "axes", "mode", "antialias",
                                            "coordinate_transformation_mode", "cubic_coeff_a", "exclude_outside",
                                            "extrapolation_value", "keep_aspect_ratio_policy", "nearest_mode", "roi"});
@@ -99,6 +100,7 @@ void pool_from_json(trial& t)
 }
 
 constexpr auto others = std::to_array<drive::named>({{"split_and_unstack", drive::split_and_unstack},
+                                                     {"unique", drive::unique},
                                                      {"pool_cost", drive::pool_cost},
                                                      {"pool_input_shape", drive::pool_input_shape},
                                                      {"pool_partition", drive::pool_partition},

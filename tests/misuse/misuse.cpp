@@ -32,6 +32,12 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     auto y = weft::max_pool(waves, {.kernel_shape = {2}});
 #elif defined(WEFT_RANK_COMPLEX)
     auto y = weft::top_k(waves, 1, 0);
+#elif defined(WEFT_SORT_COMPLEX)
+    auto y = weft::sort(waves, 0);
+#elif defined(WEFT_NARROW_ARGSORT)
+    weft::argsort_into(whole, x, 0);
+#elif defined(WEFT_SOFTMAX_OF_INTEGERS)
+    auto y = weft::softmax(whole, 0);
 #elif defined(WEFT_NARROW_CUMSUM)
     weft::cumsum_into(whole, whole, 0);
 #elif defined(WEFT_NARROW_POSITIONS)

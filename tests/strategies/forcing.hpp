@@ -48,7 +48,7 @@ template <class Strategy, class Call>
 bool forced(Strategy strategy, const Call& call)
 {
     static kernel::steering steer;
-    steer = {kernel::steering::rule::only, static_cast<std::uint8_t>(strategy)};
+    steer = {kernel::steering::rule::only, static_cast<kernel::strategy_number>(strategy)};
     kernel::current_steering = &steer;
     call();
     kernel::current_steering = nullptr;

@@ -125,8 +125,8 @@ private:
         const std::size_t rank = shape().size();
         axis_ = static_cast<i64>(source_.below(std::max<std::size_t>(rank, 1)));
         extent_ = rank == 0 ? 1 : shape()[static_cast<std::size_t>(axis_)];
-        const auto families = {&chain::add_view,   &chain::add_arithmetic, &chain::add_assembly,
-                               &chain::add_window, &chain::add_reduction,  &chain::add_indexing};
+        const auto families = {&chain::add_view,      &chain::add_arithmetic, &chain::add_assembly,  &chain::add_window,
+                               &chain::add_reduction, &chain::add_indexing,   &chain::add_model_step};
         (this->*source_.among(families))();
     }
 
@@ -325,6 +325,37 @@ private:
         case 3: return add_rounding(on_axis("cumsum", 0), [=](auto& x, auto&) { return weft::cumsum(x, axis); });
         default:
             if (is_exact) add(on_axis("argmax", 0), [=](auto& x, auto&) { return as_values(weft::argmax(x, axis)); });
+        }
+    }
+
+    void add_model_step()
+    {
+        const i64 axis = axis_;
+        const weft::sorting order = source_.among({weft::sorting::ascending, weft::sorting::descending});
+        const auto small = [](auto& x) { return weft::minimum(x, T{8}); };  // exponentials magnify rounding
+        switch (source_.below(7))
+        {
+        case 0:
+            return add_rounding(on_axis("softmax", 0), [=](auto& x, auto&) { return weft::softmax(small(x), axis); });
+        case 1:
+            return add_rounding(on_axis("rms_norm", 0),
+                                [=](auto& x, auto& y) { return weft::rms_norm(x, y, {.axes = {axis}}); });
+        case 2:
+            return add_rounding(on_axis("layer_norm", 0),
+                                [=](auto& x, auto&) { return weft::layer_norm(small(x), 1, 3, {{axis}, 64}); });
+        case 3:
+            return add_rounding(on_axis("logsumexp", 0),
+                                [=](auto& x, auto&) { return weft::logsumexp(weft::silu(x) + T{1}, axis); });
+        case 4:
+            if (is_exact)
+                add(on_axis("argsort", 0), [=](auto& x, auto&) { return as_values(weft::argsort(x, axis, order)); });
+            return;
+        case 5:
+            if (is_exact)
+                add("searchsorted",
+                    [=](auto& x, auto& y) { return as_values(weft::searchsorted(weft::sort(x, -1), y)); });
+            return;
+        default: return add(on_axis("sort", 0), [=](auto& x, auto&) { return weft::sort(x, axis, order); });
         }
     }
 

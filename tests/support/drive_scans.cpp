@@ -1,4 +1,4 @@
-// Drivers for top_k, bottom_k, cumsum and nonzero.
+// Drivers for top_k, bottom_k, cumsum, cumprod and nonzero.
 #include <algorithm>
 #include <complex>
 
@@ -59,13 +59,31 @@ void cumsum(trial& t)
     const i64 axis = t.argument("axis", t.spelled(t.below(x.rank()), x.rank()));
     const weft::cumsum_options options{t.option("exclusive", {false, true}), t.option("reverse", {false, true})};
     const expectation expected =
-        t.expect([&] { return reference::cumsum(x.read(), axis, options); },
+        t.expect([&] { return reference::running(x.read(), axis, options); },
                  weft::infer::cumsum(x.shape, axis, options), rounds ? match::rounding : match::values);
     summed_types::visit(type, [&]<class T>(std::type_identity<T>) {
         using total = std::conditional_t<std::is_integral_v<T>, i64, T>;
         t.check(
             expected, element_of<total>, [&] { return copy_of(weft::cumsum(readable<T>(x), axis, options)); },
             [&](const placed& out) { weft::cumsum_into(writable<total>(out), readable<T>(x), axis, options); });
+    });
+}
+
+void cumprod(trial& t)
+{
+    using multiplied_types = types<float, std::int8_t, weft::float16, std::complex<double>>;
+    const element& type = multiplied_types::pick(t);
+    const placed x = t.input("x", type, t.shape(t.rank(1, 4), type), type.is_integer ? content::bits : content::units);
+    const i64 axis = t.argument("axis", t.spelled(t.below(x.rank()), x.rank()));
+    const weft::cumsum_options options{t.option("exclusive", {false, true}), t.option("reverse", {false, true})};
+    const expectation expected =
+        t.expect([&] { return reference::running(x.read(), axis, options, reference::totalling::prod); },
+                 weft::infer::cumprod(x.shape, axis, options), match::values);
+    multiplied_types::visit(type, [&]<class T>(std::type_identity<T>) {
+        using total = std::conditional_t<std::is_integral_v<T>, i64, T>;
+        t.check(
+            expected, element_of<total>, [&] { return copy_of(weft::cumprod(readable<T>(x), axis, options)); },
+            [&](const placed& out) { weft::cumprod_into(writable<total>(out), readable<T>(x), axis, options); });
     });
 }
 

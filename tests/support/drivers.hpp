@@ -63,7 +63,18 @@ void argmax_and_argmin(trial& t);
 // drive_scans.cpp
 void top_k(trial& t);
 void cumsum(trial& t);
+void cumprod(trial& t);
 void nonzero(trial& t);
+
+// drive_statistics.cpp
+void softmax(trial& t);
+void norm(trial& t);
+void spread(trial& t);
+
+// drive_ordering.cpp
+void sort(trial& t);
+void searchsorted(trial& t);
+void unique(trial& t);
 
 // drive_resizing.cpp
 void resize_nearest(trial& t);
@@ -126,7 +137,13 @@ inline constexpr auto writing = std::to_array<named>({
     {"argmax_and_argmin", argmax_and_argmin},
     {"top_k", top_k},
     {"cumsum", cumsum},
+    {"cumprod", cumprod},
     {"nonzero", nonzero},
+    {"softmax", softmax},
+    {"norm", norm},
+    {"spread", spread},
+    {"sort", sort},
+    {"searchsorted", searchsorted},
     {"resize_nearest", resize_nearest},
     {"resize_interpolating", resize_interpolating},
     {"adaptive_average_pool", adaptive_average_pool},

@@ -1,6 +1,7 @@
 // Every operation by its definition, one element at a time. Wrong arguments throw `support::refused`.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -93,8 +94,21 @@ tensor best_place(const tensor& x, i64 axis, weft::ties tie, bool greatest);
 // reference_scans.cpp
 /// The values and their indices. Without `greatest` this is bottom_k.
 std::pair<tensor, tensor> top_k(const tensor& x, i64 k, i64 axis, bool greatest);
-tensor cumsum(const tensor& x, i64 axis, weft::cumsum_options options);
+tensor running(const tensor& x, i64 axis, weft::cumsum_options options, totalling how = totalling::sum);
 tensor nonzero(const tensor& x);
+std::pair<tensor, tensor> sorted(const tensor& x, i64 axis, weft::sorting order);
+tensor searchsorted(const tensor& table, const tensor& values, weft::side which);
+
+/// The values, indices, inverse and counts.
+std::array<tensor, 4> unique(const tensor& x);
+
+// reference_statistics.cpp
+tensor softmax(const tensor& x, i64 axis, bool as_logarithm);
+tensor logsumexp(const tensor& x, const dims& axes, bool keeps_dims);
+tensor spread(const tensor& x, const dims& axes, bool keeps_dims, double correction, bool as_root);
+
+/// Without a bias this is rms_norm.
+tensor norm(const tensor& x, const tensor& gain, const std::optional<tensor>& bias, const weft::norm_options& options);
 
 // reference_resizing.cpp
 tensor resize(const tensor& x, const weft::resize_options& options);

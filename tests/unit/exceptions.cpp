@@ -10,10 +10,29 @@ TEST_SUITE_BEGIN("exceptions");
 
 TEST_CASE("random calls on finite numbers raise no exception")
 {
-    for (const driver run : {drive::max_pool, drive::max_pool_with_indices, drive::average_pool, drive::col2im,
-                             drive::sum, drive::prod, drive::mean, drive::sum_of_products, drive::amax_and_amin,
-                             drive::argmax_and_argmin, drive::top_k, drive::cumsum, drive::resize_interpolating,
-                             drive::adaptive_average_pool, drive::adaptive_max_pool, drive::scatter, drive::put})
+    for (const driver run : {drive::max_pool,
+                             drive::max_pool_with_indices,
+                             drive::average_pool,
+                             drive::col2im,
+                             drive::sum,
+                             drive::prod,
+                             drive::mean,
+                             drive::sum_of_products,
+                             drive::amax_and_amin,
+                             drive::argmax_and_argmin,
+                             drive::top_k,
+                             drive::cumsum,
+                             drive::resize_interpolating,
+                             drive::adaptive_average_pool,
+                             drive::adaptive_max_pool,
+                             drive::scatter,
+                             drive::put,
+                             drive::softmax,
+                             drive::norm,
+                             drive::spread,
+                             drive::sort,
+                             drive::searchsorted,
+                             drive::cumprod})
     {
         CHECK(run_trials(run, {.bytes = 1024, .finite = true}, 300).matched > 150);
         CHECK(run_trials(run, {.bytes = 32768, .finite = true}, 40, 10000).matched > 20);

@@ -227,5 +227,31 @@ TEST_CASE("broadcast_shapes follows NumPy")
     CHECK(verdict_of(broadcast_shapes({huge, 1}, {huge})).starts_with("too_large"));
 }
 
+namespace
+{
+struct token
+{
+    static const int padding = 1;  // which has no definition
+    unsigned id : 20;
+};
+
+struct labelled_ids : std::vector<int>
+{
+    int kind = 0;
+};
+}  // namespace
+
+TEST_CASE("a bare index is taken by value, and a range may have any members")
+{
+    const auto x = writable_counting({3});
+    token last{2};
+    CHECK(text_of(weft::take(x, token::padding, 0)) == "[] 2");
+    CHECK(text_of(weft::eval(weft::take(weft::lazy(x), last.id, 0))) == "[] 3");
+    CHECK(text_of(weft::take(x, labelled_ids{{2, 0}}, 0)) == "[2] 3 1");
+    CHECK(text_of(weft::put(x, last.id, 7, 0, {})) == "[3] 1 2 7");
+    weft::put_inplace(x, token::padding, 7, 0, weft::combine::add, {});
+    CHECK(text_of(x) == "[3] 1 9 3");
+}
+
 TEST_SUITE_END();
 }  // namespace support

@@ -136,6 +136,34 @@ enum class ties : std::uint8_t
     last
 };
 
+/// What `variance` and `stddev` take from the number of elements before they divide by it.
+struct correction
+{
+    double value = 0;
+};
+
+/// For `layer_norm` and `rms_norm`.
+struct norm_options
+{
+    dims axes{-1};          ///< that each mean is taken over
+    double epsilon = 1e-5;  ///< added to the variance
+
+    WEFT_PER_ISA friend constexpr bool operator==(const norm_options&, const norm_options&) = default;
+};
+
+enum class sorting : std::uint8_t
+{
+    ascending,
+    descending
+};
+
+/// Whether `searchsorted` puts a value before those that equal it, or after them.
+enum class side : std::uint8_t
+{
+    left,
+    right
+};
+
 /// Whether the shape given to `infer::pool_for_ratio` is the pool's input or its output.
 enum class direction : std::uint8_t
 {

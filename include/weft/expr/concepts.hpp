@@ -118,12 +118,17 @@ concept piped = tensor<X> && has_pipeline_leaf<std::remove_cvref_t<X>>;
 template <class... X>
 concept any_piped = (piped<X> || ...);
 
-/// Whether a weft view or a pipeline is among the leaves of a tree of element-wise functions.
+/// One of weft's own element-wise functions.
+template <class F>
+concept own_functor = requires { typename F::evaluated_by_weft; };
+
+/// Whether a weft view or a pipeline is among the leaves of a tree of element-wise functions, or one of those is
+/// weft's.
 template <class X>
 inline constexpr bool has_view_leaf = is_view<X> || has_pipeline_leaf<X>;
 template <class F, class... Arguments>
 inline constexpr bool has_view_leaf<xt::xfunction<F, Arguments...>> =
-    (has_view_leaf<std::remove_cvref_t<Arguments>> || ...);
+    own_functor<F> || (has_view_leaf<std::remove_cvref_t<Arguments>> || ...);
 
 /// Whether a weft view is among a type's template arguments, at any depth. A generator, such as xt::concatenate or
 /// xt::triu, shows its operands in no other way.
@@ -145,7 +150,7 @@ constexpr bool contains_view() noexcept
 {
     if constexpr (function_node<X>)
         return []<class F, class... Arguments>(const xt::xfunction<F, Arguments...>*) {
-            return (contains_view<std::remove_cvref_t<Arguments>>() || ...);
+            return own_functor<F> || (contains_view<std::remove_cvref_t<Arguments>>() || ...);
         }(static_cast<const X*>(nullptr));
     else if constexpr (!scalar<X> && requires { typename inner_of<X>; }) return contains_view<inner_of<X>>();
     else return is_pipeline<X> || names_view<X>;

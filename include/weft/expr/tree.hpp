@@ -200,7 +200,10 @@ private:
         const std::byte* second = first;
         if constexpr (sizeof...(Arguments) == 2)
             second = row_of(strip, this->tail.head, strip.template new_buffer<value_type>());
-        kernel::apply_math<value_type, math_kernel<F>::function>(to, first, second, strip.rows * strip.length, lead);
+        constexpr auto which = math_kernel<F>::function;
+        if constexpr (std::same_as<decltype(which), const kernel::activation>)
+            kernel::apply_activation<value_type, which>(to, first, second, strip.rows * strip.length, lead);
+        else kernel::apply_math<value_type, which>(to, first, second, strip.rows * strip.length, lead);
     }
 
     /// An argument's values: where they already are, or else in `buffer`.

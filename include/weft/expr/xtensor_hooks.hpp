@@ -60,7 +60,7 @@ struct xt::xiterable_inner_types<weft::view<T>>
 };
 
 template <class F, class... Arguments>
-    requires(weft::detail::has_view_leaf<std::remove_cvref_t<Arguments>> || ...)
+    requires(weft::detail::own_functor<F> || (weft::detail::has_view_leaf<std::remove_cvref_t<Arguments>> || ...))
 struct xt::extension::xfunction_base_impl<xt::xtensor_expression_tag, F, Arguments...>
 {
     using type = weft::detail::function_base<xt::xfunction<F, Arguments...>>;

@@ -39,6 +39,7 @@ public:
     }
 
     constexpr bool has(std::size_t axis) const noexcept { return ((bits_ >> axis) & 1U) != 0; }
+    constexpr std::uint64_t bits() const noexcept { return bits_; }
     constexpr void add(std::size_t axis) noexcept { bits_ |= std::uint64_t{1} << axis; }
 
     friend constexpr bool operator==(axis_set, axis_set) = default;

@@ -1,4 +1,4 @@
-// Rules for cumsum and nonzero.
+// Rules for cumsum, cumprod and nonzero.
 #pragma once
 
 #include "weft/core/options.hpp"
@@ -6,6 +6,12 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
+/// The rule of an operation that works along one axis, and keeps the shape.
+constexpr result<dims> kept_shape(const char* op, const dims& x, index axis)
+{
+    return inferred(op, {&x}, [&](checker& check) { return check.axis(axis, x.size()), x; });
+}
+
 constexpr dims positions_shape(checker& check, const dims& x, index count)
 {
     if (count < 0 || count > element_count(x))
@@ -18,10 +24,12 @@ namespace weft::infer::inline WEFT_ISA
 {
 constexpr result<dims> cumsum(const dims& x, detail::integer axis, cumsum_options /*options*/ = {})
 {
-    return detail::inferred("cumsum", {&x}, [&](detail::checker& check) {
-        check.axis(axis, x.size());
-        return x;
-    });
+    return detail::kept_shape("cumsum", x, axis);
+}
+
+constexpr result<dims> cumprod(const dims& x, detail::integer axis, cumsum_options /*options*/ = {})
+{
+    return detail::kept_shape("cumprod", x, axis);
 }
 
 /// `count` is the number of elements that are not zero, which only the data can tell.

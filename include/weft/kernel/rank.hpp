@@ -1,4 +1,4 @@
-// top_k and bottom_k, for the layers above: entry points, and without the compiled library their source.
+// Ranking, sorting and searching, for the layers above: entry points, and without the compiled library their source.
 #pragma once
 
 #include "weft/kernel/map.hpp"

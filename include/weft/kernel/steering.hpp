@@ -16,8 +16,8 @@ struct steering
     };
 
     rule applied = rule::none;
-    std::uint8_t named = 0;
-    bool taken[256] = {};  ///< by number, the strategies that have run
+    strategy_number named = 0;
+    bool taken[512] = {};  ///< by number, the strategies that have run
 };
 
 /// Only weft's tests and benchmarks set this, and while no other thread is in a call.
@@ -26,7 +26,7 @@ WEFT_SHARED inline constinit steering* current_steering = nullptr;
 
 namespace weft::kernel::inline WEFT_ISA
 {
-WEFT_COLD WEFT_NOINLINE inline bool is_steered_to(std::uint8_t strategy, bool pays) noexcept
+WEFT_COLD WEFT_NOINLINE inline bool is_steered_to(strategy_number strategy, bool pays) noexcept
 {
     const steering& steer = *current_steering;
     if (steer.applied == steering::rule::none || strategy / 16 != steer.named / 16) return pays;
@@ -37,7 +37,7 @@ WEFT_COLD WEFT_NOINLINE inline bool is_steered_to(std::uint8_t strategy, bool pa
 template <class Strategy>
 bool picks(Strategy strategy, bool pays = true) noexcept
 {
-    return current_steering == nullptr ? pays : is_steered_to(static_cast<std::uint8_t>(strategy), pays);
+    return current_steering == nullptr ? pays : is_steered_to(static_cast<strategy_number>(strategy), pays);
 }
 
 /// Whether it is to be taken even where it does not pay.
@@ -57,7 +57,7 @@ inline bool is_forcing() noexcept
 template <class Strategy>
 Strategy taken(Strategy strategy) noexcept
 {
-    if (current_steering != nullptr) current_steering->taken[static_cast<std::uint8_t>(strategy)] = true;
+    if (current_steering != nullptr) current_steering->taken[static_cast<strategy_number>(strategy)] = true;
     return strategy;
 }
 }  // namespace weft::kernel::inline WEFT_ISA

@@ -6,7 +6,11 @@
 
 namespace weft::kernel
 {
-enum class copy_strategy : std::uint8_t
+using strategy_number = std::uint16_t;
+
+// NOLINTBEGIN(performance-enum-size): the families share one range of numbers
+
+enum class copy_strategy : strategy_number
 {
     elements = 0x00,
     fill,
@@ -20,25 +24,25 @@ enum class copy_strategy : std::uint8_t
     replicate
 };
 
-enum class join_strategy : std::uint8_t
+enum class join_strategy : strategy_number
 {
     boxes = 0x10,
     pattern
 };
 
-enum class roll_strategy : std::uint8_t
+enum class roll_strategy : strategy_number
 {
     boxes = 0x20,
     shuffled_rows
 };
 
-enum class pad_strategy : std::uint8_t
+enum class pad_strategy : strategy_number
 {
     borders = 0x30,
     filled_first
 };
 
-enum class map_strategy : std::uint8_t
+enum class map_strategy : strategy_number
 {
     rows = 0x40,
     joined_rows,
@@ -47,51 +51,57 @@ enum class map_strategy : std::uint8_t
 };
 
 /// The axes of the positions along which indices are read.
-enum class index_strategy : std::uint8_t
+enum class index_strategy : strategy_number
 {
     last_axis = 0x50,
     joined_axes
 };
 
-enum class list_strategy : std::uint8_t
+enum class list_strategy : strategy_number
 {
     row_by_row = 0x60,
     repeated,  ///< as a longer list, with the places of several rows
     shuffled   ///< a gather of narrow elements, as the copy engine rearranges rows
 };
 
-enum class compress_strategy : std::uint8_t
+enum class compress_strategy : strategy_number
 {
     slices = 0x70,
     packed_words
 };
 
-enum class unfold_strategy : std::uint8_t
+enum class unfold_strategy : strategy_number
 {
     tap_by_tap = 0x80,
     one_copy
 };
 
-enum class fold_strategy : std::uint8_t
+enum class fold_strategy : strategy_number
 {
     summed_tiles = 0x90,
     stencils,
     one_copy
 };
 
-enum class rank_strategy : std::uint8_t
+enum class rank_strategy : strategy_number
 {
     filtered_along = 0xa0,
     inserted_across
 };
 
-enum class cumsum_strategy : std::uint8_t
+enum class sort_strategy : strategy_number
+{
+    line_by_line = 0xf0,
+    line_per_lane
+};
+
+enum class cumsum_strategy : strategy_number
 {
     along_lines = 0xb0,
     across_lines
 };
 
-enum class reduce_strategy : std::uint8_t
+enum class reduce_strategy : strategy_number
 {
     staged_along = 0xc0,
     staged_across,
@@ -101,7 +111,13 @@ enum class reduce_strategy : std::uint8_t
     folded_rows
 };
 
-enum class pool_strategy : std::uint8_t
+enum class statistic_strategy : strategy_number
+{
+    along_lines = 0x100,
+    across_lines
+};
+
+enum class pool_strategy : strategy_number
 {
     window_by_window = 0xd0,  ///< no tiles and no vectors, for windows of any size
     across_planes,            ///< vectors run across the planes, where every stride and border costs the same
@@ -115,7 +131,7 @@ enum class pool_strategy : std::uint8_t
     one_sweep                 ///< a small job, in place and without tiles
 };
 
-enum class resize_strategy : std::uint8_t
+enum class resize_strategy : strategy_number
 {
     element_by_element = 0xe0,  ///< no tiles and no vectors, for windows of any size
     tabled_windows,             ///< for integers whose windows are too large for tiles, with the same rounding as those
@@ -126,4 +142,6 @@ enum class resize_strategy : std::uint8_t
     picked_rows,                ///< for `nearest`: pixels move one by one, and a repeated row is copied
     shuffled_rows               ///< the same, with as many pixels in each move as a vector holds
 };
+
+// NOLINTEND(performance-enum-size)
 }  // namespace weft::kernel

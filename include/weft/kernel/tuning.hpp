@@ -361,6 +361,36 @@ inline constexpr index flagged_bytes = first_level_cache;
 /// Positions are turned into coordinates this many at a time, on the stack.
 inline constexpr index position_chunk = 256;
 
+// Sorting
+
+/// Lines up to this long are sorted one in each lane. Longer ones leave the first-level cache, and fill lanes alone.
+inline constexpr index lane_sorted_line = 256;
+
+/// A network's steps for each element grow with the square of the length's logarithm. Past this, a radix sort is
+/// quicker.
+inline constexpr index network_sorted_line = 1 << 18;
+
+/// So many searches go through a table together. More hide the delay of more loads, and take more registers.
+inline constexpr index searches_abreast = 8;
+
+// Softmax, norms and variance
+
+/// The most bytes of a line in one block. Its terms are added in the working type, so more let rounding errors grow.
+inline constexpr index statistic_row = resident_tile;
+
+/// The same across lines, in rows; and the bytes in each. Wider rows are longer runs of memory, and take more cache.
+inline constexpr index statistic_rows = 64;
+inline constexpr index statistic_columns = 16 * cache_line;
+
+/// Lines shorter than so many vectors are transposed, since joining the lanes of each would take longer.
+inline constexpr index short_statistic = 4;
+
+/// An axis with fewer elements is gathered together with the axes outside it.
+inline constexpr index least_statistic_run = 32;
+
+/// So many contiguous rows need no plan, and have their numbers on the stack.
+inline constexpr index few_statistic_rows = 16;
+
 // Resizing
 
 /// The largest stage of a tile, where it can be that small. Smaller ones stay nearer the core, and cut rows so short

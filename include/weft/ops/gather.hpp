@@ -120,17 +120,29 @@ void gather_into(Out&& out, const X& x, const Indices& indices, const gather_dim
 /// The slices at `indices` along `axis`, which the axes of `indices` replace. A bare integer has none.
 ///
 ///     weft::take(embeddings, tokens, 0)
-template <tensor X, class Indices = detail::listed_indices>
+template <tensor X, detail::not_bare Indices = detail::listed_indices>
 [[nodiscard]] auto take(X&& x, Indices&& indices, detail::integer axis, bounds outside = bounds::error)
 {
     return detail::gather_by("take", detail::to_result, std::forward<X>(x), std::forward<Indices>(indices),
                              {outside, true}, detail::take_map, axis);
 }
 
-template <tensor Out, tensor X, class Indices = detail::listed_indices>
+template <tensor X>
+[[nodiscard]] auto take(X&& x, std::integral auto index, detail::integer axis, bounds outside = bounds::error)
+{
+    return weft::take(std::forward<X>(x), xt::xscalar<decltype(index)>(index), axis, outside);
+}
+
+template <tensor Out, tensor X, detail::not_bare Indices = detail::listed_indices>
 void take_into(Out&& out, const X& x, const Indices& indices, detail::integer axis, bounds outside = bounds::error)
 {
     detail::gather_by("take", std::forward<Out>(out), x, indices, {outside, true}, detail::take_map, axis);
+}
+
+template <tensor Out, tensor X>
+void take_into(Out&& out, const X& x, std::integral auto index, detail::integer axis, bounds outside = bounds::error)
+{
+    weft::take_into(std::forward<Out>(out), x, xt::xscalar<decltype(index)>(index), axis, outside);
 }
 
 /// For each element of `indices`, the element of `x` at the same position but for `axis`, where it is at that index.

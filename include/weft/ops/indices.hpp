@@ -19,11 +19,17 @@ struct index_kind
 /// What a braced list of indices is taken as.
 using listed_indices = std::initializer_list<integer>;
 
+/// A bare integer has overloads that take it by value, as a bit-field or a constant without a definition needs.
+template <class Indices>
+concept not_bare = !std::integral<std::remove_cvref_t<Indices>>;
+
+struct index_argument;
+
 /// Indices are integers of any type, floats or doubles: a tensor, a contiguous range, a braced list or a bare integer.
 template <class Indices>
 index_kind kind_of(const Indices& indices) noexcept
 {
-    if constexpr (requires { indices.kind; }) return indices.kind;
+    if constexpr (std::same_as<Indices, index_argument>) return indices.kind;
     else if constexpr (std::same_as<Indices, listed_indices>) return kind_of(index{});
     else if constexpr (tensor<Indices>) return kind_of(element_of<Indices>{});
     else if constexpr (integer_range<Indices>) return kind_of(std::remove_cvref_t<decltype(*std::data(indices))>{});

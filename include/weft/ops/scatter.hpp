@@ -73,15 +73,22 @@ struct scattering
     }
 };
 
+struct no_argument
+{
+};
+
+/// The argument that follows the function, unless the bounds came in its place. The first `bounds` is `error`.
+template <class Combine>
+using after = std::conditional_t<std::same_as<Combine, bounds>, no_argument, bounds>;
+
 template <class X, class Rule, class Combine>
-    requires(!std::same_as<Combine, bounds>)
-scattering<element_of<X>, Rule, Combine> scattering_by(Rule rule, Combine& combine, bounds outside = bounds::error)
+scattering<element_of<X>, Rule, Combine> scattering_by(Rule rule, Combine& combine, bounds outside)
 {
     return {std::move(rule), std::move(combine), outside};
 }
 
 template <class X, class Rule>
-scattering<element_of<X>, Rule, replacer> scattering_by(Rule rule, bounds outside = bounds::error)
+scattering<element_of<X>, Rule, replacer> scattering_by(Rule rule, bounds outside, no_argument /*none*/)
 {
     return {std::move(rule), {}, outside};
 }
@@ -136,68 +143,88 @@ struct nd_rule
 namespace weft::inline WEFT_ISA
 {
 /// StableHLO's scatter: combines each window of `updates` into `x` at its index vector. Negative indices do not wrap.
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
+template <tensor X, class Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
 [[nodiscard]] auto scatter(X&& x, Indices&& indices, Updates&& updates, const scatter_dims& numbers,
-                           How... combine_and_bounds)
+                           Combine combine = {}, detail::after<Combine> outside = {})
 {
-    return detail::updated(detail::scattering_by<X>(detail::general_rule{numbers}, combine_and_bounds...),
+    return detail::updated(detail::scattering_by<X>(detail::general_rule{numbers}, combine, outside),
                            std::forward<X>(x), std::forward<Indices>(indices), std::forward<Updates>(updates));
 }
 
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
+template <tensor X, class Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
 void scatter_inplace(X&& x, const Indices& indices, const Updates& updates, const scatter_dims& numbers,
-                     How... combine_and_bounds)
+                     Combine combine = {}, detail::after<Combine> outside = {})
 {
-    detail::update_in_place(detail::scattering_by<X>(detail::general_rule{numbers}, combine_and_bounds...),
+    detail::update_in_place(detail::scattering_by<X>(detail::general_rule{numbers}, combine, outside),
                             std::forward<X>(x), indices, updates);
 }
 
 /// The inverse of `take`. `updates` broadcasts to the shape that `take` would give.
 ///
 ///     weft::put_inplace(totals, receivers, messages, 0, weft::combine::add);
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
-[[nodiscard]] auto put(X&& x, Indices&& indices, Updates&& updates, detail::integer axis, How... combine_and_bounds)
+template <tensor X, detail::not_bare Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
+[[nodiscard]] auto put(X&& x, Indices&& indices, Updates&& updates, detail::integer axis, Combine combine = {},
+                       detail::after<Combine> outside = {})
 {
-    return detail::updated(detail::scattering_by<X>(detail::axis_rule<false>{axis}, combine_and_bounds...),
+    return detail::updated(detail::scattering_by<X>(detail::axis_rule<false>{axis}, combine, outside),
                            std::forward<X>(x), std::forward<Indices>(indices), std::forward<Updates>(updates));
 }
 
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
-void put_inplace(X&& x, const Indices& indices, const Updates& updates, detail::integer axis, How... combine_and_bounds)
+template <tensor X, detail::not_bare Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
+void put_inplace(X&& x, const Indices& indices, const Updates& updates, detail::integer axis, Combine combine = {},
+                 detail::after<Combine> outside = {})
 {
-    detail::update_in_place(detail::scattering_by<X>(detail::axis_rule<false>{axis}, combine_and_bounds...),
+    detail::update_in_place(detail::scattering_by<X>(detail::axis_rule<false>{axis}, combine, outside),
                             std::forward<X>(x), indices, updates);
 }
 
-/// The inverse of `take_along_axis`. `updates` broadcasts to the shape that it would give.
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
-[[nodiscard]] auto put_along_axis(X&& x, Indices&& indices, Updates&& updates, detail::integer axis,
-                                  How... combine_and_bounds)
+template <tensor X, class Updates, class Combine = detail::replacer>
+[[nodiscard]] auto put(X&& x, std::integral auto index, Updates&& updates, detail::integer axis, Combine combine = {},
+                       detail::after<Combine> outside = {})
 {
-    return detail::updated(detail::scattering_by<X>(detail::axis_rule<true>{axis}, combine_and_bounds...),
+    return weft::put(std::forward<X>(x), xt::xscalar<decltype(index)>(index), std::forward<Updates>(updates), axis,
+                     std::move(combine), outside);
+}
+
+template <tensor X, class Updates, class Combine = detail::replacer>
+void put_inplace(X&& x, std::integral auto index, const Updates& updates, detail::integer axis, Combine combine = {},
+                 detail::after<Combine> outside = {})
+{
+    weft::put_inplace(std::forward<X>(x), xt::xscalar<decltype(index)>(index), updates, axis, std::move(combine),
+                      outside);
+}
+
+/// The inverse of `take_along_axis`. `updates` broadcasts to the shape that it would give.
+template <tensor X, class Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
+[[nodiscard]] auto put_along_axis(X&& x, Indices&& indices, Updates&& updates, detail::integer axis,
+                                  Combine combine = {}, detail::after<Combine> outside = {})
+{
+    return detail::updated(detail::scattering_by<X>(detail::axis_rule<true>{axis}, combine, outside),
                            std::forward<X>(x), std::forward<Indices>(indices), std::forward<Updates>(updates));
 }
 
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
+template <tensor X, class Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
 void put_along_axis_inplace(X&& x, const Indices& indices, const Updates& updates, detail::integer axis,
-                            How... combine_and_bounds)
+                            Combine combine = {}, detail::after<Combine> outside = {})
 {
-    detail::update_in_place(detail::scattering_by<X>(detail::axis_rule<true>{axis}, combine_and_bounds...),
+    detail::update_in_place(detail::scattering_by<X>(detail::axis_rule<true>{axis}, combine, outside),
                             std::forward<X>(x), indices, updates);
 }
 
 /// ONNX's ScatterND, the inverse of `gather_nd`.
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
-[[nodiscard]] auto scatter_nd(X&& x, Indices&& indices, Updates&& updates, How... combine_and_bounds)
+template <tensor X, class Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
+[[nodiscard]] auto scatter_nd(X&& x, Indices&& indices, Updates&& updates, Combine combine = {},
+                              detail::after<Combine> outside = {})
 {
-    return detail::updated(detail::scattering_by<X>(detail::nd_rule{}, combine_and_bounds...), std::forward<X>(x),
+    return detail::updated(detail::scattering_by<X>(detail::nd_rule{}, combine, outside), std::forward<X>(x),
                            std::forward<Indices>(indices), std::forward<Updates>(updates));
 }
 
-template <tensor X, class Indices = detail::listed_indices, class Updates, class... How>
-void scatter_nd_inplace(X&& x, const Indices& indices, const Updates& updates, How... combine_and_bounds)
+template <tensor X, class Indices = detail::listed_indices, class Updates, class Combine = detail::replacer>
+void scatter_nd_inplace(X&& x, const Indices& indices, const Updates& updates, Combine combine = {},
+                        detail::after<Combine> outside = {})
 {
-    detail::update_in_place(detail::scattering_by<X>(detail::nd_rule{}, combine_and_bounds...), std::forward<X>(x),
-                            indices, updates);
+    detail::update_in_place(detail::scattering_by<X>(detail::nd_rule{}, combine, outside), std::forward<X>(x), indices,
+                            updates);
 }
 }  // namespace weft::inline WEFT_ISA

@@ -61,23 +61,10 @@ xt::xarray<element_of<X>> updated_copy(X&& x, function_ref<void(operand)> operat
     }
 }
 
-/// Updates for an `X`: a tensor of its element type, or a single value.
-template <class X, class Updates>
-decltype(auto) updates_for([[maybe_unused]] const char* op, const Updates& updates)
-{
-    using T = element_of<X>;
-    if constexpr (tensor<Updates>)
-    {
-        require_same_elements<X, Updates>();
-        return updates;
-    }
-    else return xt::xscalar<T>(detail::single_value<T>(op, updates));
-}
-
 template <class Op, class X, class Indices, class Updates>
 void update_in_place(Op op, X&& x, const Indices& indices, const Updates& updates)
 {
-    op.update(in_place<X>(x), indices, detail::updates_for<X>(op.name, updates), false);
+    op.update(in_place<X>(x), indices, detail::tensor_like<X>(op.name, updates), false);
 }
 
 /// An updated copy of `x`, or a pipeline if an argument is one.
@@ -86,7 +73,7 @@ auto updated(Op op, X&& x, Indices&& indices, Updates&& updates)
 {
     if constexpr (!any_piped<X, Indices, Updates>)
         return detail::updated_copy(std::forward<X>(x), [&](operand to) {
-            op.update(to, indices, detail::updates_for<X>(op.name, updates), false);
+            op.update(to, indices, detail::tensor_like<X>(op.name, updates), false);
         });
     else
     {
@@ -94,9 +81,7 @@ auto updated(Op op, X&& x, Indices&& indices, Updates&& updates)
         const index_kind kind = detail::kind_of(indices);
         std::vector<edge> inputs{detail::edge_of(check, std::forward<X>(x)),
                                  detail::input_edge(check, std::forward<Indices>(indices))};
-        [[maybe_unused]] const auto& values = detail::updates_for<X>(op.name, updates);
-        if constexpr (tensor<Updates>) inputs.push_back(detail::edge_of(check, std::forward<Updates>(updates)));
-        else inputs.push_back(constant_edge(&values(), width_of<element_of<X>>));
+        inputs.push_back(detail::input_edge(check, detail::tensor_like<X>(op.name, std::forward<Updates>(updates))));
         const dims shape = inputs[0].shape();
         op.check_shapes(check, shape, inputs[1].shape(), inputs[2].shape());
 

@@ -9,7 +9,7 @@
 //
 // These are optional:
 //
-//   result, term              the result's element type; that as which the only input is read, as a `kernel::source`
+//   result, term              the result's element type; that as which the first input is read, as a `kernel::source`
 //   keeps_step                if there, the result may overlap that input element for element
 //   input_region(shape, box)  the box rule. With neither this nor `plan`, a pipeline stores the inputs whole.
 //   plan(box, to, needs)      as in `stage`
@@ -53,16 +53,19 @@ WEFT_NOINLINE void run_now(destination out, const char* name, std::index_sequenc
                 [&](const strided& to) { op.run(region(), to, inputs[I].box()...); });
 }
 
-template <reads_terms Op, class... Arguments>
-WEFT_NOINLINE void run_now(destination out, const char* name, source_argument<typename Op::term> x,
-                           const Arguments&... arguments)
+/// The same for one that reads its first input as terms. `I` numbers the others.
+template <reads_terms Op, std::size_t... I, class... Arguments>
+WEFT_NOINLINE void
+run_now(destination out, const char* name, source_argument<typename Op::term> x, std::index_sequence<I...> /*inputs*/,
+        [[maybe_unused]] const std::array<argument, sizeof...(I)>& given, const Arguments&... arguments)
 {
     checker check{name};
     x.open(check, [&](const kernel::source& terms) {
-        const Op op(check, shape_of(terms.boxes[0]), arguments...);
-        write_apart(
-            out(check, op.shape()), terms, [&](const strided& to) { op.run(region(), to, terms); },
-            requires { Op::keeps_step; });
+        [[maybe_unused]] std::array<input, sizeof...(I)> others{input(check, given[I])...};
+        const Op op(check, shape_of(terms.boxes[0]), others[I].shape()..., arguments...);
+        const strided target = out(check, op.shape());
+        const auto write = [&](const strided& to) { op.run(region(), to, terms, others[I].apart_from(to)...); };
+        write_apart(target, terms, write, requires { Op::keeps_step; });
     });
 }
 
@@ -88,9 +91,7 @@ public:
 
     void run(const region& box, std::span<strided> boxes) const override
     {
-        if constexpr (reads_terms<Op>)
-            op_.run(box, boxes[0], kernel::source{boxes.subspan(1), nullptr, boxes[1].width});
-        else op_.run(box, boxes[0], boxes[I + 1]...);
+        op_.run(box, boxes[0], operand<I>(boxes)...);
     }
 
     bool can_bind(const region& box) const override
@@ -113,7 +114,17 @@ public:
 private:
     static constexpr bool plans = requires { &Op::plan; };
     static constexpr bool has_region = requires { &Op::input_region; };
-    static constexpr bool binds = requires { &Op::bind; };
+    static constexpr bool binds = requires(const Op& op, const strided& box, kernel::state_memory memory) {
+        op.bind(region(), box, (void(I), box)..., memory);
+    };
+
+    template <std::size_t Input>
+    static decltype(auto) operand(std::span<strided> boxes) noexcept
+    {
+        if constexpr (Input == 0 && reads_terms<Op>)
+            return kernel::source{boxes.subspan(1, 1), nullptr, boxes[1].width};
+        else return boxes[Input + 1];
+    }
 
     Op op_;
 };
@@ -149,6 +160,7 @@ edge input_edge(checker& check, X&& x)
     using plain = std::remove_cvref_t<X>;
     if constexpr (requires { Op::edge_of_terms(check, x); }) return Op::edge_of_terms(check, x);
     else if constexpr (reads_terms<Op>) return detail::edge_as<typename Op::term>(check, std::forward<X>(x));
+    else if constexpr (tensor<X> && scalar<X>) return constant_edge(&x(), width_of<element_of<X>>);
     else if constexpr (tensor<X>) return detail::edge_of(check, std::forward<X>(x));
     else if constexpr (std::integral<plain>) return constant_edge(&x, sizeof x);
     else if constexpr ((std::is_lvalue_reference_v<X> || only_points<plain>) && !is_braced_list<plain>)
@@ -159,6 +171,19 @@ edge input_edge(checker& check, X&& x)
         const auto kept = std::make_shared<const std::vector<entry>>(std::begin(x), std::end(x));
         return leaf_edge("tensor", kept->data(), width_of<entry>, {kept->size()}, {kept->size() > 1 ? 1 : 0}, kept);
     }
+}
+
+/// An operand that goes with an `X`: a tensor of its element type, or a single value.
+template <class X, class Operand>
+decltype(auto) tensor_like([[maybe_unused]] const char* op, Operand&& operand)
+{
+    using T = element_of<X>;
+    if constexpr (tensor<Operand>)
+    {
+        require_same_elements<X, Operand>();
+        return std::forward<Operand>(operand);
+    }
+    else return xt::xscalar<T>(detail::single_value<T>(op, operand));
 }
 
 /// In place of a destination: the call returns an array, or a pipeline if an input is one.
@@ -187,7 +212,9 @@ auto apply(const char* name, [[maybe_unused]] Out&& out, X&& x, Others&&... othe
         else
         {
             const auto run = [&](destination to) {
-                if constexpr (reads_terms<Op>) detail::run_now<Op>(to, name, x, arguments...);
+                if constexpr (reads_terms<Op>)
+                    detail::run_now<Op>(to, name, x, std::index_sequence_for<Others...>{}, {argument(others)...},
+                                        arguments...);
                 else detail::run_now<Op>(to, name, each, {argument(x), argument(others)...}, arguments...);
             };
             if constexpr (tensor<Out>) run(detail::into<Out>(out));

@@ -242,7 +242,7 @@ inline namespace WEFT_ISA
 /// Any tensor or expression as a pipeline. Operations on that return pipelines too, and the whole chain runs in one
 /// pass over memory when it is assigned. A named container must outlive it, and may be assigned to or swapped.
 ///
-///     weft::assign(out, weft::max_pool(xt::maximum(weft::lazy(x) + bias, 0.0F), {.kernel_shape = {2, 2}}));
+///     weft::assign(out, weft::max_pool(weft::maximum(weft::lazy(x) + bias, 0.0F), {.kernel_shape = {2, 2}}));
 template <tensor X>
 [[nodiscard]] std::conditional_t<detail::may_escape<X>, pipeline<detail::element_of<X>>,
                                  detail::pipeline_over<detail::element_of<X>, X>>

@@ -85,6 +85,20 @@ struct form<ties>
 };
 
 template <>
+struct form<sorting>
+{
+    static constexpr std::string_view name = "sorting";
+    static constexpr std::string_view words[] = {"ascending", "descending"};
+};
+
+template <>
+struct form<side>
+{
+    static constexpr std::string_view name = "side";
+    static constexpr std::string_view words[] = {"left", "right"};
+};
+
+template <>
 struct form<resize_mode>
 {
     static constexpr std::string_view name = "resize_mode";
@@ -206,6 +220,18 @@ struct form<cumsum_options>
     {
         visit("exclusive", &cumsum_options::exclusive, as_flag{});
         visit("reverse", &cumsum_options::reverse, as_flag{});
+    }
+};
+
+template <>
+struct form<norm_options>
+{
+    static constexpr std::string_view name = "norm_options";
+
+    static void fields(auto visit)
+    {
+        visit("axes", &norm_options::axes);
+        visit("epsilon", &norm_options::epsilon);
     }
 };
 

@@ -20,8 +20,9 @@ inline constexpr double far_erf_terms[] = {1.2801900862962662e-06, 2.02360317964
 template <class Values, std::size_t Count>
 WEFT_INLINE inline Values polynomial(const double (&terms)[Count], const Values& x) noexcept
 {
-    Values sum(terms[0]);
-    unrolled<Count - 1>([&](std::size_t i) { sum = fma(sum, x, Values(terms[i + 1])); });
+    using number = Values::value_type;
+    Values sum(static_cast<number>(terms[0]));
+    unrolled<Count - 1>([&](std::size_t i) { sum = fma(sum, x, Values(static_cast<number>(terms[i + 1]))); });
     return sum;
 }
 

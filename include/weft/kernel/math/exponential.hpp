@@ -45,17 +45,17 @@ struct split_exponential
     {
         using values = strict_batch<T>;
         using integer = std::make_signed_t<unsigned_of<width_of<T>>>;
-        constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+        constexpr int stored_digits = std::numeric_limits<T>::digits - 1;
         const auto each = [](const auto& f) WEFT_INLINE_LAMBDA { return side_by_side<N>(f); };
 
         // Adding the shifter leaves k, and the exponent's bias, in the low bits.
         const values shifter(
-            static_cast<T>((integer{3} << (fraction_bits - 1)) + std::numeric_limits<T>::max_exponent - 1));
+            static_cast<T>((integer{3} << (stored_digits - 1)) + std::numeric_limits<T>::max_exponent - 1));
         const auto shifted =
             each([&](std::size_t i) { return fma(x[i], values(static_cast<T>(0x1.71547652b82fep0)), shifter); });
         minus_k = each([&](std::size_t i) { return shifter - shifted[i]; });
         scale = each([&](std::size_t i) {
-            return xsimd::bitwise_cast<T>(xsimd::bitwise_cast<integer>(shifted[i]) << fraction_bits);
+            return xsimd::bitwise_cast<T>(xsimd::bitwise_cast<integer>(shifted[i]) << stored_digits);
         });
         r = each([&](std::size_t i) { return fma(minus_k[i], values(high), x[i]); });
         r = each([&](std::size_t i) { return fma(minus_k[i], values(low), r[i]); });

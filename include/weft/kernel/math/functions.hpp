@@ -49,4 +49,13 @@ enum class math_function : std::uint8_t
 };
 
 inline constexpr std::size_t math_function_count = static_cast<std::size_t>(math_function::fdim) + 1;
+
+/// weft's own.
+enum class activation : std::uint8_t
+{
+    sigmoid,
+    silu,
+    gelu,
+    gelu_tanh
+};
 }  // namespace weft::kernel

@@ -2,7 +2,7 @@
 // lane whose argument the vector form leaves out.
 #pragma once
 
-#include "weft/kernel/math/api.hpp"
+#include "weft/kernel/math/activations.hpp"
 #include "weft/kernel/math/standard.hpp"
 #include "weft/kernel/math/vector_forms.hpp"
 #include "weft/kernel/simd/prefetch.hpp"

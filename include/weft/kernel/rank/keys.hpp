@@ -101,11 +101,12 @@ public:
         }
     }
 
-private:
     static constexpr key infinity() noexcept
     {
         return ~worst - ((key{1} << (std::numeric_limits<Value>::digits - 1)) - 1);
     }
+
+private:
     key score_flip() const noexcept { return std::is_integral_v<Value> ? flip_ : flip_ & worst; }
 
     key flip_;

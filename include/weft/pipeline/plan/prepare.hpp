@@ -189,7 +189,7 @@ namespace weft::inline WEFT_ISA
 /// Calls `job` once, with a pipeline for each of `inputs`, and plans the writing of what it returns to `out`. Only the
 /// tensors' layouts are kept, and a job that is a lambda or a temporary. Nothing is written.
 ///
-///     auto plan = weft::prepare([](auto x, auto bias) { return xt::maximum(x + bias, 0.0F); }, out, x, bias);
+///     auto plan = weft::prepare([](auto x, auto bias) { return weft::maximum(x + bias, 0.0F); }, out, x, bias);
 ///     plan(out, x, bias);
 template <class Job, tensor Out, tensor... Inputs>
 [[nodiscard]] auto prepare(Job&& job, Out&& out, const Inputs&... inputs)

@@ -1,0 +1,12 @@
+// Softmax, the norms and the variance, for the layers above: entry points, and without the compiled library their
+// source.
+#pragma once
+
+#include "weft/kernel/map.hpp"
+#include "weft/kernel/statistics/api.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/statistics/statistics.hpp"
+WEFT_END_KERNELS
+#endif
