@@ -39,7 +39,7 @@ need_conda() {
 # conformance COMMAND...: runs a weft_conformance on the case files, which are kept outside this repository.
 conformance() {
     if [[ -d $cases ]]; then
-        "$@" "$cases"/*.jsonl "$cases"/*/*.jsonl "$cases"/model/{statistics,ordering}/*.jsonl
+        "$@" "$cases"/*.jsonl "$cases"/*/*.jsonl "$cases"/model/*/*.jsonl
     else
         echo "Skipped the conformance cases: ../shared/cases is not there."
     fi

@@ -118,7 +118,7 @@ def contenders(work: Work, sides: dict[str, ctypes.CDLL]) -> dict[str, Call]:
     on_jax, on_torch = [jax.numpy.asarray(x) for x in work.inputs], list(map(to_torch, work.inputs))
     jitted = partial(jax.jit(work.jax), *on_jax) if work.jax else None
     blank = torch.zeros(work.out_shape or (), dtype=on_torch[0].dtype)
-    expected = as_array(jitted() if jitted else work.torch and work.torch(blank, *on_torch))
+    expected = as_array(jitted() if jitted else work.torch(blank, *on_torch) if work.torch else work.expected)
     out = aligned(expected)
     outs = [out, aligned(np.zeros(out.shape, np.int64))] if work.locate else [out]
     candidates: dict[str, Call | None] = {

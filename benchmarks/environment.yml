@@ -6,6 +6,7 @@ dependencies:
   - onnx
   - onnxruntime=*=*cpu*
   - pytorch-cpu
+  - torchvision=*=*cpu*
   - jax
   - jaxlib=*=*cpu*
   - py-opencv=*=*headless*

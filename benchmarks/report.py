@@ -21,7 +21,12 @@ PEERS = {
     "xtensor": "xtensor",
     "eigen": "Eigen",
 }
-COMPARISONS = {"standard": "Standard workloads", "other": "Other shapes and element types", "sweep": "Random shapes"}
+COMPARISONS = {
+    "standard": "Standard workloads",
+    "models": "Statistics, ordering and vision",
+    "other": "Other shapes and element types",
+    "sweep": "Random shapes",
+}
 
 
 def best_peer(row: Row) -> str:

@@ -15,10 +15,10 @@ import report
 import timing
 
 EXTRAS = ["pixels", "returning", "small", "walking", "threads", "memory", "growth"]
-WORKLOADS = {"standard": "workloads", "other": "other_workloads", "sweep": "sweep"}
+WORKLOADS = {"standard": "workloads", "models": "model_workloads", "other": "other_workloads", "sweep": "sweep"}
 # The comparisons come last because they confine this process, and so its children, to one core.
 PARTS = [*EXTRAS, "compile", *WORKLOADS]
-SECONDS = {"standard": 1.5, "other": 1.0, "sweep": 0.4} | dict.fromkeys(EXTRAS, 0.6)
+SECONDS = {"standard": 1.5, "models": 1.0, "other": 1.0, "sweep": 0.4} | dict.fromkeys(EXTRAS, 0.6)
 
 
 def measure(part: str, args: argparse.Namespace) -> Iterable[tuple[str, report.Row]]:

@@ -109,6 +109,7 @@ def main() -> None:
 
     timing.prepare_for_peers()
     import compare  # only now: the peers read their settings as they load
+    import model_workloads
     import sweep
     import workloads
 
@@ -116,7 +117,7 @@ def main() -> None:
     sides["weft"].steer.argtypes = (ctypes.POINTER(Steering),)
 
     def rows() -> Iterator[tuple[str, Mapping[str, Call]]]:
-        for listed in (workloads.WORKLOADS, *map(sweep.workloads, SEEDS)):
+        for listed in (workloads.WORKLOADS, model_workloads.WORKLOADS, *map(sweep.workloads, SEEDS)):
             for name, make in listed.items():
                 yield name, compare.contenders(make(), sides)
 

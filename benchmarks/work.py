@@ -70,6 +70,7 @@ class Work:
     bytes_read: int | None = None  # when only part of the inputs is read
     out_shape: Ints | None = None  # for a job in place without JAX
     locate: Peer | None = None  # for a job that also gives indices: (indices, *inputs) -> the values at them
+    expected: np.ndarray | None = None  # where neither JAX nor PyTorch gives it
     tolerance: float = 1e-4
 
 

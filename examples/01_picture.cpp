@@ -2,7 +2,7 @@
 //
 //     weft_demo [PICTURE [FOLDER]]
 //
-// Reads a PNG or JPEG file, or draws a test card. Each stage runs in two ways; the two results are compared, the times
+// Reads a PNG or JPEG file, or draws a test card. Most stages run in two ways; the two results are compared, the times
 // printed, and the stage is written to FOLDER as a picture.
 #include <algorithm>
 #include <cmath>
@@ -87,6 +87,16 @@ Picture mirror(const Picture& picture)
     return ours;
 }
 
+// The picture seen from the side, as a matrix of OpenCV's would have it.
+Picture in_perspective(const Picture& picture)
+{
+    const auto width = static_cast<double>(picture.shape(1));
+    const auto height = static_cast<double>(picture.shape(0));
+    const xt::xarray<double> matrix{
+        {1.3, 0, width / 10}, {0.3 * height / width, 0.9, height / 20}, {0.6 / width, 0, 1}};
+    return weft::warp(picture, matrix, {.sizes = {picture.shape(0), picture.shape(1)}, .axes = {0, 1}, .value = 40});
+}
+
 // Views are xtensor expressions. The transpose, the conversion and the arithmetic here make one vectorised pass.
 Planes normalise(const Picture& picture)
 {
@@ -108,8 +118,8 @@ Planes normalise(const Picture& picture)
 Picture to_picture(const weft::view<const float>& planes)
 {
     Picture picture({planes.shape(2), planes.shape(3), 3});
-    const auto rounded = weft::select(planes, 0, 0) * deviation() + mean() + 0.5F;
-    weft::assign(weft::transpose(picture, {2, 0, 1}), xt::cast<std::uint8_t>(xt::clip(rounded, 0.0F, 255.0F)));
+    weft::assign(weft::transpose(picture, {2, 0, 1}),
+                 weft::saturate_cast<std::uint8_t>(weft::select(planes, 0, 0) * deviation() + mean()));
     return picture;
 }
 
@@ -200,6 +210,8 @@ void run(const Picture& picture, const std::filesystem::path& folder)
     write_picture(folder / "0_input", picture);
     write_picture(folder / "0_letterboxed", to_picture(weft::flip(network_input(picture), 1)));
     write_picture(folder / "1_mirrored", mirror(picture));
+    write_picture(folder / "1_blurred", weft::gaussian_blur(picture, {.sigma = 3, .axes = {0, 1}}));
+    write_picture(folder / "1_warped", in_perspective(picture));
 
     const Planes planes = normalise(picture);
     write_picture(folder / "2_normalised_planes", side_by_side(planes));

@@ -113,5 +113,5 @@ bool run(const char* name, const Tensor* t, std::size_t count, const Ints* a)
                          : dtype == "bf16" ? max_pool<weft::bfloat16>(name, tensors, a)
                          : dtype == "f64"  ? max_pool<double>(name, tensors, a)
                                            : dtype == "c128" && rearrange<std::complex<double>>(name, tensors, a);
-    return is_done || run_chain(name, t, a) || run_computing(name, t, a);
+    return is_done || run_chain(name, t, a) || run_computing(name, t, a) || run_model_step(name, t, a);
 }

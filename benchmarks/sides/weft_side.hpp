@@ -22,4 +22,5 @@ inline weft::pool_options pool(const Ints* a)
 
 // Each returns false for an operation of another family.
 bool run_computing(std::string_view op, const Tensor* t, const Ints* a);
+bool run_model_step(std::string_view op, const Tensor* t, const Ints* a);
 bool run_chain(std::string_view op, const Tensor* t, const Ints* a);

@@ -1,7 +1,7 @@
 # Each group is compiled as one file, so that weft's kernels and the JSON parser are each compiled once.
 set(moving assembly.cpp gathers.cpp scatters.cpp views.cpp windows.cpp)
 set(computing reductions.cpp resizing.cpp scans.cpp)
-set(modelling ordering.cpp statistics.cpp)
+set(modelling ordering.cpp statistics.cpp vision.cpp)
 set(plumbing attributes.cpp call.cpp judge.cpp main.cpp placement.cpp planning.cpp tensor.cpp)
 foreach(group moving computing modelling plumbing)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})

@@ -86,4 +86,5 @@ void add_scans(operations& table);
 void add_resizing(operations& table);
 void add_statistics(operations& table);
 void add_ordering(operations& table);
+void add_vision(operations& table);
 }  // namespace conformance

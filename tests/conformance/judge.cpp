@@ -22,7 +22,7 @@ const operations& all_operations()
     static const operations table = [] {
         operations all;
         for (const auto add : {add_views, add_assembly, add_gathers, add_scatters, add_windows, add_reductions,
-                               add_scans, add_resizing, add_statistics, add_ordering})
+                               add_scans, add_resizing, add_statistics, add_ordering, add_vision})
             add(all);
         return all;
     }();

@@ -8,7 +8,7 @@ set(moving ../support/view_chain.cpp ../support/drive_views.cpp ../support/drive
            ../support/drive_scatters.cpp)
 set(pooling ../support/drive_windows.cpp ../support/drive_planning.cpp ../support/drive_resizing.cpp fuzz.cpp)
 set(reducing ../support/drive_reductions.cpp ../support/drive_scans.cpp)
-set(modelling ../support/drive_statistics.cpp ../support/drive_ordering.cpp)
+set(modelling ../support/drive_statistics.cpp ../support/drive_ordering.cpp ../support/drive_vision.cpp)
 foreach(group moving pooling reducing modelling)
     set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

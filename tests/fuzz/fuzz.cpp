@@ -76,6 +76,12 @@ void json_options(trial& t)
     read_options<weft::pad_options>(t, {"low", "high", "interior", "mode"});
     read_options<weft::cumsum_options>(t, {"exclusive", "reverse"});
     read_options<weft::norm_options>(t, {"axes", "epsilon"});
+    read_options<weft::yuv_options>(t, {"matrix", "range"});
+    read_options<weft::warp_options>(t, {"sizes", "axes", "mode", "border", "value", "inverse"});
+    read_options<weft::sample_options>(t, {"mode", "padding_mode", "align_corners"});
+    read_options<weft::roi_options>(t, {"sizes", "spatial_scale", "sampling_ratio", "aligned"});
+    read_options<weft::nms_options>(t, {"iou_threshold", "score_threshold", "max_count", "centered"});
+    read_options<weft::blur_options>(t, {"sigma", "axes", "radius", "border"});
     read_options<weft::resize_options>(t, {"sizes", "scales", "axes", "mode", "antialias",
                                            "coordinate_transformation_mode", "cubic_coeff_a", "exclude_outside",
                                            "extrapolation_value", "keep_aspect_ratio_policy", "nearest_mode", "roi"});
@@ -101,6 +107,7 @@ void pool_from_json(trial& t)
 
 constexpr auto others = std::to_array<drive::named>({{"split_and_unstack", drive::split_and_unstack},
                                                      {"unique", drive::unique},
+                                                     {"nms", drive::nms},
                                                      {"pool_cost", drive::pool_cost},
                                                      {"pool_input_shape", drive::pool_input_shape},
                                                      {"pool_partition", drive::pool_partition},

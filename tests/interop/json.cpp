@@ -57,6 +57,20 @@ TEST_CASE("every field of every options struct is read and written under its own
     check_spelling(weft::pool_options{{3, 2}, {2, 1}, {0, 1, 2, 3}, {4, 5}, weft::auto_pad::same_lower, true, 1, true},
                    R"({"kernel_shape": [3, 2], "strides": [2, 1], "pads": [0, 1, 2, 3], "dilations": [4, 5],
                        "auto_pad": "SAME_LOWER", "ceil_mode": 1, "storage_order": 1, "count_include_pad": 1})");
+    check_spelling(weft::norm_options{{1, 2}, 0.5}, R"({"axes": [1, 2], "epsilon": 0.5})");
+    check_spelling(weft::yuv_options{weft::yuv_matrix::bt709, weft::yuv_range::full},
+                   R"({"matrix": "bt709", "range": "full"})");
+    check_spelling(
+        weft::warp_options{{2, 3}, {0, 1}, weft::resize_mode::cubic, weft::pad_mode::edge, 1.5, true},
+        R"({"sizes": [2, 3], "axes": [0, 1], "mode": "cubic", "border": "edge", "value": 1.5, "inverse": 1})");
+    check_spelling(weft::sample_options{weft::resize_mode::nearest, weft::padding_mode::border, true},
+                   R"({"mode": "nearest", "padding_mode": "border", "align_corners": 1})");
+    check_spelling(weft::roi_options{{7, 7}, 0.25, 2, false},
+                   R"({"sizes": [7, 7], "spatial_scale": 0.25, "sampling_ratio": 2, "aligned": 0})");
+    check_spelling(weft::nms_options{0.5, 0.25, 9, true},
+                   R"({"iou_threshold": 0.5, "score_threshold": 0.25, "max_count": 9, "centered": 1})");
+    check_spelling(weft::blur_options{1.5, {0}, 0, weft::pad_mode::wrap},
+                   R"({"sigma": 1.5, "axes": [0], "radius": 0, "border": "wrap"})");
     check_spelling(weft::cumsum_options{true, true}, R"({"exclusive": 1, "reverse": 1})");
     check_spelling(weft::resize_options{{4},
                                         {0.5},

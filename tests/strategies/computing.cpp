@@ -83,7 +83,8 @@ bool try_pool(trial& t, kernel::pool_strategy strategy)
     }
     const auto [values, places] = reference::max_pool(x.read(), options);
     if constexpr (Kind == pool_kind::maximum)
-        ran = forced(strategy, [&] { kernel::max_pool<T>(box_of(out), box_of(x), windows); });
+        ran = forced(strategy,
+                     [&] { kernel::extreme_pool<T, kernel::extreme::greatest>(box_of(out), box_of(x), windows); });
     else
     {
         const placed indices = lone_output(t, element_of<i64>, *shape);

@@ -1,6 +1,7 @@
 // The strategies of resize/.
 #include <weft/infer/resize.hpp>
 #include <weft/kernel/resize.hpp>
+#include <weft/ops/warp.hpp>
 
 #include "strategies/forcing.hpp"
 
@@ -203,5 +204,46 @@ TEST_CASE("every strategy of resizing matches the definition")
     force_each({shuffled_tiles, bilinear_rows}, try_resampling<uint8_t, linear>, 40);
     force_each({bilinear_rows}, try_resampling<float, linear>, 40);
     force_each({shuffled_tiles}, try_resampling<float, cubic>, 40);
+}
+
+namespace
+{
+/// The pixels are interleaved, as some of the strategies need.
+template <class T>
+bool try_warp(trial& t, kernel::sample_strategy strategy)
+{
+    const element& type = element_of<T>;
+    const dims shape{t.between(1, 20), t.between(1, 40), t.among<i64>({1, 2, 3, 4, 5, 16, 21})};
+    const placed x(type, shape, dense_strides(shape, iota(3)), t.among({fence::after, fence::before}));
+    x.write(random_tensor(t, type, shape, type.is_integer ? content::bits : content::whole));
+    tensor matrix(element_of<double>, {2, 3});
+    for (i64 i = 0; i < 6; ++i)
+        matrix.type->store(matrix.at(i), static_cast<double>(t.between(-9, 17)) / (i % 3 == 2 ? 2 : 16));
+    const weft::warp_options options{t.list(2, 1, 30),
+                                     {0, 1},
+                                     static_cast<weft::resize_mode>(t.below(3)),
+                                     static_cast<weft::pad_mode>(t.below(5)),
+                                     7,
+                                     true};
+    const tensor want = reference::warp(x.read(), matrix, options);
+    const placed out(type, want.shape, dense_strides(want.shape, iota(3)), fence::after);
+    const bool ran = forced(strategy, [&] {
+        weft::warp_into(weft::wrap(reinterpret_cast<T*>(out.origin), out.shape),
+                        weft::wrap(reinterpret_cast<const T*>(x.origin), shape),
+                        weft::wrap(reinterpret_cast<const double*>(matrix.at(0)), {2, 3}), options);
+    });
+    t.check_equal(out.read(), want, match::resampling);
+    return ran;
+}
+}  // namespace
+
+TEST_CASE("every way to sample matches the definition")
+{
+    using enum kernel::sample_strategy;
+    force_each({across_outputs, across_channels}, try_warp<float>);
+    force_each({across_outputs, across_channels}, try_warp<std::uint8_t>);
+    if (!has_byte_shuffle()) return;
+    force_each({byte_pairs}, try_warp<std::uint8_t>, 300);
+    force_each({byte_pairs}, try_warp<std::int8_t>);
 }
 }  // namespace support

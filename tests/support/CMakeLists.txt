@@ -2,7 +2,7 @@
 add_library(weft_test_support OBJECT EXCLUDE_FROM_ALL
     arguments.cpp placed.cpp tensor.cpp trial_arguments.cpp trial_checks.cpp
     reference_assembly.cpp reference_indexing.cpp reference_reductions.cpp reference_resizing.cpp
-    reference_scans.cpp reference_statistics.cpp reference_views.cpp reference_windows.cpp)
+    reference_scans.cpp reference_statistics.cpp reference_views.cpp reference_vision.cpp reference_windows.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(weft_test_support PUBLIC weft::weft Threads::Threads)
 target_compile_options(weft_test_support PRIVATE ${weft_warnings})

@@ -125,8 +125,9 @@ private:
         const std::size_t rank = shape().size();
         axis_ = static_cast<i64>(source_.below(std::max<std::size_t>(rank, 1)));
         extent_ = rank == 0 ? 1 : shape()[static_cast<std::size_t>(axis_)];
-        const auto families = {&chain::add_view,      &chain::add_arithmetic, &chain::add_assembly,  &chain::add_window,
-                               &chain::add_reduction, &chain::add_indexing,   &chain::add_model_step};
+        const auto families = {&chain::add_view,       &chain::add_arithmetic, &chain::add_assembly,
+                               &chain::add_window,     &chain::add_reduction,  &chain::add_indexing,
+                               &chain::add_model_step, &chain::add_vision};
         (this->*source_.among(families))();
     }
 
@@ -356,6 +357,54 @@ private:
                     [=](auto& x, auto& y) { return as_values(weft::searchsorted(weft::sort(x, -1), y)); });
             return;
         default: return add(on_axis("sort", 0), [=](auto& x, auto&) { return weft::sort(x, axis, order); });
+        }
+    }
+
+    /// Integer results are the same for any tiles.
+    template <class Call>
+    void add_filter(const std::string& words, const Call& call)
+    {
+        if constexpr (std::is_integral_v<T>) add(words, call);
+        else add_rounding(words, call);
+    }
+
+    void add_vision()
+    {
+        const i64 axis = axis_;
+        const dims axes{axis, source_.between(-1, axis - 1)};
+        const auto border = static_cast<weft::pad_mode>(source_.below(5));
+        const std::string where = " on " + to_string(axes) + " with border " + std::to_string(static_cast<int>(border));
+        xt::xarray<double> matrices = xt::zeros<double>({2, 3, 3});
+        for (std::size_t i = 0; i < matrices.size(); ++i)
+            matrices(i / 9, i / 3 % 3, i % 3) = i % 9 == 8 ? 1
+                                                           : static_cast<double>(source_.between(-8, 24))
+                                                                 / (i % 9 > 5    ? 1024
+                                                                    : i % 3 == 2 ? 2
+                                                                                 : 32);
+        const weft::warp_options warping{{source_.between(1, extent_ + 3), source_.between(1, 40)},
+                                         axes,
+                                         static_cast<weft::resize_mode>(source_.below(2)),
+                                         border,
+                                         3,
+                                         true};
+        switch (source_.below(4))
+        {
+        case 0:
+            return add_filter("correlate" + where,
+                              [=](auto& x, auto&) { return weft::correlate(x, {0.25, 0.5, 0, 0.125}, axis, border); });
+        case 1:
+            return add_filter("blur" + where,
+                              [=](auto& x, auto&) { return weft::gaussian_blur(x, {0.6, axes, {}, border}); });
+        case 2:
+            if constexpr (std::is_same_v<T, std::uint8_t>)
+                add("yuv_to_rgb", [](auto& x, auto&) {
+                    const auto chroma = weft::slice_axis(weft::slice_axis(x, 0, {}, {}, 2), -1, {}, {}, 2);
+                    return weft::yuv_to_rgb(x, chroma, weft::flip(chroma));
+                });
+            return;
+        default:
+            return add_filter("warp" + where,
+                              [=](auto& x, auto&) { return weft::warp(x, weft::eval(matrices), warping); });
         }
     }
 

@@ -58,11 +58,12 @@ weft::resize_options random_resize(trial& t, const dims& shape, weft::resize_mod
     options.coordinate_transformation_mode =
         t.option("coordinates",
                  {half_pixel, half_pixel_symmetric, pytorch_half_pixel, align_corners, asymmetric, tf_crop_and_resize});
+    if (mode == weft::resize_mode::area && !t.one_in(8)) options.coordinate_transformation_mode = half_pixel;
     options.nearest_mode = t.option("rounding", {round_prefer_floor, round_prefer_ceil, floor, ceil});
 
     // Past the last input, the few cubic taps that are left can cancel, and then no result is near any other.
     const bool may_cancel =
-        mode == weft::resize_mode::cubic
+        (mode == weft::resize_mode::cubic || mode == weft::resize_mode::lanczos)
         && (options.coordinate_transformation_mode == asymmetric || options.keep_aspect_ratio_policy != stretch);
     options.exclude_outside = t.option("exclude_outside", {false, !may_cancel});
     options.cubic_coeff_a = t.option("cubic_coeff_a in quarters", {-3, -2, -4}) / 4.0;
@@ -119,7 +120,9 @@ void resize_interpolating(trial& t)
     const element& type = filtered_types::pick(t);
     const dims shape = t.shape(t.rank(0, 4), type);
     weft::resize_options options =
-        random_resize(t, shape, t.among({weft::resize_mode::linear, weft::resize_mode::cubic}));
+        random_resize(t, shape,
+                      t.among({weft::resize_mode::linear, weft::resize_mode::cubic, weft::resize_mode::linear,
+                               weft::resize_mode::cubic, weft::resize_mode::area, weft::resize_mode::lanczos}));
     options.extrapolation_value = t.option("extrapolation_value", {0, 7, type.is_integer ? 100 : -300});
 
     // Elsewhere, rounding decides whether an infinity's weight is 0.

@@ -45,6 +45,20 @@ void max_pool(trial& t)
     });
 }
 
+void min_pool(trial& t)
+{
+    using pooled_types = types<float, std::uint8_t, std::int8_t, weft::float16, double>;
+    const element& type = pooled_types::pick(t);
+    const pool_call pool(t, type, contents_to_compare(t));
+    const expectation expected = t.expect([&] { return reference::min_pool(pool.x.read(), pool.options); },
+                                          weft::infer::min_pool(pool.x.shape, pool.options), match::values);
+    pooled_types::visit(type, [&]<class T>(std::type_identity<T>) {
+        t.check(
+            expected, type, [&] { return copy_of(weft::min_pool(readable<T>(pool.x), pool.options)); },
+            [&](const placed& out) { weft::min_pool_into(writable<T>(out), readable<T>(pool.x), pool.options); });
+    });
+}
+
 void max_pool_with_indices(trial& t)
 {
     using pooled_types = types<float, std::uint8_t, weft::float16, i64, double>;

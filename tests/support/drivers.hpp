@@ -45,6 +45,7 @@ void dynamic_update_slice(trial& t);
 
 // drive_windows.cpp
 void max_pool(trial& t);
+void min_pool(trial& t);
 void max_pool_with_indices(trial& t);
 void average_pool(trial& t);
 void max_unpool(trial& t);
@@ -75,6 +76,15 @@ void spread(trial& t);
 void sort(trial& t);
 void searchsorted(trial& t);
 void unique(trial& t);
+
+// drive_vision.cpp
+void correlate(trial& t);
+void gaussian_blur(trial& t);
+void yuv_to_rgb(trial& t);
+void warp(trial& t);
+void grid_sample(trial& t);
+void roi_align(trial& t);
+void nms(trial& t);
 
 // drive_resizing.cpp
 void resize_nearest(trial& t);
@@ -144,6 +154,13 @@ inline constexpr auto writing = std::to_array<named>({
     {"spread", spread},
     {"sort", sort},
     {"searchsorted", searchsorted},
+    {"min_pool", min_pool},
+    {"correlate", correlate},
+    {"gaussian_blur", gaussian_blur},
+    {"yuv_to_rgb", yuv_to_rgb},
+    {"warp", warp},
+    {"grid_sample", grid_sample},
+    {"roi_align", roi_align},
     {"resize_nearest", resize_nearest},
     {"resize_interpolating", resize_interpolating},
     {"adaptive_average_pool", adaptive_average_pool},

@@ -6,8 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <weft/core/options.hpp>
-#include <weft/core/resize_options.hpp>
+#include <weft/core/vision_options.hpp>
 
 #include "support/tensor.hpp"
 
@@ -71,6 +70,7 @@ tensor window_sizes(const dims& input, const weft::pool_options& options);
 
 /// The values and their indices.
 std::pair<tensor, tensor> max_pool(const tensor& x, const weft::pool_options& options);
+tensor min_pool(const tensor& x, const weft::pool_options& options);
 tensor average_pool(const tensor& x, const weft::pool_options& options);
 tensor max_unpool(const tensor& values, const tensor& indices, const weft::pool_options& options,
                   const dims& output_shape);
@@ -114,4 +114,19 @@ tensor norm(const tensor& x, const tensor& gain, const std::optional<tensor>& bi
 tensor resize(const tensor& x, const weft::resize_options& options);
 tensor adaptive_average_pool(const tensor& x, const dims& sizes);
 tensor adaptive_max_pool(const tensor& x, const dims& sizes);
+tensor correlate(const tensor& x, const std::vector<double>& taps, const dims& axes, weft::pad_mode border);
+
+/// Integers round and saturate.
+tensor stored_as(const element& type, const tensor& x);
+
+// reference_vision.cpp
+/// The element that a place stands for, or -1 in a constant border.
+i64 bordered(i64 place, i64 extent, weft::pad_mode border);
+std::vector<double> reals_of(const tensor& x);
+tensor gaussian_blur(const tensor& x, const weft::blur_options& options);
+tensor yuv_to_rgb(const tensor& y, const tensor& u, const tensor& v, weft::yuv_options options);
+tensor warp(const tensor& x, const tensor& matrices, const weft::warp_options& options);
+tensor grid_sample(const tensor& x, const tensor& grid, weft::sample_options options);
+tensor roi_align(const tensor& x, const tensor& boxes, const tensor& images, const weft::roi_options& options);
+tensor nms(const tensor& boxes, const tensor& scores, const tensor& classes, const weft::nms_options& options);
 }  // namespace support::reference

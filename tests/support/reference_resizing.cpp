@@ -1,6 +1,7 @@
 // Resizing and the adaptive pools, by their definitions.
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "support/reference.hpp"
 
@@ -40,6 +41,7 @@ std::vector<scaled_axis> scaled_axes(const dims& shape, const weft::resize_optio
     require(options.sizes.empty() || options.scales.empty());
     require(options.sizes.size() + options.scales.size() == axes.size());
     require(!crops || options.roi.size() == 2 * axes.size());
+    require(options.mode != weft::resize_mode::area || options.coordinate_transformation_mode < mapping::align_corners);
     require(!options.antialias || options.mode != weft::resize_mode::nearest);
 
     using policy = weft::keep_aspect_ratio_policy;
@@ -109,11 +111,15 @@ weighted_taps filter_at(double x, const scaled_axis& along, const weft::resize_o
     const double a = options.cubic_coeff_a;
     weighted_taps taps;
     double total = 0;
-    for (i64 at = std::llround(x - 2 / scale) - 1; at <= std::llround(x + 2 / scale) + 1; ++at)
+    for (i64 at = std::llround(x - 3 / scale) - 1; at <= std::llround(x + 3 / scale) + 1; ++at)
     {
         const double d = std::abs(static_cast<double>(at) - x) * scale;
         const double cubic = d < 1 ? ((a + 2) * d - (a + 3)) * d * d + 1 : d < 2 ? a * (((d - 5) * d + 8) * d - 4) : 0;
-        const double weight = options.mode == weft::resize_mode::cubic ? cubic : std::max(1 - d, 0.0);
+        const auto sinc = [](double t) { return t == 0 ? 1 : std::sin(std::numbers::pi * t) / (std::numbers::pi * t); };
+        const double weight = options.mode == weft::resize_mode::cubic    ? cubic
+                              : options.mode == weft::resize_mode::linear ? std::max(1 - d, 0.0)
+                              : d < 3                                     ? sinc(d) * sinc(d / 3)
+                                                                          : 0;
         const i64 held = std::clamp<i64>(at, 0, along.inputs - 1);
         if (weight == 0 || (options.exclude_outside && held != at)) continue;
         taps.emplace_back(held, weight);
@@ -121,6 +127,19 @@ weighted_taps filter_at(double x, const scaled_axis& along, const weft::resize_o
     }
     if (taps.empty()) return {{x < 0 ? 0 : along.inputs - 1, 1}};
     for (auto& tap : taps) tap.second /= total;
+    return taps;
+}
+
+/// In units of `1 / outputs`, output `i` covers `inputs` from `i * inputs` on.
+weighted_taps covered_by(i64 i, const scaled_axis& along)
+{
+    weighted_taps taps;
+    for (i64 at = i * along.inputs / along.outputs; at * along.outputs < (i + 1) * along.inputs; ++at)
+    {
+        const i64 shared =
+            std::min((at + 1) * along.outputs, (i + 1) * along.inputs) - std::max(at * along.outputs, i * along.inputs);
+        taps.emplace_back(at, ratio{shared, along.inputs}.value());
+    }
     return taps;
 }
 
@@ -150,13 +169,6 @@ void store_rounded(const element& type, std::byte* place, double value)
     type.store(place, type.is_integer ? std::clamp(std::nearbyint(value), least, least + values - 1) : value);
 }
 
-tensor stored_as(const element& type, const tensor& x)
-{
-    tensor out(type, x.shape);
-    for (i64 i = 0, count = x.count(); i < count; ++i) store_rounded(type, out.at(i), x.type->load(x.at(i)).real());
-    return out;
-}
-
 dims adaptive_shape(const dims& input, const dims& sizes)
 {
     require(input.size() >= 3 && sizes.size() == input.size() - 2);
@@ -169,6 +181,31 @@ std::pair<i64, i64> adaptive_window(i64 i, i64 inputs, i64 outputs)
     return {i * inputs / outputs, ((i + 1) * inputs + outputs - 1) / outputs};
 }
 }  // namespace
+
+tensor stored_as(const element& type, const tensor& x)
+{
+    tensor out(type, x.shape);
+    for (i64 i = 0, count = x.count(); i < count; ++i) store_rounded(type, out.at(i), x.type->load(x.at(i)).real());
+    return out;
+}
+
+tensor correlate(const tensor& x, const std::vector<double>& taps, const dims& axes, weft::pad_mode border)
+{
+    tensor out = x;
+    for (const i64 axis : axes_of(axes, x.rank()))
+    {
+        if (x.count() == 0) break;
+        std::vector<weighted_taps> outputs(to_size(x.shape[to_size(axis)]));
+        if (wide{x.count()} * taps.size() > 8 * most_elements) throw too_big();
+        for (std::size_t i = 0; i < outputs.size(); ++i)
+            for (std::size_t k = 0; k < taps.size(); ++k)
+                if (const i64 at = bordered(to_i64(i + k) - to_i64(taps.size() / 2), to_i64(outputs.size()), border);
+                    at >= 0)
+                    outputs[i].emplace_back(at, taps[k]);
+        out = filtered(out, to_size(axis), outputs);
+    }
+    return stored_as(*x.type, out);
+}
 
 tensor resize(const tensor& x, const weft::resize_options& options)
 {
@@ -189,7 +226,9 @@ tensor resize(const tensor& x, const weft::resize_options& options)
             const double at = coordinate(along, i, mode);
             if (picks)
                 picked_inputs.push_back(std::clamp<i64>(nearest_to(at, options.nearest_mode), 0, along.inputs - 1));
-            else taps.push_back(filter_at(at, along, options));
+            else
+                taps.push_back(options.mode == weft::resize_mode::area ? covered_by(i, along)
+                                                                       : filter_at(at, along, options));
         }
         dims next = out.shape;
         next[along.axis] = along.outputs;

@@ -234,6 +234,16 @@ std::pair<tensor, tensor> max_pool(const tensor& x, const weft::pool_options& op
     return {values, indices};
 }
 
+tensor min_pool(const tensor& x, const weft::pool_options& options)
+{
+    tensor out(*x.type, pool_shape(x.shape, options));
+    for_each_window(x.shape, options, [&](const dims& index, const std::vector<i64>& offsets) {
+        x.type->store_extreme(out.at(index), greatest);
+        for (const i64 offset : offsets) x.type->combine(combiner::min, out.at(index), x.at(offset));
+    });
+    return out;
+}
+
 tensor average_pool(const tensor& x, const weft::pool_options& options)
 {
     const std::vector<sweep> sweeps = pool_sweeps(x.shape, options);

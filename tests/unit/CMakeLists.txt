@@ -4,14 +4,14 @@ set(moving_drivers ${support}/view_chain.cpp ${support}/drive_views.cpp ${suppor
                    ${support}/drive_gathers.cpp ${support}/drive_scatters.cpp)
 set(pooling_drivers ${support}/drive_windows.cpp ${support}/drive_planning.cpp ${support}/drive_resizing.cpp)
 set(reducing_drivers ${support}/drive_reductions.cpp ${support}/drive_scans.cpp)
-set(modelling_drivers ${support}/drive_statistics.cpp ${support}/drive_ordering.cpp)
+set(modelling_drivers ${support}/drive_statistics.cpp ${support}/drive_ordering.cpp ${support}/drive_vision.cpp)
 
 set(moving ${moving_drivers} checks.cpp views.cpp assembly.cpp gathers.cpp scatters.cpp depth.cpp spellings.cpp memory.cpp overlap.cpp
            short_axes.cpp widths.cpp)
 set(pooling ${pooling_drivers} windows.cpp resizing.cpp planning.cpp refusals.cpp threads.cpp long_windows.cpp
             exceptions.cpp)
 set(reducing ${reducing_drivers} reductions.cpp scans.cpp long_lines.cpp)
-set(modelling ${modelling_drivers} statistics.cpp ordering.cpp)
+set(modelling ${modelling_drivers} statistics.cpp ordering.cpp vision.cpp)
 set(computing core.cpp assignment.cpp maths.cpp portable.cpp xtensor.cpp)
 set(piping ${support}/drive_pipelines.cpp pipelines.cpp plans.cpp scheduling.cpp lifetimes.cpp writes.cpp
            own_operations.cpp)

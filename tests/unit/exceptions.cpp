@@ -32,7 +32,13 @@ TEST_CASE("random calls on finite numbers raise no exception")
                              drive::spread,
                              drive::sort,
                              drive::searchsorted,
-                             drive::cumprod})
+                             drive::cumprod,
+                             drive::min_pool,
+                             drive::correlate,
+                             drive::gaussian_blur,
+                             drive::warp,
+                             drive::grid_sample,
+                             drive::roi_align})
     {
         CHECK(run_trials(run, {.bytes = 1024, .finite = true}, 300).matched > 150);
         CHECK(run_trials(run, {.bytes = 32768, .finite = true}, 40, 10000).matched > 20);

@@ -152,7 +152,7 @@ TEST_CASE("resizing says why it refuses")
     CHECK(refusal({.scales = {quiet_nan, 1}}) == invalid + "scale nan is not positive and finite");
     CHECK(refusal({.scales = {1, 1e308}}) == "too_large, weft::resize: extent 3 times 1e+308 overflows");
     CHECK(refusal({.scales = {2}}) == "rank_mismatch, weft::resize: scales has 1 entries, but needs 2");
-    CHECK(refusal({.sizes = {1, 1}, .antialias = true}) == invalid + "antialias needs the linear or the cubic mode");
+    CHECK(refusal({.sizes = {1, 1}, .antialias = true}) == invalid + "antialias needs a mode other than nearest");
     CHECK(refusal({.sizes = {1, 1}, .mode = resize_mode{9}}) == invalid + "9 is not a resize_mode");
     CHECK(refusal({.sizes = {1, 1}, .cubic_coeff_a = infinity})
           == invalid + "cubic_coeff_a is inf, which is not finite");
@@ -163,7 +163,7 @@ TEST_CASE("resizing says why it refuses")
     CHECK(WEFT_REFUSAL(weft::resize(floats({0}), {.sizes = {2}}))
           == invalid + "axis 0 is empty, and cannot become 2 long");
     CHECK(WEFT_REFUSAL(weft::resize(positions({2}), linear_to(3)))
-          == invalid + "the linear and cubic modes need real floats, or 8- or 16-bit integers");
+          == invalid + "every mode but nearest needs real floats, or 8- or 16-bit integers");
 }
 
 TEST_CASE("resizing into a destination allocates nothing in proportion to it")

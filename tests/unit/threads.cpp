@@ -59,8 +59,11 @@ TEST_CASE("results are bit-identical for every thread count")
         const bool has_freedom =
             std::string_view(operation.name).find("pool") != std::string_view::npos || operation.run == drive::col2im
             || operation.run == drive::sum || operation.run == drive::mean || operation.run == drive::amax_and_amin
-            || operation.run == drive::softmax || operation.run == drive::norm || operation.run == drive::spread
-            || operation.run == drive::cumsum || operation.run == drive::resize_interpolating;
+            || operation.run == drive::correlate || operation.run == drive::gaussian_blur
+            || operation.run == drive::warp || operation.run == drive::grid_sample || operation.run == drive::roi_align
+            || operation.run == drive::yuv_to_rgb || operation.run == drive::softmax || operation.run == drive::norm
+            || operation.run == drive::spread || operation.run == drive::cumsum
+            || operation.run == drive::resize_interpolating;
         const auto digest = [&] { return run_trials(operation.run, large_tensors, 4, 50000).digest; };
         const std::size_t alone = has_freedom ? digest() : 0;
         thread_executor executor{3};

@@ -1,6 +1,7 @@
 // Integer arithmetic on extents: rounding divisions, and sums and products that notice overflow.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -32,6 +33,9 @@ constexpr index magnitude(index a) noexcept { return a < 0 ? -a : a; }
 
 /// std::fabs is not yet constexpr.
 constexpr double absolute(double a) noexcept { return a < -a ? -a : a; }
+
+/// By its bits, about which -ffast-math assumes nothing.
+constexpr bool is_finite(double a) noexcept { return ((std::bit_cast<std::uint64_t>(a) >> 52) & 0x7ffU) != 0x7ffU; }
 
 // The divisor is positive.
 constexpr index floor_div(index a, index b) noexcept { return a / b - (a % b < 0 ? 1 : 0); }

@@ -13,7 +13,9 @@ enum class resize_mode : std::uint8_t
 {
     nearest,
     linear,
-    cubic
+    cubic,
+    area,    ///< the mean of the part of the input that an output covers
+    lanczos  ///< with three lobes
 };
 
 /// Where output `i` lies among `n` inputs.

@@ -115,6 +115,14 @@ public:
         return extents;
     }
 
+    /// Whether `value` is in the enumeration that ends with `last`.
+    template <class Enum>
+    constexpr bool known(const char* name, Enum value, Enum last)
+    {
+        if (value > last) fail(invalid_argument, "{} is not a {}", {static_cast<int>(value), name});
+        return !failed_;
+    }
+
     /// Whether `list` has one entry for each of `count` things.
     constexpr bool length(const char* name, const dims& list, std::size_t count)
     {

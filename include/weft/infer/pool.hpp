@@ -200,6 +200,11 @@ constexpr result<dims> max_pool(const dims& x, const pool_options& options)
     return detail::inferred_pool("max_pool", x, options);
 }
 
+constexpr result<dims> min_pool(const dims& x, const pool_options& options)
+{
+    return detail::inferred_pool("min_pool", x, options);
+}
+
 constexpr result<dims> max_pool_with_indices(const dims& x, const pool_options& options)
 {
     return detail::inferred_pool("max_pool_with_indices", x, options);

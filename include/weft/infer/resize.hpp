@@ -6,8 +6,6 @@
 
 namespace weft::detail::inline WEFT_ISA
 {
-constexpr bool is_finite(double x) noexcept { return absolute(x) <= (std::numeric_limits<double>::max)(); }
-
 constexpr axis_scaling whole_axis(index extent, index outputs, index p, index q, double scale) noexcept
 {
     return {extent, outputs, p, q, scale, 0, 1, 0, {0, extent}};
@@ -88,16 +86,16 @@ constexpr bool crop_to(checker& check, resize_geometry& geometry, const dims& ax
 
 constexpr resize_method method_of(checker& check, const resize_options& options)
 {
-    const auto require_known = [&](const char* name, auto value, auto last) {
-        if (value > last) check.fail(invalid_argument, "{} is not a {}", {static_cast<int>(value), name});
-    };
-    require_known("resize_mode", options.mode, resize_mode::cubic);
-    require_known("coordinate_transformation_mode", options.coordinate_transformation_mode,
-                  coordinate_transformation_mode::tf_crop_and_resize);
-    require_known("keep_aspect_ratio_policy", options.keep_aspect_ratio_policy, keep_aspect_ratio_policy::not_smaller);
-    require_known("nearest_mode", options.nearest_mode, nearest_mode::ceil);
+    check.known("resize_mode", options.mode, resize_mode::lanczos);
+    check.known("coordinate_transformation_mode", options.coordinate_transformation_mode,
+                coordinate_transformation_mode::tf_crop_and_resize);
+    check.known("keep_aspect_ratio_policy", options.keep_aspect_ratio_policy, keep_aspect_ratio_policy::not_smaller);
+    check.known("nearest_mode", options.nearest_mode, nearest_mode::ceil);
     if (options.antialias && options.mode == resize_mode::nearest)
-        check.fail(invalid_argument, "antialias needs the linear or the cubic mode");
+        check.fail(invalid_argument, "antialias needs a mode other than nearest");
+    if (options.mode == resize_mode::area
+        && options.coordinate_transformation_mode >= coordinate_transformation_mode::align_corners)
+        check.fail(invalid_argument, "the area mode needs half_pixel coordinates");
     if (!is_finite(options.cubic_coeff_a))
         check.fail(invalid_argument, "cubic_coeff_a is {}, which is not finite", {options.cubic_coeff_a});
     return {static_cast<resize_filter>(options.mode),
@@ -134,6 +132,11 @@ constexpr dims resized(checker& check, resize_geometry& geometry, const dims& sh
     if (geometry.method.coordinates == coordinate_transformation_mode::tf_crop_and_resize
         && !crop_to(check, geometry, axes, options.roi))
         return {};
+    if (options.mode == resize_mode::area)  // its outputs span the input, however their number came about
+    {
+        geometry.method.coordinates = coordinate_transformation_mode::half_pixel;
+        for (axis_scaling& axis : geometry.axes) axis = scaled_by_ratio(check, axis.extent, axis.outputs, axis.extent);
+    }
     return result_shape(check, geometry);
 }
 

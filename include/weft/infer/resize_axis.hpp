@@ -1,6 +1,8 @@
 // The geometry of resampling along one axis: which inputs each output reads, and with what weights.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -10,7 +12,7 @@
 
 namespace weft::detail
 {
-/// The element types that the linear and cubic modes take.
+/// The element types that can be interpolated and filtered.
 template <class T>
 concept interpolable = floating<T> || (std::integral<T> && sizeof(T) <= 2 && !std::same_as<T, bool>);
 
@@ -20,6 +22,8 @@ enum class resize_filter : std::uint8_t
     nearest,
     linear,
     cubic,
+    area,
+    lanczos,
     mean,
     maximum
 };
@@ -86,6 +90,16 @@ constexpr double rounded_product(double a, double b) noexcept
     return std::is_constant_evaluated() ? a * b : unfused(a * b);
 }
 
+/// `sinc(d) * sinc(d / 3)`, by the sine of a triple angle.
+inline double lanczos_at(double d) noexcept
+{
+    if (d < 0x1p-30) return 1;
+    if (d >= 3 || d == 1 || d == 2) return 0;
+    const double third = d * (3.141592653589793 / 3);
+    const double sine = std::sin(third);
+    return sine * sine * (3 - 4 * sine * sine) / (3 * third * third);
+}
+
 /// An axis with at least one input and one output. Its taps move one way only as the outputs go by.
 class resize_axis
 {
@@ -93,10 +107,13 @@ public:
     constexpr resize_axis() = default;
 
     constexpr resize_axis(const resize_method& method, const axis_scaling& scaling) noexcept
-        : method_(method), axis_(scaling), narrowing_(method.antialias && scaling.scale < 1 ? scaling.scale : 1),
-          support_((method.filter == resize_filter::cubic ? 2 : 1) / narrowing_)
+        : method_(method), axis_(scaling)
     {
         if (axis_.denominator == 0 || crops() || !lay_exactly()) lay_roughly();
+        const resize_filter filter = method.filter;
+        if (method.antialias && scaling.scale < 1 && filter != resize_filter::area) narrowing_ = scaling.scale;
+        if (filter == resize_filter::area) support_ = (spacing() + 1) / 2;
+        else support_ = (filter == resize_filter::lanczos ? 3 : filter == resize_filter::cubic ? 2 : 1) / narrowing_;
     }
 
     /// Whether each output is the input of the same number.
@@ -167,7 +184,7 @@ public:
         return held(goes_up ? below + 1 : below);
     }
 
-    /// The taps of a linear or cubic filter that is centred on `x`. Those past an edge read the input `held` there.
+    /// The taps of a filter with weights that is centred on `x`. Those past an edge read the input `held` there.
     constexpr interval taps_around(double x) const noexcept
     {
         const index first = floor_of(x - support_) + 1;
@@ -191,13 +208,19 @@ public:
     constexpr double filter_at(double d) const noexcept
     {
         if (method_.filter == resize_filter::linear) return 1 - (d < 1 ? d : 1);
+        if (method_.filter == resize_filter::area)
+            return d < support_ ? (std::min)({support_ - d, 2 * support_ - 1, 1.0}) : 0;
+        if (method_.filter == resize_filter::lanczos) return lanczos_at(d);
         const double a = method_.cubic_a;
         if (d < 1) return (1 - d) * (1 + d - (a + 2) * d * d);
         return d < 2 ? a * (d - 1) * (d - 2) * (d - 2) : 0;
     }
 
     /// Whether the weights always sum to 1 as they are.
-    constexpr bool sums_to_one() const noexcept { return narrowing_ == 1 && !method_.exclude_outside; }
+    constexpr bool sums_to_one() const noexcept
+    {
+        return narrowing_ == 1 && !method_.exclude_outside && method_.filter <= resize_filter::cubic;
+    }
 
     /// The inputs that one output reads.
     constexpr interval window(index output) const noexcept
@@ -224,7 +247,7 @@ public:
 
     constexpr bool has_weights() const noexcept
     {
-        return method_.filter == resize_filter::linear || method_.filter == resize_filter::cubic;
+        return method_.filter >= resize_filter::linear && method_.filter <= resize_filter::lanczos;
     }
 
     /// No output has more taps than this.
@@ -239,9 +262,10 @@ public:
     /// unusual coefficient, or if outputs that lie outside the input have lost their nearest taps.
     constexpr double gain() const noexcept
     {
-        if (method_.filter != resize_filter::cubic) return 1;
+        if (method_.filter != resize_filter::cubic && method_.filter != resize_filter::lanczos) return 1;
         const double last = position(axis_.outputs - 1 - axis_.skipped);
         const bool overhangs = method_.exclude_outside && !crops() && last > static_cast<double>(axis_.extent) - 0.5;
+        if (method_.filter == resize_filter::lanczos) return overhangs ? 1000 : 1.6;
         return method_.cubic_a >= -1 && method_.cubic_a <= 0 && !overhangs ? 1 - method_.cubic_a / 2 : 1000;
     }
 

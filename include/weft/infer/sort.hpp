@@ -11,15 +11,13 @@ namespace weft::detail::inline WEFT_ISA
 /// Returns the axis.
 constexpr std::size_t sorted_axis(checker& check, const dims& x, index axis, sorting order)
 {
-    if (order > sorting::descending)
-        check.fail(invalid_argument, "{} is not a value of sorting", {static_cast<int>(order)});
+    check.known("sorting", order, sorting::descending);
     return check.axis(axis, x.size());
 }
 
 constexpr dims found_shape(checker& check, const dims& sorted, const dims& values, side which)
 {
-    if (which > side::right)
-        return check.fail(invalid_argument, "{} is not a value of side", {static_cast<int>(which)});
+    if (!check.known("side", which, side::right)) return {};
     if (sorted.empty()) return check.fail(rank_mismatch, "the sorted tensor has shape [], and so no axis to search");
     if (sorted.size() > 1
         && (values.size() != sorted.size() || !std::equal(sorted.begin(), sorted.end() - 1, values.begin())))

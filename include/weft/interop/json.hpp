@@ -21,6 +21,13 @@ void write(Json& value, std::int64_t number)
     value = number;
 }
 
+/// An empty one is the default.
+template <class Json, class Number>
+void write(Json& value, const std::optional<Number>& number)
+{
+    if (number) value = *number;
+}
+
 template <class Json>
 void write(Json& value, const dims& list)
 {

@@ -143,5 +143,12 @@ enum class resize_strategy : strategy_number
     shuffled_rows               ///< the same, with as many pixels in each move as a vector holds
 };
 
+enum class sample_strategy : strategy_number
+{
+    across_outputs = 0x110,
+    across_channels,
+    byte_pairs  ///< bilinear, in fixed point
+};
+
 // NOLINTEND(performance-enum-size)
 }  // namespace weft::kernel

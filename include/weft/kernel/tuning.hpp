@@ -429,6 +429,28 @@ inline constexpr index short_picked_row = 16;
 inline constexpr index shuffled_rows = 16;
 inline constexpr index shuffled_pixels = 2;
 
+// Filtering and sampling
+
+/// Vectors that go through a filter's taps together. More share each weight and pointer, and leave longer tails.
+inline constexpr index filtered_vectors = 8;
+
+/// The bytes of all the rows that a strip of a filter reads, and its least length in elements. Longer strips are longer
+/// runs of memory, and leave the first-level cache.
+inline constexpr index filtered_rows = first_level_cache;
+inline constexpr index least_filtered_strip = 512;
+
+/// A strip goes down so many rows before its neighbour has its turn. More reuse their inputs better, and share less
+/// well.
+inline constexpr index filtered_band = 64;
+
+/// An axis whose pixels have more elements is filtered across rows. Rows shorter than the second figure are transposed.
+inline constexpr index filtered_pixel = 64;
+inline constexpr index short_filtered_row = 24;
+
+/// The most outputs, and the most taps, whose places are found at a time. More leave the first-level cache.
+inline constexpr index sampled_strip = 256;
+inline constexpr index sampled_taps = 1024;
+
 // Pipelines. A cost is counted in the bytes that could be moved within the cache meanwhile.
 
 /// Tiles shrink until their buffers and their part of the target take this much. Larger ones make fewer calls.

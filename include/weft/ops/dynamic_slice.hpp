@@ -36,15 +36,9 @@ public:
 
     bool settle(edge& view) const override
     {
-        const edge& list = inputs[1];
-        if (!list.from->inputs.empty()) return false;
-        const auto& leaf = static_cast<const leaf_stage&>(*list.from);
-        if (leaf.slot != absolute_slot) return false;
-        strided starts(
-            kernel::displaced(static_cast<const std::byte*>(leaf.origin(name)), list.map.starts[0] * leaf.width),
-            leaf.width);
-        starts.axes.push_back({list.shape()[0], list.map.steps[0] * leaf.width});
-        const dims corner = window(starts).starts;
+        const std::optional<strided> starts = elements_now(inputs[1], name);
+        if (!starts) return false;
+        const dims corner = window(*starts).starts;
         for (std::size_t axis = 0; axis < corner.size(); ++axis) view.map.starts[axis] += corner[axis];
         view = composed(view.map, inputs[0]);
         return true;

@@ -54,20 +54,21 @@ struct on_windows
     }
 };
 
-template <class T>
-struct max_pooling : on_windows
+template <class T, kernel::extreme Which>
+struct extreme_pooling : on_windows
 {
     using on_windows::on_windows;
 
     void run(const region& box, const strided& to, const strided& from) const
     {
-        if constexpr (require_order<T>()) kernel::max_pool<kernel::plain<T>>(to, from, windows_of(box));
+        if constexpr (require_order<T>()) kernel::extreme_pool<kernel::plain<T>, Which>(to, from, windows_of(box));
     }
 
     kernel::bound_kernel bind(const region& box, const strided& to, const strided& from,
                               kernel::state_memory memory) const
     {
-        if constexpr (real<T>) return kernel::bind_max_pool<kernel::plain<T>>(to, from, windows_of(box), memory);
+        if constexpr (real<T>)
+            return kernel::bind_extreme_pool<kernel::plain<T>, Which>(to, from, windows_of(box), memory);
         else return {};
     }
 };
@@ -141,13 +142,30 @@ namespace weft::inline WEFT_ISA
 template <tensor X>
 [[nodiscard]] auto max_pool(const X& x, const pool_options& options)
 {
-    return detail::apply<detail::max_pooling<detail::element_of<X>>>("max_pool", detail::to_result, x)(options);
+    return detail::apply<detail::extreme_pooling<detail::element_of<X>, kernel::extreme::greatest>>(
+        "max_pool", detail::to_result, x)(options);
 }
 
 template <tensor Out, tensor X>
 void max_pool_into(Out&& out, const X& x, const pool_options& options)
 {
-    detail::apply<detail::max_pooling<detail::element_of<X>>>("max_pool", std::forward<Out>(out), x)(options);
+    detail::apply<detail::extreme_pooling<detail::element_of<X>, kernel::extreme::greatest>>(
+        "max_pool", std::forward<Out>(out), x)(options);
+}
+
+/// The least element of each window, which is an erosion. NaN propagates.
+template <tensor X>
+[[nodiscard]] auto min_pool(const X& x, const pool_options& options)
+{
+    return detail::apply<detail::extreme_pooling<detail::element_of<X>, kernel::extreme::least>>(
+        "min_pool", detail::to_result, x)(options);
+}
+
+template <tensor Out, tensor X>
+void min_pool_into(Out&& out, const X& x, const pool_options& options)
+{
+    detail::apply<detail::extreme_pooling<detail::element_of<X>, kernel::extreme::least>>(
+        "min_pool", std::forward<Out>(out), x)(options);
 }
 
 /// The mean of each window. 16-bit floats are summed in float and rounded once.

@@ -35,7 +35,7 @@ struct resizing
     {
         if (options.mode == resize_mode::nearest) inside.resample = kernel::resize_nearest<>;
         else if constexpr (interpolable<T>) inside.resample = kernel::interpolate<kernel::plain<T>>;
-        else check.fail(invalid_argument, "the linear and cubic modes need real floats, or 8- or 16-bit integers");
+        else check.fail(invalid_argument, "every mode but nearest needs real floats, or 8- or 16-bit integers");
         inside.extents = extents;
         for (std::size_t axis = 0; axis < x.size() && element_count(extents) > 0; ++axis)
         {
@@ -87,7 +87,7 @@ struct resizing
 
 namespace weft::inline WEFT_ISA
 {
-/// Resamples `x` to other extents. `nearest` takes any element type; `linear` and `cubic` take real floats, and 8- and
+/// Resamples `x` to other extents. `nearest` takes any element type; the other modes take real floats, and 8- and
 /// 16-bit integers.
 ///
 ///     weft::resize(frame, {.sizes = {384, 640}, .axes = {0, 1}, .mode = weft::resize_mode::linear})

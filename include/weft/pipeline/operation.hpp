@@ -15,6 +15,8 @@
 //   plan(box, to, needs)      as in `stage`
 //   bind(box, to, inputs..., memory), can_bind(box, width)   likewise
 //   check(checker, indices)   refuses bad values in the last input, before anything is written
+//   check_all(checker, inputs...)   what an eager call checks instead
+//   settle(stage, values)     takes note of that input, if it is in memory as a run begins, and says whether it has
 //   configure(stage)          tells the scheduler about its new stage, and copies what the description pointed to
 //   compose(checker, edge)    what a pipeline gets in place of one stage
 #pragma once
@@ -48,7 +50,8 @@ WEFT_NOINLINE void run_now(destination out, const char* name, std::index_sequenc
     checker check{name};
     input inputs[] = {input(check, given[I])...};
     Op op(check, inputs[I].shape()..., arguments...);
-    if constexpr (checks_values<Op>) op.check(check, inputs[sizeof...(I) - 1].box());
+    if constexpr (requires { &Op::check_all; }) op.check_all(check, inputs[I].box()...);
+    else if constexpr (checks_values<Op>) op.check(check, inputs[sizeof...(I) - 1].box());
     write_apart(out(check, op.shape()), {&inputs[I]...},
                 [&](const strided& to) { op.run(region(), to, inputs[I].box()...); });
 }
@@ -109,6 +112,15 @@ public:
     void check([[maybe_unused]] const strided& indices) const override
     {
         if constexpr (checker running{name}; checks_values<Op>) Op(op_).check(running, indices);
+    }
+
+    bool settle([[maybe_unused]] edge& view) const override
+    {
+        if constexpr (requires { &Op::settle; })
+            if (Op op = op_; const std::optional<strided> values = elements_now(inputs.back(), name))
+                if (checker running{name}; op.settle(*this, *values))
+                    return view.from = added(running, new described_stage(name, op, width, inputs)).from, true;
+        return false;
     }
 
 private:

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "weft/expr/operand.hpp"
@@ -111,8 +112,8 @@ public:
     /// elements in more axes. Returns whether it has.
     virtual bool see_through(edge& /*view*/) const { return false; }
 
-    /// If this stage is only a view of its input once some values are known, and those are in memory now, does the same
-    /// to a `view` of it. Plans cannot ask, since the values may change.
+    /// If this stage is simpler once some values are known, and those are in memory now, makes a `view` of it one of
+    /// what it becomes. Returns whether it has. Plans cannot ask, since the values may change.
     virtual bool settle(edge& /*view*/) const { return false; }
 
     /// What an element-wise stage computes, or null.
@@ -188,6 +189,20 @@ public:
 private:
     const void* first_;
 };
+
+/// The elements of `x`, if they are in memory and no plan's input.
+template <class = on_demand>
+std::optional<strided> elements_now(const edge& x, const char* op)
+{
+    if (!x.from->inputs.empty()) return std::nullopt;
+    const auto& leaf = static_cast<const leaf_stage&>(*x.from);
+    if (leaf.slot != absolute_slot) return std::nullopt;
+    strided box(kernel::displaced(static_cast<const std::byte*>(leaf.origin(op)), x.map.starts[0] * leaf.width),
+                leaf.width);
+    for (std::size_t axis = 0; axis < x.rank(); ++axis)
+        box.axes.push_back({x.shape()[axis], x.map.steps[axis] * leaf.width});
+    return box;
+}
 
 /// Takes over a new stage, and gives the view of all of it.
 template <class Use = on_demand>

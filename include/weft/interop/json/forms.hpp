@@ -8,8 +8,7 @@
 
 #include "weft/core/dims.hpp"
 #include "weft/core/dtype.hpp"
-#include "weft/core/options.hpp"
-#include "weft/core/resize_options.hpp"
+#include "weft/core/vision_options.hpp"
 
 namespace weft::detail::json
 {
@@ -102,7 +101,7 @@ template <>
 struct form<resize_mode>
 {
     static constexpr std::string_view name = "resize_mode";
-    static constexpr std::string_view words[] = {"nearest", "linear", "cubic"};
+    static constexpr std::string_view words[] = {"nearest", "linear", "cubic", "area", "lanczos"};
 };
 
 template <>
@@ -125,6 +124,27 @@ struct form<keep_aspect_ratio_policy>
 {
     static constexpr std::string_view name = "keep_aspect_ratio_policy";
     static constexpr std::string_view words[] = {"stretch", "not_larger", "not_smaller"};
+};
+
+template <>
+struct form<yuv_matrix>
+{
+    static constexpr std::string_view name = "yuv_matrix";
+    static constexpr std::string_view words[] = {"bt601", "bt709", "bt2020"};
+};
+
+template <>
+struct form<yuv_range>
+{
+    static constexpr std::string_view name = "yuv_range";
+    static constexpr std::string_view words[] = {"limited", "full"};
+};
+
+template <>
+struct form<padding_mode>
+{
+    static constexpr std::string_view name = "padding_mode";
+    static constexpr std::string_view words[] = {"zeros", "border", "reflection"};
 };
 
 template <>
@@ -232,6 +252,89 @@ struct form<norm_options>
     {
         visit("axes", &norm_options::axes);
         visit("epsilon", &norm_options::epsilon);
+    }
+};
+
+template <>
+struct form<yuv_options>
+{
+    static constexpr std::string_view name = "yuv_options";
+
+    static void fields(auto visit)
+    {
+        visit("matrix", &yuv_options::matrix);
+        visit("range", &yuv_options::range);
+    }
+};
+
+template <>
+struct form<warp_options>
+{
+    static constexpr std::string_view name = "warp_options";
+
+    static void fields(auto visit)
+    {
+        visit("sizes", &warp_options::sizes);
+        visit("axes", &warp_options::axes);
+        visit("mode", &warp_options::mode);
+        visit("border", &warp_options::border);
+        visit("value", &warp_options::value);
+        visit("inverse", &warp_options::inverse, as_flag{});
+    }
+};
+
+template <>
+struct form<sample_options>
+{
+    static constexpr std::string_view name = "sample_options";
+
+    static void fields(auto visit)
+    {
+        visit("mode", &sample_options::mode);
+        visit("padding_mode", &sample_options::padding_mode);
+        visit("align_corners", &sample_options::align_corners, as_flag{});
+    }
+};
+
+template <>
+struct form<roi_options>
+{
+    static constexpr std::string_view name = "roi_options";
+
+    static void fields(auto visit)
+    {
+        visit("sizes", &roi_options::sizes);
+        visit("spatial_scale", &roi_options::spatial_scale);
+        visit("sampling_ratio", &roi_options::sampling_ratio);
+        visit("aligned", &roi_options::aligned, as_flag{});
+    }
+};
+
+template <>
+struct form<nms_options>
+{
+    static constexpr std::string_view name = "nms_options";
+
+    static void fields(auto visit)
+    {
+        visit("iou_threshold", &nms_options::iou_threshold);
+        visit("score_threshold", &nms_options::score_threshold);
+        visit("max_count", &nms_options::max_count);
+        visit("centered", &nms_options::centered, as_flag{});
+    }
+};
+
+template <>
+struct form<blur_options>
+{
+    static constexpr std::string_view name = "blur_options";
+
+    static void fields(auto visit)
+    {
+        visit("sigma", &blur_options::sigma);
+        visit("axes", &blur_options::axes);
+        visit("radius", &blur_options::radius);
+        visit("border", &blur_options::border);
     }
 };
 

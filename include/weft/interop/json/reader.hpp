@@ -42,6 +42,8 @@ public:
         number = *found;
     }
 
+    void read(std::optional<std::int64_t>& number) const { read(number.emplace()); }
+
     template <std::integral Flag>
     void read(Flag& flag, as_flag) const
     {

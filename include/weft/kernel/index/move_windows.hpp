@@ -14,7 +14,7 @@ struct move_windows
     static void run(const window_list& list, const window_rows& shape) noexcept
     {
         const index missing = list.is_buffer ? 0 : smaller(shape.bytes, tuning::store_lead);
-        const auto move = [bytes = shape.bytes, missing](byte* in_operand, byte* in_window) {
+        const auto move = [=, bytes = shape.bytes](byte* in_operand, byte* in_window) {
             if constexpr (Gathers && Mover::exact_bytes == 0)
                 prefetch(in_window, tuning::store_lead, Mover::within_line ? 1 : missing);
             Mover::move(Gathers ? in_window : in_operand, Gathers ? in_operand : in_window, bytes);

@@ -9,15 +9,22 @@ namespace weft::kernel
 {
 using detail::window_geometry;
 
-WEFT_TYPED_ENTRY(max_pool, detail::real<T>, void(const strided& out, const strided& x, const window_geometry& windows))
+enum class extreme : std::uint8_t
+{
+    greatest,
+    least
+};
+
+WEFT_VARIED_ENTRY(extreme_pool, extreme::least, detail::real<T>,
+                  void(const strided& out, const strided& x, const window_geometry& windows))
 WEFT_TYPED_ENTRY(average_pool, detail::floating<T>,
                  void(const strided& out, const strided& x, const window_geometry& windows, bool counts_padding))
 
 /// These decline a pool that must rearrange its elements, which only larger tiles repay. They prefetch as much as their
 /// input has.
-WEFT_TYPED_ENTRY(bind_max_pool, detail::real<T>,
-                 bound_kernel(const strided& out, const strided& x, const window_geometry& windows,
-                              state_memory memory))
+WEFT_VARIED_ENTRY(bind_extreme_pool, extreme::least, detail::real<T>,
+                  bound_kernel(const strided& out, const strided& x, const window_geometry& windows,
+                               state_memory memory))
 WEFT_TYPED_ENTRY(bind_average_pool, detail::floating<T>,
                  bound_kernel(const strided& out, const strided& x, const window_geometry& windows, bool counts_padding,
                               state_memory memory))

@@ -18,11 +18,17 @@ bool try_tiles(const strided& values, const strided& indices, const strided& x, 
 bound_kernel bind_tiles(const strided& out, const strided& x, const window_geometry& windows, const pool_kernels& op,
                         state_memory memory);
 
-template <class T, class Op = maximum<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>>>
-constexpr pool_kernels maximum_kernels() noexcept
+template <class T, extreme Which>
+constexpr pool_kernels extreme_kernels() noexcept
 {
-    return {width_of<T>,           &least<T>,           sliding_loops<Op>::kernel_for,
-            square_kernel_for<Op>, join_whole_rows<Op>, running_rows<Op>::run};
+    using greatest = maximum<std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>>;
+    using op = std::conditional_t<Which == extreme::greatest, greatest, minimum<greatest, !std::is_integral_v<T>>>;
+    return {width_of<T>,
+            Which == extreme::greatest ? &least<T> : &utmost<T>,
+            sliding_loops<op>::kernel_for,
+            square_kernel_for<op>,
+            join_whole_rows<op>,
+            running_rows<op>::run};
 }
 
 template <class T, class Working = std::conditional_t<detail::half<T>, float, T>>
@@ -42,10 +48,11 @@ pool_kernels average_kernels(bool counts_padding) noexcept
             counts_padding};
 }
 
-template <class T>
-bound_kernel bind_max_pool(const strided& out, const strided& x, const window_geometry& windows, state_memory memory)
+template <class T, extreme Which>
+bound_kernel bind_extreme_pool(const strided& out, const strided& x, const window_geometry& windows,
+                               state_memory memory)
 {
-    return bind_tiles(out, x, windows, maximum_kernels<T>(), memory);
+    return bind_tiles(out, x, windows, extreme_kernels<T, Which>(), memory);
 }
 
 template <class T>
@@ -55,14 +62,14 @@ bound_kernel bind_average_pool(const strided& out, const strided& x, const windo
     return bind_tiles(out, x, windows, average_kernels<T>(counts_padding), memory);
 }
 
-template <class T>
-void max_pool(const strided& out, const strided& x, const window_geometry& windows)
+template <class T, extreme Which>
+void extreme_pool(const strided& out, const strided& x, const window_geometry& windows)
 {
-    if (!try_tiles(out, x, windows, maximum_kernels<T>()))
-        for_each_window(out, x, windows, dims::filled(x.rank(), 0),
-                        [&](const plane_tile& place, const window_contents& window) {
-                            store_at(place.origin_in(out), first_maximum<T>(window).first);
-                        });
+    if (!try_tiles(out, x, windows, extreme_kernels<T, Which>()))
+        for_each_window(
+            out, x, windows, dims::filled(x.rank(), 0), [&](const plane_tile& place, const window_contents& window) {
+                store_at(place.origin_in(out), first_extreme < T, Which == extreme::greatest > (window).first);
+            });
 }
 
 template <class T>
@@ -81,7 +88,7 @@ void max_pool_with_indices(const strided& values, const strided& indices, const 
                              conversion<T, working>()};
     if (!try_tiles(values, indices, x, windows, index_steps, how))
         for_each_window(values, x, windows, index_steps, [&](const plane_tile& place, const window_contents& window) {
-            const auto [value, number] = first_maximum<T>(window);
+            const auto [value, number] = first_extreme<T, true>(window);
             store_at(place.origin_in(values), value);
             store_at(place.origin_in(indices), number);
         });

@@ -68,15 +68,16 @@ WEFT_NOINLINE inline void for_each_window(const strided& out, const strided& x, 
     share_tiles(out, single, larger(x.bytes(), out.bytes()), 0, work);
 }
 
-/// The first greatest element, or the first NaN, and its index.
-template <class T>
-std::pair<T, index> first_maximum(const window_contents& window) noexcept
+/// The first greatest or least element, or the first NaN, and its index.
+template <class T, bool Greatest>
+std::pair<T, index> first_extreme(const window_contents& window) noexcept
 {
-    std::pair<T, index> best{least<T>, -1};
+    std::pair<T, index> best{Greatest ? least<T> : utmost<T>, -1};
     window.for_each([&](const byte* place, index number) {
         const auto value = load<T>(place);
         const bool holds_nan = best.first != best.first;
-        if (best.second < 0 || (!(value <= best.first) && !holds_nan)) best = {value, number};
+        if (best.second < 0 || (!(Greatest ? value <= best.first : value >= best.first) && !holds_nan))
+            best = {value, number};
     });
     return best;
 }

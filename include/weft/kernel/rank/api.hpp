@@ -17,4 +17,16 @@ WEFT_TYPED_ENTRY(argsort, detail::real<T>, void(const strided& out, const source
 /// The table has one axis, or all but the last of the values'. It may be empty.
 WEFT_TYPED_ENTRY(searchsorted, detail::real<T>,
                  void(const strided& out, const strided& table, const strided& values, bool goes_right))
+
+struct ranked_box
+{
+    std::array<double, 4> corners;  ///< the lesser and then the greater, whose products are finite
+    index label;
+};
+
+/// Goes through the boxes in their `order`, and moves to its front the numbers of those that overlap no kept box of
+/// their label by more than `threshold`. Returns how many that is, which is at `most` so many.
+WEFT_TYPED_ENTRY(suppress, std::is_void_v<T>,
+                 index(index* order, index count, function_ref<ranked_box(index number)> box_of, double threshold,
+                       index most))
 }  // namespace weft::kernel

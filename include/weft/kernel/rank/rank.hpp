@@ -6,6 +6,7 @@
 #include "weft/kernel/rank/inserted_across.hpp"
 #include "weft/kernel/rank/search.hpp"
 #include "weft/kernel/rank/sorted_lines.hpp"
+#include "weft/kernel/rank/suppression.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {

@@ -107,7 +107,7 @@ constexpr tile_kernels filters_in() noexcept
 template <class T>
 void interpolate(const strided& out, const strided& x, const resize_geometry& geometry)
 {
-    using real = std::conditional_t<std::is_same_v<T, double>, double, float>;
+    using real = working_real<T>;
     resize_kernels op{as_numbers<T>, filters_in<T, real>(), tabulate_taps<real>, std::is_integral_v<T>};
     if constexpr (sizeof(T) == 1)
     {

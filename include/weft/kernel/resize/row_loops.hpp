@@ -1,10 +1,9 @@
 // The inner loops of the tiles. Each makes whole rows out of other whole rows, so every lane has the same weights.
 #pragma once
 
-#include "weft/kernel/simd/fixed_point.hpp"
 #include "weft/kernel/simd/joins.hpp"
 #include "weft/kernel/simd/long_sums.hpp"
-#include "weft/kernel/simd/widening.hpp"
+#include "weft/kernel/simd/working.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
 {
@@ -24,35 +23,6 @@ struct row_pass
 
 /// Returns false if an output may not be finite.
 using row_loop = bool (*)(const row_pass&);
-
-/// In fixed point a byte has this many bits after the point, which leaves room for a sign and for overshoot.
-inline constexpr int fraction_bits = 6;
-
-/// A vector of `Working` values that are stored as `T`.
-template <class T, class Working>
-WEFT_INLINE inline batch<Working> read_as(const byte* from) noexcept
-{
-    using values = batch<Working>;
-    if constexpr (std::is_same_v<T, Working>) return load<values>(from);
-    else if constexpr (std::is_integral_v<Working>) return load_widened<T, values>(from) << fraction_bits;
-    else return load_as<Working, T>(from);
-}
-
-template <class T, class Working>
-WEFT_INLINE inline void write_as(byte* to, const batch<Working>& value) noexcept
-{
-    using values = batch<Working>;
-    if constexpr (std::is_same_v<T, Working>) store_at(to, value);
-    else if constexpr (std::is_integral_v<Working>)
-        store_narrowed<T>(to, times_fraction(value, values(1 << (15 - fraction_bits))));
-    else if constexpr (std::is_integral_v<T>)
-    {
-        const values low(std::numeric_limits<T>::lowest());
-        const values high((std::numeric_limits<T>::max)());
-        store_as<T>(to, xsimd::nearbyint_as_int((xsimd::min)(xsimd::select(value > low, value, low), high)));
-    }
-    else store_as<T>(to, value);
-}
 
 /// Calls `visit(count, i)` for blocks of `count` vectors that cover a row. The last vector overlaps the one before it,
 /// which is cheaper than a tail.

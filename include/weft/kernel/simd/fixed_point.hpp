@@ -6,18 +6,18 @@
 
 namespace weft::kernel::inline WEFT_ISA
 {
-// `Words` is batch<std::int16_t>. The multiplication also takes one of 16 bytes.
+// `Words` is batch<std::int16_t>. The multiplication also takes narrower ones.
 
 /// `a * fraction / 2^15`, rounded half up. No fraction is -2^15.
 template <class Words>
 WEFT_INLINE inline Words times_fraction(const Words& a, const Words& fraction) noexcept
 {
+#if defined(WEFT_AVX2)
+    if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
+    else if constexpr (sizeof(Words) == 2 * lane_bytes) return _mm256_mulhrs_epi16(a, fraction);
 #if defined(WEFT_AVX512)
-    if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
     else return _mm512_mulhrs_epi16(a, fraction);
-#elif defined(WEFT_AVX2)
-    if constexpr (sizeof(Words) == lane_bytes) return _mm_mulhrs_epi16(a, fraction);
-    else return _mm256_mulhrs_epi16(a, fraction);
+#endif
 #elif defined(WEFT_SSSE3)
     return _mm_mulhrs_epi16(a, fraction);
 #elif defined(WEFT_SSE2)
@@ -30,6 +30,22 @@ WEFT_INLINE inline Words times_fraction(const Words& a, const Words& fraction) n
     for (std::size_t i = 0; i < Words::size; ++i)
         lanes[i] = static_cast<std::int16_t>((a.get(i) * fraction.get(i) + (1 << 14)) >> 15);
     return load<Words>(lanes);
+#endif
+}
+
+/// The lanes of `even` and `odd` in turn, saturated to unsigned bytes.
+template <class Words>
+WEFT_INLINE inline Words zipped_bytes(const Words& even, const Words& odd) noexcept
+{
+#if defined(WEFT_AVX2) && !defined(WEFT_AVX512)
+    const __m256i order =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
+    return _mm256_shuffle_epi8(_mm256_packus_epi16(even, odd), order);
+#else
+    const auto saturated = [](const Words& value) WEFT_INLINE_LAMBDA {
+        return (xsimd::min)((xsimd::max)(value, Words(0)), Words(255));
+    };
+    return saturated(even) | (saturated(odd) << 8);
 #endif
 }
 

@@ -57,6 +57,12 @@ inline constexpr T least = [] {
 }();
 
 template <class T>
+inline constexpr T utmost = [] {
+    if constexpr (std::numeric_limits<T>::has_infinity) return static_cast<T>(detail::float_of(0x7f800000U));
+    else return (std::numeric_limits<T>::max)();
+}();
+
+template <class T>
 struct as_stored
 {
     using values = batch<T>;
@@ -98,6 +104,24 @@ struct maximum<Half> : ranked_maximum<std::int16_t, std::numeric_limits<Half>::d
 {
 };
 
+/// A minimum, as the maximum of elements whose order is reversed, by flipping the sign or for integers every bit.
+template <class Maximum, bool FlipsSign>
+struct minimum : Maximum
+{
+    using values = Maximum::values;
+    static values enter(const values& stored) noexcept { return Maximum::enter(flipped(stored)); }
+    static values leave(const values& joined) noexcept { return flipped(Maximum::leave(joined)); }
+
+private:
+    static values flipped(const values& x) noexcept
+    {
+        using bits = unsigned_of<width_of<typename values::value_type>>;
+        constexpr bits all = (std::numeric_limits<bits>::max)();
+        return xsimd::bitwise_cast<typename values::value_type>(xsimd::bitwise_cast<bits>(x)
+                                                                ^ batch<bits>(FlipsSign ? all - all / 2 : all));
+    }
+};
+
 /// Joins all the lanes, into each of them.
 template <class Op, int Distance = Op::values::size / 2>
 WEFT_INLINE inline typename Op::values across_lanes(const typename Op::values& value) noexcept
@@ -106,9 +130,14 @@ WEFT_INLINE inline typename Op::values across_lanes(const typename Op::values& v
     else return across_lanes<Op, Distance / 2>(Op::join(every<Distance, 1>(value, value), value));
 }
 
+using ranked_floats = ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>;
+
 /// The same reduction for kernels that join many times for each load. Integers need no test for NaN, but SSE2 has no
 /// maximum for them.
 template <class Op>
-using for_many_joins = std::conditional_t<std::is_same_v<Op, maximum<float>> && (vector_bytes > lane_bytes),
-                                          ranked_maximum<std::int32_t, std::numeric_limits<float>::digits>, Op>;
+using for_many_joins =
+    std::conditional_t<vector_bytes == lane_bytes, Op,
+                       std::conditional_t<std::is_same_v<Op, maximum<float>>, ranked_floats,
+                                          std::conditional_t<std::is_same_v<Op, minimum<maximum<float>, true>>,
+                                                             minimum<ranked_floats, true>, Op>>>;
 }  // namespace weft::kernel::inline WEFT_ISA

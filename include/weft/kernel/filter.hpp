@@ -1,0 +1,11 @@
+// Separable filters, for the layers above: entry points, and without the compiled library their source.
+#pragma once
+
+#include "weft/kernel/copy.hpp"
+#include "weft/kernel/filter/api.hpp"
+
+#if defined(WEFT_HEADER_ONLY)
+WEFT_BEGIN_KERNELS
+#include "weft/kernel/filter/filter.hpp"
+WEFT_END_KERNELS
+#endif
