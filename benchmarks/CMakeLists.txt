@@ -21,7 +21,7 @@ function(weft_add_side name)
 endfunction()
 
 weft_add_side(weft weft::weft)
-target_sources(weft_side_weft PRIVATE sides/weft_chains.cpp sides/weft_computing.cpp)
+target_sources(weft_side_weft PRIVATE sides/weft_chains.cpp sides/weft_computing.cpp sides/weft_models.cpp)
 weft_add_side(xtensor xtensor xsimd)
 find_package(Eigen3 CONFIG QUIET)
 if(Eigen3_FOUND)

@@ -125,6 +125,36 @@ Job col2im(int64_t scale)
         bytes(columns), [=] { return weft::col2im(columns, {56, 56}, options); },
         [=](auto out) { weft::col2im_into(out, columns, {56, 56}, options); });
 }
+
+Job summing(int64_t scale, int64_t axis)
+{
+    const auto x = input({2048 * scale, 768});
+    return job(bytes(x), [=] { return weft::sum(x, axis); }, [=](auto out) { weft::sum_into(out, x, axis); });
+}
+
+Job enlarge(int64_t scale)
+{
+    const auto x = input({21 * scale, 129, 129});
+    const weft::resize_options options{.sizes = {257, 257}, .axes = {1, 2}, .mode = weft::resize_mode::linear};
+    return job(
+        bytes(x), [=] { return weft::resize(x, options); }, [=](auto out) { weft::resize_into(out, x, options); });
+}
+
+Job relu_and_pool(int64_t scale)
+{
+    const auto x = input({2 * scale, 64, 112, 112});
+    return evaluating(bytes(x),
+                      [=] { return weft::max_pool(weft::maximum(weft::lazy(x), 0.0F), square_window(3, 2)); });
+}
+
+Job softmax_by_steps(int64_t scale)
+{
+    const auto x = input({3072 * scale, 512});
+    return evaluating(bytes(x), [=] {
+        const auto powers = weft::lazy(xt::exp(x - weft::amax(weft::lazy(x), 1, weft::keep_dims)));
+        return weft::lazy(powers / weft::sum(powers, 1, weft::keep_dims));
+    });
+}
 }  // namespace
 
 std::vector<Workload> workloads()
@@ -144,5 +174,10 @@ std::vector<Workload> workloads()
         {"window/max 13x13", [](int64_t n) { return max_pooling(input({4 * n, 128, 38, 38}), square_window(13, 1)); }},
         {"window/average 7x7", [](int64_t n) { return averaging(input({n, 256, 56, 56}), square_window(7, 1)); }},
         {"window/col2im 3x3", col2im},
+        {"reduce/sum of rows", [](int64_t n) { return summing(n, 1); }},
+        {"reduce/sum of columns", [](int64_t n) { return summing(n, 0); }},
+        {"resize/linear logits", enlarge},
+        {"pipeline/relu and pool", relu_and_pool},
+        {"pipeline/softmax", softmax_by_steps},
     };
 }

@@ -253,6 +253,8 @@ public:
     /// No output has more taps than this.
     constexpr index most_taps() const noexcept
     {
+        if (method_.filter == resize_filter::area && axis_.extent % axis_.outputs == 0)
+            return axis_.extent / axis_.outputs;
         if (has_weights()) return -floor_of(-2 * support_);
         return method_.filter == resize_filter::nearest ? 1
                                                         : smaller(axis_.extent / axis_.outputs, axis_.extent - 2) + 2;

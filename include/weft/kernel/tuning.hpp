@@ -158,7 +158,7 @@ inline constexpr index lines_in_flight = 48;
 inline constexpr index most_windows_ahead = 32;
 
 /// From this size on, windows repay every worker's reading all the indices to find its own.
-inline constexpr index owned_window = 16 * cache_line;
+inline constexpr index owned_window = 4 * cache_line;
 
 /// A flat compress copies this much of a strided source at a time. More rows of a transposed one use up more of each
 /// line.

@@ -16,12 +16,16 @@ constexpr int unzip_lanes_pick(int i, int count) noexcept
     return i / per_lane * per_lane + doubled % per_lane + doubled / per_lane * count + Parity;
 }
 
-/// Those of the two vectors at `from`. AVX-512 picks from whole vectors; otherwise the loads put the lanes in place.
+/// Those of the two vectors at `from`. Where whole vectors have no quick shuffle for them, the loads put the lanes in
+/// place.
 template <index Width, int Parity>
 WEFT_INLINE inline byte_batch<> load_every_second(const byte* from) noexcept
 {
     if constexpr (vector_bytes > 2 * lane_bytes)
         return unzip<Width, Parity>(load<byte_batch<>>(from), load<byte_batch<>>(from + vector_bytes));
+    else if constexpr (Width == 4)
+        return xsimd::bitwise_cast<std::uint8_t>(
+            every<Parity, 2>(load<batch<std::uint32_t>>(from), load<batch<std::uint32_t>>(from + vector_bytes)));
     else
         return shuffled<Width, unzip_lanes_pick<Width, Parity>>(
             load_lanes<arch, lane_bytes>(from, 2 * lane_bytes),

@@ -3,7 +3,6 @@
 
 #include "weft/kernel/math/api.hpp"
 #include "weft/kernel/math/error_function.hpp"
-#include "weft/kernel/math/vanishing.hpp"
 #include "weft/kernel/simd/partial.hpp"
 #include "weft/kernel/simd/prefetch.hpp"
 

@@ -86,14 +86,56 @@ struct split_exponential
 template <class T>
 inline constexpr T plain_exponent = sizeof(T) == 4 ? 87 : 708;
 
-template <class T, std::size_t N>
+/// With fused steps, that of floats is a power of two, which takes fewer. Unless it `IsExact` it takes one fewer still,
+/// and its error grows to 1e-6 at the ends of the range.
+template <class T, std::size_t N, bool IsExact = true>
 WEFT_INLINE inline vectors<T, N> plain_exp(const vectors<T, N>& x) noexcept
 {
-    const split_exponential<T, N> parts(x);
-    return side_by_side<N>([&](std::size_t i) { return parts.value(i); });
+    using values = strict_batch<T>;
+    const auto each = [](const auto& f) WEFT_INLINE_LAMBDA { return side_by_side<N>(f); };
+    if constexpr (sizeof(T) != 4 || !has_fma)
+    {
+        const split_exponential<T, N> parts(x);
+        return each([&](std::size_t i) { return parts.value(i); });
+    }
+    else
+    {
+        static constexpr T terms[] = {0.00132647272F, 0.00967151281F, 0.0555073374F,
+                                      0.240222421F,   0.693146978F,   1};  // a minimax fit
+        const values log2_e(0x1.715476p0F);
+        const values shifter((3 << 22) + 127);  // it leaves the whole part, and the exponent's bias, in the low bits
+        const auto shifted = each([&](std::size_t i) { return fma(x[i], log2_e, shifter); });
+        auto rest = each([&](std::size_t i) { return fma(x[i], log2_e, shifter - shifted[i]); });
+        if constexpr (IsExact) rest = each([&](std::size_t i) { return fma(x[i], values(0x1.4ae0cp-26F), rest[i]); });
+        auto sum = each([&](std::size_t /*i*/) { return values(terms[0]); });
+        unrolled<5>([&](std::size_t term) WEFT_INLINE_LAMBDA {
+            sum = each([&](std::size_t i) { return fma(sum[i], rest[i], values(terms[term + 1])); });
+        });
+        return each([&](std::size_t i) {
+            return sum[i] * xsimd::bitwise_cast<T>(xsimd::bitwise_cast<std::uint32_t>(shifted[i]) << 23);
+        });
+    }
+}
+
+/// The exponential as softmax and the activations need it: of a number that is not positive, and exactly 0 where it
+/// would be subnormal, which some processors are slow at. A NaN may be lost.
+template <bool IsExact, class T, std::size_t N>
+WEFT_INLINE inline vectors<T, N> vanishing_exp(const vectors<T, N>& x) noexcept
+{
+    const strict_batch<T> least(sizeof(T) == 4 ? -88 : -709);  // where the power of 2 has no bits
+    const auto held = [&](std::size_t i) WEFT_INLINE_LAMBDA {
+        const auto bits = [](const strict_batch<T>& v)
+                              WEFT_INLINE_LAMBDA { return xsimd::bitwise_cast<std::uint32_t>(v); };
+        if constexpr (sizeof(T) == 4 && has_fma) return xsimd::bitwise_cast<T>((xsimd::min)(bits(x[i]), bits(least)));
+        else return (xsimd::max)(x[i], least);
+    };
+    if constexpr (has_strict_batches) return plain_exp<T, N, IsExact>(side_by_side<N>(held));
+    else return side_by_side<N>([&](std::size_t i) { return xsimd::exp(x[i]); });
 }
 
 /// For every argument. A part of a far one is taken off exactly, and its factor put back by one more rounding.
+/// Some processors take a hundred times as long over a subnormal product, so the least results are counted in units of
+/// the least number, which gives their bits.
 template <class T>
 WEFT_NOINLINE WEFT_FLATTEN strict_batch<T> far_exp(strict_batch<T> x) noexcept
 {
@@ -101,14 +143,25 @@ WEFT_NOINLINE WEFT_FLATTEN strict_batch<T> far_exp(strict_batch<T> x) noexcept
     const auto is_plain = xsimd::abs(x) <= limit;
     const strict_batch<T> step(sizeof(T) == 4 ? 32 : 64);
     const strict_batch<T> up(static_cast<T>(sizeof(T) == 4 ? 7.896296018268069e13 : 6.235149080811617e27));
-    const strict_batch<T> down(static_cast<T>(sizeof(T) == 4 ? 1.2664165549094176e-14 : 1.603810890548638e-28));
+    const strict_batch<T> down(
+        static_cast<T>(sizeof(T) == 4 ? 1.2664165549094176e-14 * 0x1p149 : 1.603810890548638e-28 * 0x1p537 * 0x1p537));
     const auto is_high = x > limit;
     const auto is_zero = x < -limit - step;
     const strict_batch<T> nearer =
         xsimd::select(is_plain, x, xsimd::select(is_high, (xsimd::min)(x - step, limit), x + step));
     const strict_batch<T> factor = xsimd::select(is_plain, strict_batch<T>(1), xsimd::select(is_high, up, down));
-    return xsimd::select(is_zero, strict_batch<T>(0),
-                         plain_exp<T, 1>({fenced(xsimd::select(is_zero, strict_batch<T>(0), nearer))})[0] * factor);
+    const strict_batch<T> scaled =
+        plain_exp<T, 1>({fenced(xsimd::select(is_zero, strict_batch<T>(0), nearer))})[0] * factor;
+
+    using word = unsigned_of<width_of<T>>;
+    constexpr T least_normal = 1 / std::numeric_limits<T>::epsilon();  // in those units
+    const auto is_subnormal = scaled < least_normal;
+    const auto bits = xsimd::bitwise_cast<word>(
+                          scaled + xsimd::select(is_subnormal, strict_batch<T>(least_normal), strict_batch<T>(0)))
+                      - std::bit_cast<word>(least_normal);
+    const strict_batch<T> low = xsimd::select(is_subnormal, xsimd::bitwise_cast<T>(bits),
+                                              xsimd::bitwise_cast<T>(bits + static_cast<word>(least_normal)));
+    return xsimd::select(is_zero, strict_batch<T>(0), xsimd::select(x < -limit, low, scaled));
 }
 
 /// Masked scores are minus infinity, so the far arguments stay on vectors too.

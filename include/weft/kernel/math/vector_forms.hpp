@@ -2,7 +2,7 @@
 // standard library's result, and has its sign. benchmarks/accuracy.cpp measures both.
 #pragma once
 
-#include "weft/kernel/math/error_function.hpp"
+#include "weft/kernel/math/circular.hpp"
 #include "weft/kernel/math/functions.hpp"
 #include "weft/kernel/math/power.hpp"
 #include "weft/kernel/math/roots.hpp"
@@ -57,6 +57,7 @@ WEFT_INLINE inline lane_set<T> in_domain(const strict_batch<T>& x, [[maybe_unuse
     else if constexpr (F == expm1 || F == sinh || F == cosh) return below(plain_exponent<T>);
     else if constexpr (F == log || F == log2 || F == log10) return (x >= (limits::min)()) & (x <= (limits::max)());
     else if constexpr (F == log1p) return below(1e37) & (x > -1);
+    else if constexpr ((F == sin || F == cos) && is_float && has_fma) return below(plain_angle);
     else if constexpr (F == sin || F == cos || F == tan) return below(is_float ? 200 : 4e5);
     else if constexpr (F == asin || F == acos) return size <= 1;
     else if constexpr (F == atan || F == round || (F == erf && is_float)) return size <= (limits::max)();
@@ -128,6 +129,8 @@ WEFT_INLINE inline vector_result<T> vector_form(const strict_batch<T>& x,
     else if constexpr (F == log2) return {xsimd::log2(x)};
     else if constexpr (F == log10) return {xsimd::log10(x)};
     else if constexpr (F == log1p) return {xsimd::log1p(x) | xsimd::bitofsign(x)};
+    else if constexpr (F == sin && is_float && has_fma) return {odd(sine_of<false>(size))};
+    else if constexpr (F == cos && is_float && has_fma) return {sine_of<true>(size)};
     else if constexpr (F == sin || F == cos)
     {
         // Next to a multiple of pi / 2, xsimd's reduction of the argument keeps too few bits.

@@ -24,7 +24,8 @@ inline pool_strategy choose_for_any_window(const pool_job& job) noexcept
 {
     const window_axis& last = job.windows.back();
     const index rows = job.out.count() / job.out.axes[0].extent / last.outputs;
-    const bool pays = rows >= job.lanes()
+    // With one pooled axis, transposing there and back costs more than the pooling.
+    const bool pays = job.windows.size() > 1 && rows >= job.lanes()
                       && (last.stride > 2 || last.kernel >= tuning::turned_window * last.stride
                           || last.outputs < tuning::turned_row_vectors * job.lanes());
     return picks(pool_strategy::turned_rows, pays) ? pool_strategy::turned_rows : pool_strategy::padded_rows;
@@ -57,7 +58,9 @@ inline bool rows_are_short(const pool_job& job, pool_strategy along_rows) noexce
     case pool_strategy::whole_rows: return last.extent < lanes;
     case pool_strategy::sliding: return last.outputs < lanes / 2;
     case pool_strategy::turned_rows:
-    case pool_strategy::padded_rows: return last.extent < (last.stride == 1 ? tuning::dense_row_vectors : 1) * lanes;
+    case pool_strategy::padded_rows:
+        return (job.windows.size() == 1 && last.stride > 2)
+               || last.extent < (last.stride == 1 ? tuning::dense_row_vectors : 1) * lanes;
     case pool_strategy::squares:
         return last.outputs < ceil_div(lanes, 4)
                || (!has_masked_moves && last.extent <= (last.stride + 1) * smaller(tuning::short_square_row, lanes));

@@ -29,10 +29,9 @@ public:
         if (window == slide{1, 2}) return run<1, 2>;
         if (window == slide{2, 2}) return run<2, 2>;
         if (window == slide{3, 2}) return run<3, 2>;
+        if (window == slide{4, 4}) return run<4, 4>;
 
         // For wider elements, splitting padded rows into their phases is as quick.
-        if constexpr (width < 4)
-            if (window == slide{4, 4}) return run<4, 4>;
         if constexpr (width < 4 && byte_shuffle::moves_bytes)
             if (window == slide{3, 3}) return run<3, 3>;
         return nullptr;

@@ -41,8 +41,8 @@ public:
 
     void fill(byte* to, const byte* from, const sample_strip& strip, double* const* lists) const noexcept
     {
-        lists_.fill(lists, round_up(strip.count(), strip_unit));
-        const std::uint64_t paired = find_pairs(strip.count());
+        const std::uint64_t inner = lists_.fill(lists, round_up(strip.count(), strip_unit));
+        const std::uint64_t paired = job_.axes[2].inputs.stride == width_of<T> ? inner : 0;
         for_each_plane(job_, to, from, [&](byte* target, const byte* plane, const loop<2>& channels) {
             if constexpr (std::is_same_v<T, float>)
                 if (across_channels_ && channels.extent < lanes)
@@ -61,23 +61,7 @@ private:
     using values = batch<real>;
     static constexpr index lanes = lanes_of<real>;
 
-    /// A bit for each vector of outputs whose taps lie in pairs, which one load can read.
-    std::uint64_t find_pairs(index count) const noexcept
-    {
-        static_assert(tuning::sampled_strip <= 64 * lanes_of<float>);
-        std::uint64_t paired = 0;
-        for (index first = 0; std::is_same_v<T, float> && !across_channels_ && lists_.taps > 1 && first < count;
-             first += lanes)
-        {
-            index misses = 0;
-            for (index entry = first; entry < smaller(lists_.taps, 4) * lists_.room; entry += 2 * lists_.room)
-                for (index i = 0; i < lanes; ++i)
-                    misses |= lists_.offsets[entry + lists_.room + i] - lists_.offsets[entry + i] - width_of<T>;
-            paired |= std::uint64_t{misses == 0 ? 1U : 0U} << (first / lanes);
-        }
-        return paired;
-    }
-
+    /// `paired` has a bit for each vector of outputs whose taps lie in pairs, which one load can read.
     WEFT_NOINLINE void by_outputs(const byte* plane, index count, [[maybe_unused]] std::uint64_t paired) const noexcept
     {
         const tap_lists<real> lists = lists_;

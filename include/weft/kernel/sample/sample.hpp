@@ -45,7 +45,8 @@ WEFT_NOINLINE void sample_strips(const sampling& job, index width, place_source 
             {
                 double* const list = lists[axis];
                 for (index i = part.count(); i % strip_unit != 0; ++i) list[i] = list[i - 1];
-                for (index i = 0; !is_tame && i < round_up(part.count(), strip_unit); i += lanes_of<double>)
+                for (index i = 0, count = is_tame ? 0 : round_up(part.count(), strip_unit); i < count;
+                     i += lanes_of<double>)
                     store_at(list + i, tamed(load<places>(list + i)));
             }
             blender.fill(job.out + part.image * job.images.step[0] + part.layer * job.axes[0].outputs.stride

@@ -24,16 +24,16 @@ struct sample_strip
     index count() const noexcept { return rows.count * columns.count; }
 };
 
-/// Lists a strip's places on each axis. Returns whether they are known to be finite and below 2^50.
+/// Lists a strip's places on each axis. Returns whether they are known to be finite and at most about 2^50.
 using place_source = function_ref<bool(const sample_strip& strip, double* const* lists)>;
 
 /// Makes them so. They are compared by their bits, which -ffast-math cannot assume to be finite.
-WEFT_INLINE inline places tamed(const places& place) noexcept
+WEFT_INLINE inline places tamed(const places& place, double most = 0x1p50) noexcept
 {
     using words = strict_batch<std::int64_t>;
     const words bits = xsimd::bitwise_cast<std::int64_t>(place);
     const words size = bits & words(INT64_MAX);
-    const words limit(std::bit_cast<std::int64_t>(0x1p50));
+    const words limit(std::bit_cast<std::int64_t>(most));
     return xsimd::bitwise_cast<double>(xsimd::select(size > limit, limit | (bits ^ size), bits));
 }
 
@@ -100,10 +100,11 @@ bool grid_places(const sample_strip& strip, double* const* lists, const strided&
                  {strip.columns.count, columns.stride});
         store_at(list + strip.count(), Places(0));
         const Places scale(static_cast<double>(job.axes[axis].extent - (align_corners ? 1 : 0)) / 2);
-        for (index i = 0; i < strip.count(); i += lanes_of<double>)
-            store_at(list + i, (tamed(load<Places>(list + i)) + 1) * scale - (align_corners ? 0 : 0.5));
+        const double most = 0x1p49 / static_cast<double>(job.axes[axis].extent);
+        for (index i = 0, count = strip.count(); i < count; i += lanes_of<double>)
+            store_at(list + i, (tamed(load<Places>(list + i), most) + 1) * scale - (align_corners ? 0 : 0.5));
     }
-    return false;
+    return true;
 }
 
 /// Copies `pixels` of so many `channels` from a buffer, in which they follow each other `pitch` elements apart.

@@ -30,7 +30,78 @@ public:
     {
     }
 
-    WEFT_NOINLINE void fill(double* const* lists, index count) const noexcept
+    /// Returns a bit for each `strip_unit` of outputs whose taps are all the four pixels round them.
+    WEFT_NOINLINE std::uint64_t fill(double* const* lists, index count) const noexcept
+    {
+        static_assert(tuning::sampled_strip <= 64 * strip_unit);
+        const std::uint64_t inner =
+            job_.mode == resize_mode::linear && job_.first_axis == 1 ? fill_inner(lists[1], lists[2], count) : 0;
+        for (index first = 0, end = 0; first < count; first = end + strip_unit)
+        {
+            for (end = first; end < count && ((inner >> (end / strip_unit)) & 1U) == 0;) end += strip_unit;
+            if (end == first) continue;
+            tap_lists part = *this;
+            part.offsets += first, part.weights += first, part.rest += first;
+            double* const own[] = {lists[0] + first, lists[1] + first, lists[2] + first};
+            part.fill_any(own, end - first);
+        }
+        return inner;
+    }
+
+    index room;
+    index taps;
+    index* offsets;
+    Real* weights;
+    Real* rest;  ///< what a constant border adds to each output
+
+private:
+    /// What `fill_any` gives for bilinear taps that meet no border, and where those are.
+    std::uint64_t fill_inner(const double* ys, const double* xs, index count) const noexcept
+    {
+        const tap_lists own = *this;
+        const sampled_axis axes[] = {job_.axes[1], job_.axes[2]};
+        const auto real = [](index value) { return places(static_cast<double>(value)); };
+        std::uint64_t inner = 0;
+        for (index first = 0; first < count; first += strip_unit)
+        {
+            double fractions[2][strip_unit];
+            strict_mask<double> is_inner(true);
+            unrolled<strip_unit / lanes_of<double>>([&](std::size_t half) WEFT_INLINE_LAMBDA {
+                const index i = static_cast<index>(half) * lanes_of<double>;
+                places offset(0);
+                unrolled<2>([&](std::size_t axis) WEFT_INLINE_LAMBDA {
+                    const auto place = load<places>((axis == 0 ? ys : xs) + first + i);
+                    const places whole = rounded<math_function::floor>(place);
+                    const places cell = whole - real(axes[axis].first);
+                    is_inner = is_inner & (cell >= 0) & (cell < real(axes[axis].inputs.extent - 1));
+                    offset = fma(cell, real(axes[axis].inputs.stride), offset);
+                    store_at(fractions[axis] + i, place - whole);
+                });
+                unrolled<4>([&](std::size_t tap) WEFT_INLINE_LAMBDA {
+                    const index further =
+                        (tap >= 2 ? axes[0].inputs.stride : 0) + (tap % 2 == 1 ? axes[1].inputs.stride : 0);
+                    store_at(own.offsets + static_cast<index>(tap) * own.room + first + i,
+                             as_integers(offset) + further);
+                });
+            });
+            inner |= std::uint64_t{xsimd::all(is_inner) ? 1U : 0U} << (first / strip_unit);
+            Real sides[2][2][strip_unit];
+            unrolled<2>([&](std::size_t axis) WEFT_INLINE_LAMBDA {
+                generate_block<strip_unit>(sides[axis][0],
+                                           [&](index i) { return static_cast<Real>(1 - fractions[axis][i]); });
+                generate_block<strip_unit>(sides[axis][1],
+                                           [&](index i) { return static_cast<Real>(fractions[axis][i]); });
+            });
+            unrolled<4>([&](std::size_t tap) WEFT_INLINE_LAMBDA {
+                generate_block<strip_unit>(own.weights + static_cast<index>(tap) * own.room + first,
+                                           [&](index i) { return sides[0][tap / 2][i] * sides[1][tap % 2][i]; });
+            });
+            generate_block<strip_unit>(own.rest + first, [](index /*i*/) { return -Real{0}; });
+        }
+        return inner;
+    }
+
+    WEFT_NOINLINE void fill_any(double* const* lists, index count) const noexcept
     {
         const index each = per_axis(job_.mode);
         generate<strip_unit>(shares_, count, [](index /*i*/) { return 1.0; });
@@ -68,13 +139,6 @@ public:
         generate<strip_unit>(rest, count, [shares = shares_](index i) { return static_cast<Real>(shares[i]); });
     }
 
-    index room;
-    index taps;
-    index* offsets;
-    Real* weights;
-    Real* rest;  ///< what a constant border adds to each output
-
-private:
     /// As `detail::folded`, for the borders that repeat.
     WEFT_NOINLINE static places repeated(places tap, double extent, pad_mode border) noexcept
     {

@@ -22,20 +22,26 @@ struct scanned_band
     bool exclusive;
     bool carries = false;  ///< after the last row
 
-    /// Sums the first `Count` lanes of a batch, from byte `at` of each row on. Only `Long` sums have totals.
-    template <bool Long, class Values, std::size_t Count = Values::size>
+    /// Sums the first `Count` lanes of a batch, from byte `at` of each row on. Only `Long` sums have totals. `Rows`
+    /// is their number if the sums are inclusive, or else 0.
+    template <bool Long, class Values, std::size_t Count = Values::size, index Rows = 0>
     WEFT_INLINE void sum_columns(index at) const noexcept
     {
         Values sums = get<Values, Count>(recent + at);
         Values carried = Long ? get<Values, Count>(totals + at) : Values(0);
-        for (index row = 0; row < rows; ++row)
-        {
-            byte* const target = to + row * to_step + at;
-            prefetch_line(target, tuning::store_lead);
+        const auto add = [&](index row) WEFT_INLINE_LAMBDA {
             const Values before = sums;
             sums += get<Values, Count>(from + row * from_step + at);
-            if (exclusive) put<Count>(target, Long ? carried + as_computed(before) : before);
-            else put<Count>(target, Long ? carried + as_computed(sums) : sums);
+            if (Rows == 0 && exclusive)
+                put<Count>(to + row * to_step + at, Long ? carried + as_computed(before) : before);
+            else put<Count>(to + row * to_step + at, Long ? carried + as_computed(sums) : sums);
+        };
+        if constexpr (Rows > 0)
+            unrolled<Rows>([&](std::size_t row) WEFT_INLINE_LAMBDA { add(static_cast<index>(row)); });
+        for (index row = 0; Rows == 0 && row < rows; ++row)
+        {
+            prefetch_line(to + row * to_step + at, tuning::store_lead);
+            add(row);
         }
         if constexpr (Long)
             if (carries)
@@ -91,6 +97,19 @@ void scan_across(const scanned_band tile, index first, index bytes) noexcept
         band.rows = smaller(smaller(height, uncarried), tile.rows - top);
         band.carries = band.rows == uncarried;
         index at = 0;
+        for (constexpr index rows = tuning::scanned_rows;
+             band.rows == rows && !band.exclusive && at + cache_line <= bytes; at += cache_line)
+        {
+            // The hardware does not foresee the jump to the next band.
+            unrolled<rows>([&](std::size_t row) WEFT_INLINE_LAMBDA {
+                prefetch_line(band.to, (rows + static_cast<index>(row)) * band.to_step + at);
+                prefetch_line(band.from, (rows + static_cast<index>(row)) * band.from_step + at);
+            });
+            unrolled<cache_line / vector_bytes>([&](std::size_t i) WEFT_INLINE_LAMBDA {
+                band.sum_columns<Long, batch<Number>, batch<Number>::size, rows>(
+                    at + static_cast<index>(i) * vector_bytes);
+            });
+        }
         for (; at + vector_bytes <= bytes; at += vector_bytes) band.sum_columns<Long, batch<Number>>(at);
         for (; at + lane_bytes <= bytes; at += lane_bytes) band.sum_columns<Long, narrow>(at);
 

@@ -1,7 +1,6 @@
 // Softmax, its logarithm and logsumexp: the greatest element, and then the exponentials of the differences from it.
 #pragma once
 
-#include "weft/kernel/math/vanishing.hpp"
 #include "weft/kernel/statistics/api.hpp"
 #include "weft/kernel/statistics/tile.hpp"
 
