@@ -323,7 +323,7 @@ inline constexpr index shared_lines = private_run / 4;
 inline constexpr index short_scan = 24;
 
 /// Rows that are summed across before the totals are stored. Each is two streams, and too many evict each other.
-inline constexpr index scanned_rows = 4;
+inline constexpr index scanned_rows = 2;
 
 /// Rows of at most this many bytes are summed down a whole tile at once: the first column fetches the others' memory.
 inline constexpr index narrow_scan = cache_line;
