@@ -4,7 +4,8 @@ file(STRINGS include/weft/core/version.hpp weft_version REGEX "^#define WEFT_VER
 string(REGEX MATCHALL "[0-9]+" weft_version "${weft_version}")
 list(JOIN weft_version . weft_version)
 
-project(weft VERSION ${weft_version} DESCRIPTION "Tensor views, indexing, pooling and patches for xtensor" LANGUAGES CXX)
+project(weft VERSION ${weft_version} LANGUAGES CXX
+        DESCRIPTION "Fast tensor views, pooling, resizing, reductions and one-pass pipelines for xtensor")
 
 option(WEFT_COMPILED "Add weft::compiled, whose kernels are built once and chosen at run time" OFF)
 option(WEFT_BUILD_TESTS "Build weft's tests" OFF)

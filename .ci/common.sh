@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 cases=$root/../shared/cases
+version=$(sed -n 's/^#define WEFT_VERSION_[A-Z]* //p' include/weft/core/version.hpp | paste -s -d .)
 jobs=${WEFT_JOBS:-$(nproc)}
 
 # The builds of one check share many objects, and a second run shares nearly all.

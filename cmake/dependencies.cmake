@@ -16,11 +16,12 @@ macro(weft_find package target)
     endif()
 endmacro()
 
+# weftConfig.cmake and weft.pc.in ask for the same versions.
 macro(weft_find_installed)
     set(weft_missing "")
     weft_find(xsimd xsimd 14 13.2) # before xtensor, whose package would load any xsimd that it sees
     weft_find(xtl xtl 0.8)
-    weft_find(xtensor xtensor 0.27.1)
+    weft_find(xtensor xtensor 0.27)
     if(WEFT_BUILD_TESTS)
         weft_find(doctest doctest::doctest 2.5)
     endif()

@@ -9,6 +9,8 @@ set(pkgconfig_dir ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 install(DIRECTORY include/weft TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+install(FILES debug/gdb/printers.py DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/gdb)
+install(FILES debug/weft.natvis DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 install(TARGETS weft EXPORT weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 set(architecture ARCH_INDEPENDENT)
 if(WEFT_COMPILED)

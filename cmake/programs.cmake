@@ -17,6 +17,13 @@ if(WEFT_COMPILED)
     target_compile_options(weft_compiled PRIVATE ${weft_warnings})
 endif()
 
+# On Linux, OpenMP is linked by its flag and not by its path: a conda environment has an OpenMP library too, and CMake
+# would warn that one hides the other. Apple's clang has no such flag, and must be given libomp.
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(TARGET OpenMP::OpenMP_CXX AND LINUX AND OpenMP_CXX_FLAGS)
+    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
+endif()
+
 # weft_add_program(NAME [OBJECT] [HEADER_ONLY] [UNOPTIMISED | THIN] sources...): an executable that uses weft, or with
 # OBJECT a part of one, with the project's warnings on. Unless it is HEADER_ONLY, it takes the compiled kernels if they
 # are built, and is then built as for any processor. The last two words save about half of its compile time:

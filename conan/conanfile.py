@@ -1,14 +1,14 @@
-"""The Conan 2 recipe. `conan create conan` packages the checkout that it is part of."""
+"""The Conan 2 recipe, for the checkout that it is part of or a release that a conandata.yml beside it names."""
 
 import re
 from pathlib import Path
 from typing import Any, ClassVar
 
 from conan import ConanFile
-from conan.errors import ConanInvalidConfiguration
+from conan.errors import ConanException, ConanInvalidConfiguration
 from conan.tools.build import check_min_cppstd
 from conan.tools.cmake import CMake, CMakeDeps, CMakeToolchain, cmake_layout
-from conan.tools.files import copy, load
+from conan.tools.files import copy, get, load
 
 required_conan_version = ">=2.1"
 
@@ -18,7 +18,7 @@ SIXTY_FOUR_BITS = r"((\w*64\w*|armv8|armv8\.3|sparcv9|s390x|e2k-v\d)\|?)+"
 
 class WeftConan(ConanFile):
     name = "weft"
-    description = "Tensor views, indexing, pooling and patches for xtensor"
+    description = "Fast tensor views, pooling, resizing, reductions and one-pass pipelines for xtensor"
     license = "BSD-3-Clause"
     topics = ("tensor", "simd", "xtensor", "pooling", "header-only")
     # Conan replaces these two with objects of its own.
@@ -27,13 +27,25 @@ class WeftConan(ConanFile):
     default_options: ClassVar[dict[str, bool]] = {"compiled": False}
     no_copy_source = True
 
+    def archives(self) -> dict[str, dict[str, str]]:
+        """The URL and the hash of each release, by version. A checkout has none."""
+        return (self.conan_data or {}).get("sources", {})
+
     def set_version(self) -> None:
-        header = load(self, Path(self.recipe_folder).parent / "include/weft/core/version.hpp")
-        self.version = ".".join(re.findall(r"^#define WEFT_VERSION_\w+ (\d+)", header, re.MULTILINE))
+        if not self.archives():
+            header = load(self, Path(self.recipe_folder).parent / "include/weft/core/version.hpp")
+            self.version = ".".join(re.findall(r"^#define WEFT_VERSION_\w+ (\d+)", header, re.MULTILINE))
+        elif self.version not in self.archives():
+            raise ConanException(f"--version must be one that conandata.yml lists: {', '.join(self.archives())}")
 
     def export_sources(self) -> None:
-        for pattern in ("LICENSE", "CMakeLists.txt", "cmake/*", "include/*"):
-            copy(self, pattern, Path(self.recipe_folder).parent, self.export_sources_folder, excludes="build/*")
+        if not self.archives():
+            for pattern in ("LICENSE", "CMakeLists.txt", "cmake/*", "debug/*", "include/*"):
+                copy(self, pattern, Path(self.recipe_folder).parent, self.export_sources_folder, excludes="build/*")
+
+    def source(self) -> None:
+        if self.archives():
+            get(self, **self.archives()[self.version], strip_root=True)
 
     def configure(self) -> None:
         self.package_type = "static-library" if self.options.compiled else "header-library"
@@ -73,6 +85,7 @@ class WeftConan(ConanFile):
     def package(self) -> None:
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder) / "licenses")
         copy(self, "include/*", self.source_folder, self.package_folder)
+        copy(self, "*", Path(self.source_folder) / "debug", Path(self.package_folder) / "res")
         for library in ("*libweft.a", "*weft.lib"):
             copy(self, library, self.build_folder, Path(self.package_folder) / "lib", keep_path=False)
 

@@ -1,4 +1,4 @@
-// Tutorial 2: views and expressions. What is lazy, what writes, what owns, and what is refused.
+// Tutorial 2: views and expressions. What copies nothing, what writes, what owns, and what is refused.
 #include <iostream>
 #include <optional>
 

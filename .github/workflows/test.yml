@@ -13,13 +13,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, macos-15, windows-2025]
+        os: [ubuntu-24.04, macos-15, windows-2022, windows-2025] # the last two have Visual Studio 2022 and 2026
         compiled: ["OFF", "ON"]
         flags: [""]
         include:
           - {os: windows-2025, compiled: "OFF", flags: "/arch:AVX2"}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       # The dependencies come through FetchContent.
       - name: Configure

@@ -8,16 +8,11 @@ add_test(NAME weft_docs COMMAND weft_docs)
 
 find_package(dlpack CONFIG QUIET)
 find_package(mdspan CONFIG QUIET)
-find_package(OpenMP QUIET COMPONENTS CXX)
-
-# By flag, not by path, for the reason given in tests/interop.
-if(OpenMP_FOUND)
-    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
-endif()
 
 set(library_for_dlpack dlpack::dlpack)
 set(library_for_json nlohmann_json::nlohmann_json)
 set(library_for_mdspan std::mdspan)
+set(library_for_npy xtensor)
 set(library_for_openmp OpenMP::OpenMP_CXX)
 
 # Adds the block at `line` of `page` to `includes`, `definitions` and `calls`.

@@ -1,11 +1,14 @@
 // What the manual's examples may use without declaring it, as docs/reference.md tells the reader.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <limits>
 #include <source_location>
+#include <sstream>
 #include <string>
 #include <vector>
 

@@ -17,11 +17,8 @@ macro(weft_optional_header name package library)
 endmacro()
 weft_optional_header(dlpack dlpack dlpack::dlpack)
 weft_optional_header(openmp OpenMP OpenMP::OpenMP_CXX)
-if(TARGET OpenMP::OpenMP_CXX) # by flag, not by path, for the reason given in tests/interop
-    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
-endif()
 weft_optional_header(tbb TBB TBB::tbb)
-if(TARGET TBB::tbb AND LINUX) # likewise
+if(TARGET TBB::tbb AND LINUX) # for the reason given in tests/interop
     target_link_options(weft_headers PRIVATE LINKER:--allow-shlib-undefined)
 endif()
 

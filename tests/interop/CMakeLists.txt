@@ -1,5 +1,5 @@
 # One program tests every optional header whose library is installed.
-weft_add_test(weft_interop_tests UNOPTIMISED json.cpp)
+weft_add_test(weft_interop_tests UNOPTIMISED json.cpp npy.cpp)
 set_target_properties(weft_interop_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(weft_interop_tests PRIVATE nlohmann_json::nlohmann_json)
 
@@ -14,13 +14,7 @@ endfunction()
 
 find_package(dlpack CONFIG QUIET)
 find_package(mdspan CONFIG QUIET)
-find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(TBB CONFIG QUIET)
-
-# By flag, not by path: a conda environment has an OpenMP library too, and CMake would warn that one hides the other.
-if(OpenMP_FOUND)
-    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
-endif()
 
 weft_test_interop(dlpack.cpp dlpack::dlpack)
 weft_test_interop(mdspan.cpp std::mdspan)

@@ -102,6 +102,16 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     weft::reshape(x, {-1});
 #elif defined(WEFT_ELEMENT_OF_A_PIPELINE)
     x(0) = weft::lazy(x)(0);
+#elif defined(WEFT_COMPARED_PIPELINE)
+    flags(0) = weft::lazy(x) == constant;
+#elif defined(WEFT_FLATTENED_PIPELINE)
+    x = xt::flatten(weft::lazy(constant));
+#elif defined(WEFT_WALKED_PIPELINE)
+    for (const float element : weft::lazy(constant)) x(0) += element;
+#elif defined(WEFT_WIDENED_PIPELINE)
+    [](const weft::pipeline<float>& p) -> weft::pipeline<float> { return xt::exp(p * 0.5) + p; }(x);
+#elif defined(WEFT_VECTOR_AS_TENSOR)
+    x = weft::softmax(std::vector<float>{1, 2}, 0);
 #elif defined(WEFT_PIPELINE_OF_A_LOCAL)
     [](const weft::pipeline<float>& p) -> weft::pipeline<float> {
         const floats local{1, 2};

@@ -26,10 +26,7 @@ weft_guard_interop(MDSPAN mdspan std::mdspan)
 weft_guard_interop(OPENMP OpenMP OpenMP::OpenMP_CXX)
 weft_guard_interop(TBB TBB TBB::tbb)
 
-# tests/interop gives the reasons for these two.
-if(TARGET OpenMP::OpenMP_CXX)
-    set_target_properties(OpenMP::OpenMP_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${OpenMP_CXX_FLAGS}")
-endif()
+# tests/interop gives the reason for this.
 if(TARGET TBB::tbb AND LINUX)
     target_link_options(weft_release_tests PRIVATE LINKER:--allow-shlib-undefined)
 endif()

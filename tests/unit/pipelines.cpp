@@ -1,4 +1,5 @@
 // What each operation does with a pipeline, and what a pipeline promises.
+#include <sstream>
 #include <vector>
 
 #include <xtensor/core/xnoalias.hpp>
@@ -251,6 +252,20 @@ TEST_CASE("bytes are resized in tiles to the very values of one call")
 }
 
 #undef WEFT_CHECK_PIPED
+
+TEST_CASE("a pipeline prints its shape and its stages")
+{
+    const weft::pipeline<float> x = xt::xarray<float>{{1, 2, 3}, {4, 5, 6}};
+    const auto text = [](const auto& printed) {
+        std::ostringstream out;
+        out << printed;
+        return out.str();
+    };
+    CHECK(text(weft::transpose(x)) == "pipeline of shape [3, 2]\n  #0 tensor [2, 3]");
+    CHECK(
+        text(x - weft::amax(x, 1, weft::keep_dims))
+        == "pipeline of shape [2, 3]\n  #0 tensor [2, 3]\n  #1 amax [2, 1] of #0\n  #2 element-wise [2, 3] of #0, #1");
+}
 
 TEST_SUITE_END();
 }  // namespace support

@@ -269,8 +269,8 @@ TEST_CASE("explain lists the stages, and the passes with what they store")
   #5 pad [5, 6] of #3, #4
   the result [5, 6] of #5
 passes
-  #1 element-wise: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because its reader has no box rule
-  #3 dynamic_update_slice: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because it has no box rule
+  #1 element-wise: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because its reader cannot run by tiles
+  #3 dynamic_update_slice: 1 tile of [4, 6], no buffers; stored whole (96 bytes) because it cannot run by tiles
   the result: 1 tile of [5, 6], no buffers
 It is so small that only a plan makes these passes. A run computes each stage whole.
 )");

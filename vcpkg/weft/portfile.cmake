@@ -6,7 +6,13 @@ endif()
 set(VCPKG_LIBRARY_LINKAGE static)
 vcpkg_check_features(OUT_FEATURE_OPTIONS FEATURE_OPTIONS FEATURES compiled WEFT_COMPILED)
 
-get_filename_component(SOURCE_PATH "${CURRENT_PORT_DIR}/../.." ABSOLUTE)
+if(EXISTS "${CURRENT_PORT_DIR}/archive.cmake")
+    include("${CURRENT_PORT_DIR}/archive.cmake") # sets WEFT_URL and WEFT_SHA512
+    vcpkg_download_distfile(archive URLS "${WEFT_URL}" FILENAME "weft-${VERSION}.tar.gz" SHA512 "${WEFT_SHA512}")
+    vcpkg_extract_source_archive(SOURCE_PATH ARCHIVE "${archive}")
+else()
+    get_filename_component(SOURCE_PATH "${CURRENT_PORT_DIR}/../.." ABSOLUTE)
+endif()
 
 # Everything comes from vcpkg: a missing dependency is an error here, not a reason to download it.
 vcpkg_cmake_configure(

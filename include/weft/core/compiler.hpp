@@ -18,6 +18,7 @@
 #define WEFT_FLATTEN
 #define WEFT_COLD
 #define WEFT_PURE
+#define WEFT_NO_UNIQUE_ADDRESS
 #define WEFT_SYMBOL_TAG(name)
 #define WEFT_PRAGMA(text)
 #define WEFT_SHORT_LOOP(counter)
@@ -29,6 +30,7 @@
 #define WEFT_FLATTEN [[gnu::flatten]]
 #define WEFT_COLD [[gnu::cold]]
 #define WEFT_PURE [[gnu::pure]]
+#define WEFT_NO_UNIQUE_ADDRESS [[no_unique_address]]  // standard, but unknown in Microsoft's mode
 #define WEFT_SYMBOL_TAG(name) [[gnu::abi_tag(WEFT_QUOTE(name))]]
 #define WEFT_PRAGMA(text) _Pragma(#text)
 

@@ -35,10 +35,10 @@
 #if defined(WEFT_AVX512) && defined(__AVX512VBMI__)
 #define WEFT_VBMI
 #endif
-#if defined(__aarch64__)
+#if defined(__aarch64__) || defined(_M_ARM64)
 #define WEFT_NEON
-#elif defined(_M_ARM64) || defined(_M_ARM64EC)
-#error "weft: xsimd has no NEON for Microsoft's compiler; use clang-cl"
+#elif defined(_M_ARM64EC)
+#error "weft: xsimd has no vectors for ARM64EC; build for ARM64 or x64"
 #endif
 
 #if defined(WEFT_VBMI)

@@ -29,7 +29,8 @@ template <class T, class Value>
 T single_value([[maybe_unused]] const char* op, const Value& value)
 {
     constexpr bool converts = requires { static_cast<T>(value); };
-    static_assert(converts, "weft: this must be a tensor, or a single value that converts to the element type");
+    static_assert(converts, "weft: this must be a tensor, or a single value that converts to the element type; for a "
+                            "std::vector v, pass weft::wrap(v.data(), {v.size()})");
     if constexpr (std::integral<T> && !std::same_as<T, Value> && std::is_convertible_v<Value, double>)
         if (!detail::can_hold<T>(value))
             refuse(invalid_argument, op, "the elements are of type {}, which cannot hold the value {}",

@@ -15,9 +15,10 @@ class view;
 template <class T, class Borrows = void>
 class pipeline;
 
-/// Any xtensor expression: a container, an adaptor, a view or something lazy.
+/// Any xtensor expression, such as a container, an adaptor or a view. Compilers quote the line, so the advice is on it.
 template <class X>
-concept tensor = xt::is_xexpression<std::remove_cvref_t<X>>::value;
+concept tensor =
+    xt::is_xexpression<std::remove_cvref_t<X>>::value;  // for a std::vector v, pass weft::wrap(v.data(), {v.size()})
 
 namespace detail
 {
@@ -117,6 +118,14 @@ concept piped = tensor<X> && has_pipeline_leaf<std::remove_cvref_t<X>>;
 /// An operation returns a pipeline if any of its tensors is one.
 template <class... X>
 concept any_piped = (piped<X> || ...);
+
+/// Whether an expression has the element type `T` only on account of a scalar in it, as `floats * 0.5` has `double`.
+template <class X, class T>
+inline constexpr bool scalar_makes = xt::is_xscalar<X>::value && std::same_as<element_of<X>, T>;
+template <class F, class... Arguments, class T>
+inline constexpr bool scalar_makes<xt::xfunction<F, Arguments...>, T> =
+    (scalar_makes<std::remove_cvref_t<Arguments>, T> || ...)
+    && ((scalar_makes<std::remove_cvref_t<Arguments>, T> || !std::same_as<element_of<Arguments>, T>) && ...);
 
 /// One of weft's own element-wise functions.
 template <class F>

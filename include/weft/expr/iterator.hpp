@@ -225,6 +225,6 @@ private:
     index offset_ = 0;
     index row_end_ = 0;  // a position, as is the next
     index plane_end_ = 0;
-    [[no_unique_address]] branch_keeper keeper_;
+    WEFT_NO_UNIQUE_ADDRESS branch_keeper keeper_;
 };
 }  // namespace weft::detail

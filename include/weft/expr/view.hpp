@@ -60,8 +60,8 @@ public:
     /// An empty view, of shape [0].
     WEFT_PER_ISA view() : view(nullptr, detail::layout{{0}, {0}}, nullptr) {}
 
-    /// Views a container, adaptor or other view in place. It shares ownership of a temporary, and of the elements of a
-    /// lazy expression, which it evaluates.
+    /// Views a container, adaptor or other view in place. It shares ownership of a temporary, and of the elements of an
+    /// expression, which it evaluates.
     template <detail::viewable_as<T> X, class Isa = detail::this_isa>
         requires(!std::same_as<std::remove_cvref_t<X>, view> && !detail::named_container<X>)
     view(X&& x) : view(detail::view_of(std::forward<X>(x)), from_view{})

@@ -1,4 +1,4 @@
-// A layout says where a tensor's elements lie. Every lazy operation is a rule from one layout to another.
+// A layout says where a tensor's elements lie. Every view operation is a rule from one layout to another.
 #pragma once
 
 #include <cstddef>

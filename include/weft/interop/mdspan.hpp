@@ -158,7 +158,7 @@ template <class Mdspan, tensor X>
 [[nodiscard]] Mdspan to_mdspan(X&& source)
 {
     static_assert(detail::addressable<X> && !detail::owning_container<X>,
-                  "weft: an mdspan owns nothing, so it cannot be made of a temporary container or a lazy expression");
+                  "weft: an mdspan owns nothing, so it cannot be made of a temporary container or an expression");
     if constexpr (detail::addressable<X> && !std::is_lvalue_reference_v<X>)
         if (source.size() != 0 && detail::alone_owns_elements(source))
             detail::refuse(error_kind::invalid_argument, "to_mdspan",

@@ -1,4 +1,4 @@
-// Every threshold that steers the kernels, with what it trades. None can change a result, other than its rounding.
+// The thresholds that choose strategies and size tiles, with what each trades. They change results only by rounding.
 #pragma once
 
 #include "weft/core/arithmetic.hpp"

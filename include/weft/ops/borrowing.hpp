@@ -1,4 +1,4 @@
-// What a lazy operation does about the lifetime of its operand: it borrows a named container, and takes over a
+// What a view operation does about the lifetime of its operand: it borrows a named container, and takes over a
 // temporary.
 #pragma once
 
@@ -16,7 +16,7 @@ pipeline_over<element_of<X>, X> pipeline_of(checker& check, const X& x);
 template <class X, class Rule, class... Arguments>
 pipeline_over<element_of<X>, X> piped_view(const char* op, const X& x, Rule rule, const Arguments&... arguments);
 
-/// The operand of a lazy operation as a view, or as a pipeline if it has one in it.
+/// The operand of a view operation as a view, or as a pipeline if it has one in it.
 template <class X>
 auto lazy_operand(checker& check, X&& x)
 {
@@ -60,7 +60,7 @@ auto lazy_multiple(const char* op, X&& x, const Arguments&... arguments)
 }  // namespace WEFT_ISA
 }  // namespace weft::detail
 
-/// Declares the twin of a lazy operation for a named container, whose only purpose is to carry WEFT_LIFETIMEBOUND.
+/// Declares the twin of a view operation for a named container, whose only purpose is to carry WEFT_LIFETIMEBOUND.
 /// `parameters` and `arguments` are those after the operand, each in parentheses.
 #if defined(WEFT_CHECKS_LIFETIMES)
 #define WEFT_AFTER_OPERAND(...) __VA_OPT__(, ) __VA_ARGS__

@@ -1,6 +1,7 @@
-// weft::explain: what running a pipeline would do, as text.
+// A pipeline as text: its stages, and what running it would do.
 #pragma once
 
+#include <iosfwd>
 #include <string>
 
 #include "weft/pipeline/elementwise.hpp"
@@ -49,6 +50,16 @@ std::string pass_line(const stage_graph<Use>& graph, const pass& planned)
 }
 
 template <class Use = on_demand>
+WEFT_NOINLINE std::string printed(checker& check, const edge& result)
+{
+    const stage_graph<Use> graph(check, result, {.reads_examples = true});
+    std::string text = "pipeline of shape ";
+    text += to_string(result.shape());
+    for (std::size_t number = 0; number < graph.last(); ++number) text.append("\n  ").append(stage_line(graph, number));
+    return text;
+}
+
+template <class Use = on_demand>
 WEFT_NOINLINE std::string explained(checker& check, const edge& result)
 {
     stage_graph<Use> graph(check, result, {.reads_examples = true});
@@ -73,5 +84,13 @@ template <tensor X>
 {
     detail::checker check{"explain"};
     return explained(check, detail::edge_of(check, x));
+}
+
+/// Prints the shape and the stages of a pipeline, or of an expression with one in it. It computes nothing.
+template <class Char, class Traits, detail::piped X>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const X& x)
+{
+    detail::checker check{"explain"};
+    return out << printed(check, detail::edge_of(check, x)).c_str();
 }
 }  // namespace weft::inline WEFT_ISA

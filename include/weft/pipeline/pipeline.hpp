@@ -155,6 +155,14 @@ public:
         requires(std::same_as<detail::element_of<X>, T> && !detail::may_escape<X> && std::is_void_v<Borrows>)
     pipeline(X&&) = delete;  // for a named `mean`, write weft::lazy(mean), weft::eval(mean) or std::move(mean)
 
+    template <detail::piped X>
+        requires(!std::same_as<detail::element_of<X>, T> && detail::scalar_makes<X, detail::element_of<X>>)
+    pipeline(const X& /*widened*/)
+    {
+        static_assert(sizeof(X) == 0, "weft: a scalar such as 0.5 has made this expression's elements wider than the "
+                                      "pipeline's; write 0.5F for float, or put the expression in xt::cast<T>");
+    }
+
     // With no move of its own, a pipeline is never left without a stage.
     WEFT_PER_ISA WEFT_FLATTEN pipeline(const pipeline&) = default;
     WEFT_PER_ISA WEFT_FLATTEN pipeline& operator=(const pipeline&) & = default;
@@ -178,6 +186,9 @@ public:
     using const_stepper = stepper;
     using linear_iterator = const T*;
     using const_linear_iterator = const T*;
+    using iterator = view<const T>::const_iterator;
+    using const_iterator = iterator;
+    using temporary_type = xt::xarray<T>;
 
     static constexpr xt::layout_type static_layout = xt::layout_type::dynamic;
     static constexpr bool contiguous_layout = false;
@@ -201,9 +212,29 @@ public:
     }
     WEFT_PER_ISA const T* linear_begin() const { return linear_cbegin(); }
 
-    T operator()(auto... indices) const { return no_elements<T, decltype(indices)...>(); }
-    T element(auto first, auto /*last*/) const { return no_elements<T, decltype(first)>(); }
-    stepper stepper_begin(const auto& wider) const { return no_elements<stepper, decltype(wider)>(); }
+#define WEFT_NO_ITERATOR(name)                                                                                         \
+    template <xt::layout_type Order = XTENSOR_DEFAULT_TRAVERSAL>                                                       \
+    iterator name(const auto&... /*shape*/) const                                                                      \
+    {                                                                                                                  \
+        return no_elements<iterator>();                                                                                \
+    }
+    WEFT_NO_ITERATOR(begin)
+    WEFT_NO_ITERATOR(end)
+    WEFT_NO_ITERATOR(cbegin)
+    WEFT_NO_ITERATOR(cend)
+    WEFT_NO_ITERATOR(rbegin)
+    WEFT_NO_ITERATOR(rend)
+    WEFT_NO_ITERATOR(crbegin)
+    WEFT_NO_ITERATOR(crend)
+#undef WEFT_NO_ITERATOR
+
+    dims strides(auto... /*none*/) const { return no_elements<dims>(); }
+    size_type data_offset(auto... /*none*/) const { return no_elements<size_type>(); }
+    T operator()(auto... /*indices*/) const { return no_elements<T>(); }
+    T operator[](const auto& /*index*/) const { return no_elements<T>(); }
+    T at(auto... /*indices*/) const { return no_elements<T>(); }
+    T element(auto /*first*/, auto /*last*/) const { return no_elements<T>(); }
+    stepper stepper_begin(const auto& /*wider*/) const { return no_elements<stepper>(); }
     stepper stepper_end(const auto& wider, xt::layout_type /*order*/) const { return stepper_begin(wider); }
 
 private:
@@ -224,11 +255,19 @@ private:
         return detail::pipeline_access::holding<pipeline>(detail::edge_of(check, std::forward<X>(x)));
     }
 
-    template <class Result, class... Asked>
+    /// One function for all that ask, so that the message comes once.
+    template <class Element = T>
+    static void refuse_elements()
+    {
+        static_assert(sizeof(Element) == 0,
+                      "weft: a pipeline has no elements until it runs; pass weft::eval of it, or call "
+                      "weft's own function, such as weft::sum or weft::transpose");
+    }
+
+    template <class Result>
     static Result no_elements()
     {
-        static_assert(sizeof(Result) == 0, "weft: a pipeline has no elements until it runs; give xtensor's reducers, "
-                                           "views and comparisons weft::eval of it, or use weft's own");
+        refuse_elements();
         return {};
     }
 

@@ -9,6 +9,11 @@
 #include "weft/core/builtins.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 
+#if defined(WEFT_NEON) && defined(_MSC_VER) && !defined(WEFT_CLANG)                                                    \
+    && XSIMD_VERSION_MAJOR * 100 + XSIMD_VERSION_MINOR < 1402
+#error "weft: Microsoft's compiler needs xsimd 14.2 or later on ARM64"
+#endif
+
 namespace weft::kernel::inline WEFT_ISA
 {
 // `arch` is the widest set that has every integer size; `lane_arch` is the 16-byte one beside it.

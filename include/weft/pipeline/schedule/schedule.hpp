@@ -67,8 +67,9 @@ private:
             if (what.stored_because != nullptr) graph_.store(number, what.stored_because);
             if (what.checks_indices) graph_.store(graph_.inputs_of(number).back(), "its values are checked as indices");
             if (what.has_box_rule) continue;
-            for (const std::size_t input : graph_.inputs_of(number)) graph_.store(input, "its reader has no box rule");
-            if (!fills_destination(number)) graph_.store(number, "it has no box rule");
+            for (const std::size_t input : graph_.inputs_of(number))
+                graph_.store(input, "its reader cannot run by tiles");
+            if (!fills_destination(number)) graph_.store(number, "it cannot run by tiles");
         }
     }
 

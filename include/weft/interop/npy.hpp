@@ -1,0 +1,12 @@
+// Lets xt::load_npy and xt::dump_npy take weft::float16, as NumPy's float16. Include it before the first such call.
+#pragma once
+
+#include <xtensor/io/xnpy.hpp>
+
+#include "weft/core/half.hpp"
+
+template <>
+inline char xt::detail::map_type<weft::float16>()
+{
+    return 'f';
+}
