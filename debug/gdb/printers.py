@@ -27,6 +27,17 @@ def words(value: gdb.Value, pointee: gdb.Type) -> gdb.Value:
     return value.address.cast(pointee.pointer().pointer())
 
 
+def member(pointer: gdb.Value, name: str) -> gdb.Value:
+    """`pointer->name`, without the search for the object's dynamic type, of which gdb would warn."""
+    field = pointer.type.target()[name]
+    return gdb.Value(int(pointer) + field.bitpos // 8).cast(field.type.pointer()).dereference()
+
+
+def type_name(element: gdb.Type) -> str:
+    name = re.sub(r"detail::basic_half<.*binary16>", "float16", str(element))
+    return re.sub(r"detail::basic_half<.*brain16>", "bfloat16", name)
+
+
 class Half:
     def __init__(self, value: gdb.Value) -> None:
         self.value = value
@@ -57,7 +68,7 @@ class View:
         self.strides = entries(value["layout_"]["strides"])
 
     def to_string(self) -> str:
-        return f"view<{self.origin.type.target()}> of shape {self.shape}, strides {self.strides}"
+        return f"view<{type_name(self.origin.type.target())}> of shape {self.shape}, strides {self.strides}"
 
     def children(self) -> Iterator[tuple[str, gdb.Value]]:
         if math.prod(self.shape) != self.size or len(self.shape) != len(self.strides):
@@ -80,7 +91,7 @@ class Pipeline:
 
     def to_string(self) -> str:
         element = self.value.type.strip_typedefs().template_argument(0)
-        heading = f"pipeline<{element}> of shape {entries(self.value['extents_'].dereference())}"
+        heading = f"pipeline<{type_name(element)}> of shape {entries(self.value['extents_'].dereference())}"
         return "\n  ".join([heading, *self.stages()])
 
     def stages(self) -> list[str]:
@@ -98,14 +109,14 @@ class Pipeline:
         waiting = [last.cast(stage.pointer())]
         while waiting and len(lines) < MAX_STAGES:
             top = waiting[-1]
-            first, end = (words(top["inputs"], edge)[i] for i in (0, 1))
+            first, end = (words(member(top, "inputs"), edge)[i] for i in (0, 1))
             inputs = [words(first[i]["from"], stage)[0] for i in range(int(end - first))]
             if missing := [each for each in inputs if int(each) not in numbers]:
                 waiting.extend(reversed(missing))
             elif int(waiting.pop()) not in numbers:
                 numbers[int(top)] = len(lines)
                 sources = ", ".join(f"#{numbers[int(each)]}" for each in inputs)
-                line = f"#{len(lines)} {top['name'].string()} {entries(top['shape'])}"
+                line = f"#{len(lines)} {member(top, 'name').string()} {entries(member(top, 'shape'))}"
                 lines.append(f"{line} of {sources}" if inputs else line)
         return [*lines, "..."] if waiting else lines
 

@@ -12,7 +12,7 @@ EXPECTED = {
     "one": "shape [], strides [] = {[] = 5}",
     "empty": "view<int> of shape [0], strides [0]",
     "huge": "[0, 198] = 65, [0, 199] = 65...}",
-    "half_view": "{[0] = -1.5, [1] = 65504}",
+    "half_view": "view<const weft::float16> of shape [2], strides [1] = {[0] = -1.5, [1] = 65504}",
     "brain": "= 0.15625",
     "many": "= [1, 2, 3, 4, 5, 6, 7, 8, -9]",
     "centred": "pipeline<float> of shape [2, 3]\n"

@@ -15,9 +15,8 @@ TEST_CASE("a view of float16 is saved as NumPy's float16, and loads again")
     CHECK(weft::eval(weft::transpose(loaded)) == x);
 }
 
-TEST_CASE("a .npy file of another type is not read as float16, nor is bfloat16 saved as it")
+TEST_CASE("a .npy file of another type is not read as float16")
 {
     std::istringstream words(xt::dump_npy(xt::xarray<std::uint16_t>{1, 2}));
     CHECK_THROWS_AS(xt::load_npy<weft::float16>(words), std::runtime_error);
-    CHECK_THROWS_AS(xt::dump_npy(xt::xarray<weft::bfloat16>{1, 2}), std::runtime_error);
 }

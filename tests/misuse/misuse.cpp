@@ -4,6 +4,7 @@
 
 #include <weft/weft.hpp>
 #include <xtensor/containers/xadapt.hpp>
+#include <xtensor/views/xview.hpp>
 
 using floats = xt::xarray<float>;
 
@@ -106,6 +107,8 @@ void misuse([[maybe_unused]] floats& x, [[maybe_unused]] const floats& constant,
     flags(0) = weft::lazy(x) == constant;
 #elif defined(WEFT_FLATTENED_PIPELINE)
     x = xt::flatten(weft::lazy(constant));
+#elif defined(WEFT_SLICED_PIPELINE)
+    x = xt::view(weft::lazy(constant), 0);
 #elif defined(WEFT_WALKED_PIPELINE)
     for (const float element : weft::lazy(constant)) x(0) += element;
 #elif defined(WEFT_WIDENED_PIPELINE)

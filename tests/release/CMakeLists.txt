@@ -4,8 +4,8 @@
 # The sources are built as one file without optimisation, since only names and results matter. They keep to float where
 # they can, as each further element type compiles the kernels again.
 weft_add_test(weft_release_tests UNOPTIMISED
-    arguments.cpp interop.cpp maths.cpp names.cpp options.cpp pipelines.cpp reductions.cpp resizing.cpp scans.cpp
-    views.cpp)
+    arguments.cpp interop.cpp maths.cpp models.cpp names.cpp options.cpp pipelines.cpp reductions.cpp resizing.cpp
+    scans.cpp views.cpp)
 set_target_properties(weft_release_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(weft_release_tests PRIVATE nlohmann_json::nlohmann_json)
 

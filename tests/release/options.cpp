@@ -1,11 +1,12 @@
-// Guards release 0.1.0. Change this file only together with an upgrade step in CHANGELOG.md.
+// Guards releases 0.1.0 and 0.2.0. Change this file only together with an upgrade step in CHANGELOG.md.
 //
-// options_v1.json and options_v1_part2.json are format version 1 of the JSON options, as that release wrote them from
-// the values below. Those two files are never edited.
+// options_v1.json and options_v1_part2.json are format version 1 of the JSON options, as 0.1.0 wrote them from
+// the values below. The files are never edited.
 
 #include <weft/interop/json.hpp>
 
 #include <fstream>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -95,6 +96,34 @@ void each_list_of_part2(auto visit)
                                                     .roi = {0.1, -0.25, 1, 1.5}}});
 }
 
+/// The same for options_v1_part3.json, which release 0.2.0 wrote.
+void each_list_of_part3(auto visit)
+{
+    using std::vector;
+    using weft::blur_options, weft::nms_options, weft::norm_options, weft::roi_options, weft::sample_options;
+    using weft::pad_mode, weft::padding_mode, weft::resize_mode, weft::yuv_matrix, weft::yuv_range;
+    using weft::warp_options, weft::yuv_options;
+    visit("resize_mode", vector{resize_mode::area, resize_mode::lanczos});
+    visit("sorting", vector{weft::sorting::ascending, weft::sorting::descending});
+    visit("side", vector{weft::side::left, weft::side::right});
+    visit("yuv_matrix", vector{yuv_matrix::bt601, yuv_matrix::bt709, yuv_matrix::bt2020});
+    visit("yuv_range", vector{yuv_range::limited, yuv_range::full});
+    visit("padding_mode", vector{padding_mode::zeros, padding_mode::border, padding_mode::reflection});
+
+    // The first of each has the defaults, which are not written.
+    visit("norm_options", vector<norm_options>{{{-1}, 1e-5}, {{1, 2}, 0.5}});
+    visit("yuv_options",
+          vector<yuv_options>{{yuv_matrix::bt601, yuv_range::limited}, {yuv_matrix::bt709, yuv_range::full}});
+    visit("warp_options", vector<warp_options>{{{}, {-2, -1}, resize_mode::linear, pad_mode::constant, 0, false},
+                                               {{2, 3}, {0, 1}, resize_mode::cubic, pad_mode::edge, 1.5, true}});
+    visit("sample_options", vector<sample_options>{{resize_mode::linear, padding_mode::zeros, false},
+                                                   {resize_mode::nearest, padding_mode::border, true}});
+    visit("roi_options", vector<roi_options>{{{}, 1, 0, true}, {{7, 5}, 0.25, 2, false}});
+    visit("nms_options",
+          vector<nms_options>{{-1, -std::numeric_limits<double>::infinity(), INT64_MAX, false}, {0.5, 0.25, 9, true}});
+    visit("blur_options", vector<blur_options>{{0, {}, {}, pad_mode::reflect}, {1.5, {0}, 3, pad_mode::wrap}});
+}
+
 /// A visitor that holds each list against the file at `path`, both ways.
 auto compared_with(const char* path)
 {
@@ -120,6 +149,11 @@ TEST_CASE("0.1.0: JSON options are read and written as they were")
 {
     each_list(compared_with(WEFT_RELEASE_DATA "/options_v1.json"));
     each_list_of_part2(compared_with(WEFT_RELEASE_DATA "/options_v1_part2.json"));
+}
+
+TEST_CASE("0.2.0: JSON options are read and written as they were")
+{
+    each_list_of_part3(compared_with(WEFT_RELEASE_DATA "/options_v1_part3.json"));
 }
 
 // Defaults are not written, so changing one would change the meaning of stored files.

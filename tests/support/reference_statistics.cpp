@@ -111,7 +111,7 @@ tensor norm(const tensor& x, const tensor& gain, const std::optional<tensor>& bi
     const tensor gains = broadcast(gain, x.shape);
     const tensor biases = broadcast(bias.value_or(tensor(*x.type, {})), x.shape);
     tensor out = x;
-    visit_lines(x, options.axes, [&](const line& one) {
+    visit_lines(x, options.axes.empty() ? dims{-1} : options.axes, [&](const line& one) {
         const double centre = bias ? one.mean() : 0;
         const double deviation = std::sqrt(one.squares(centre) / one.count() + options.epsilon);
         for (std::size_t i = 0; i < one.values.size(); ++i)

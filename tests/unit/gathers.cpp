@@ -126,5 +126,28 @@ TEST_CASE("gathering into a destination allocates nothing in proportion to it")
     CHECK(bytes_allocated_by([&] { weft::compress_into(flat_out, weft::transpose(x), all); }) < scratch_limit);
 }
 
+TEST_CASE("a long list of indices is checked, wherever the bad one is")
+{
+    const xt::xarray<int> x{{10, 20, 30}};
+    for (const std::int64_t place : {0, 31'337, 99'999})
+        for (const int given : {-4, -3, 2, 3})
+        {
+            CAPTURE(place);
+            CAPTURE(given);
+            std::vector<int> list(100'000, 1);
+            list[static_cast<std::size_t>(place)] = given;
+            const auto indices = weft::wrap(list.data(), {20'000, 5});
+            if (given == -4 || given == 3)
+            {
+                CHECK_THROWS_AS(static_cast<void>(weft::take_along_axis(x, indices, 1)), weft::error);
+                CHECK_THROWS_AS(static_cast<void>(weft::take(x, list, 1)), weft::error);
+                continue;
+            }
+            const xt::xarray<int> taken = weft::take_along_axis(x, indices, 1);
+            CHECK(taken(place / 5, place % 5) == (given < 0 ? 10 : 30));
+            CHECK(weft::sum(taken)() == 2'000'000 + (given < 0 ? -10 : 10));
+        }
+}
+
 TEST_SUITE_END();
 }  // namespace support

@@ -52,5 +52,14 @@ TEST_CASE("cumprod multiplies from first to last")
     CHECK(text_of(weft::cumprod(counting({4}), 0, {.exclusive = true, .reverse = true})) == "[4] 24 12 4 1");
 }
 
+TEST_CASE("searchsorted does not round a single number to the table's type")
+{
+    const xt::xarray<weft::bfloat16> totals{0.25, 0.5, 1};
+    CHECK(weft::searchsorted(totals, 0.999F, weft::side::right)() == 2);
+    CHECK(weft::searchsorted(totals, 0.5001F, weft::side::left)() == 2);
+    CHECK(weft::searchsorted(totals, 0.5, weft::side::left)() == 1);
+    CHECK(weft::searchsorted(totals, 0.5, weft::side::right)() == 2);
+}
+
 TEST_SUITE_END();
 }  // namespace support

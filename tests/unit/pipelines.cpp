@@ -1,4 +1,5 @@
 // What each operation does with a pipeline, and what a pipeline promises.
+#include <ranges>
 #include <sstream>
 #include <vector>
 
@@ -252,6 +253,19 @@ TEST_CASE("bytes are resized in tiles to the very values of one call")
 }
 
 #undef WEFT_CHECK_PIPED
+
+static_assert(!std::ranges::range<weft::pipeline<float>>, "generic code must not try to walk one");
+static_assert(!std::is_convertible_v<decltype(weft::pipeline<std::uint8_t>() / 255.0F), weft::pipeline<std::uint8_t>>,
+              "or a call that is overloaded on the element type would be ambiguous");
+
+TEST_CASE("a pipeline is assigned to a container that exists")
+{
+    const weft::pipeline<float> x = xt::xarray<float>{1, 2};
+    xt::xarray<float> out{0};
+    out = x;
+    out += x;
+    CHECK(out == xt::xarray<float>{2, 4});
+}
 
 TEST_CASE("a pipeline prints its shape and its stages")
 {

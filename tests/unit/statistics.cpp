@@ -131,5 +131,21 @@ TEST_CASE("saturate_cast rounds halves to even and clamps")
     CHECK(text_of(weft::eval(weft::saturate_cast<std::uint64_t>(holding<std::int8_t>({2}, {-5, 5})))) == "[2] 0 5");
 }
 
+TEST_CASE("maximum and minimum copy a named number")
+{
+    const xt::xarray<float> x{-5, 5};
+    float limit = 1;
+    const auto greater = weft::maximum(x, limit);
+    const auto lesser = weft::minimum(limit, x);
+    limit = 9;
+    CHECK(weft::eval(greater + lesser * limit) == xt::xarray<float>{-44, 14});
+}
+
+TEST_CASE("a norm with an empty list of axes takes the last")
+{
+    const xt::xarray<float> x{{1, 3}, {-20, 20}};
+    CHECK(weft::layer_norm(x, 1, 0, {.axes = {}, .epsilon = 0}) == xt::xarray<float>{{-1, 1}, {-1, 1}});
+}
+
 TEST_SUITE_END();
 }  // namespace support

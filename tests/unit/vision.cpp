@@ -132,5 +132,12 @@ TEST_CASE("the operations on images name what they refuse")
           == "invalid_argument, weft::nms: iou_threshold is -1, but must be given, from 0 to 1");
 }
 
+TEST_CASE("nms compares scores with the threshold in their own precision")
+{
+    const xt::xarray<float> boxes{{0, 0, 1, 1}, {5, 5, 6, 6}};
+    const xt::xarray<float> scores{0.3F, 0.31F};
+    CHECK(text_of(weft::nms(boxes, scores, {.iou_threshold = 0.5, .score_threshold = 0.3})) == "[1] 1");
+}
+
 TEST_SUITE_END();
 }  // namespace support

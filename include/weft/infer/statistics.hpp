@@ -29,7 +29,7 @@ constexpr reducing spread_over(checker& check, const dims& x, const axes_or_all&
 constexpr axis_set normalized(checker& check, const dims& x, const dims& gain, const dims& bias,
                               const norm_options& options)
 {
-    const axis_set axes(check.axes("axes", options.axes, x.size()));
+    const axis_set axes(check.axes("axes", options.axes.empty() ? dims{-1} : options.axes, x.size()));
     if (!(options.epsilon >= 0 && options.epsilon <= 1e30))
         check.fail(invalid_argument, "epsilon is {}, but must be from 0 to 1e30", {options.epsilon});
     if (!check.failed() && check.broadcasts("gain", gain, x)) check.broadcasts("bias", bias, x);

@@ -10,3 +10,7 @@ inline char xt::detail::map_type<weft::float16>()
 {
     return 'f';
 }
+
+/// xtensor would refuse this only after it has emptied the file. Compilers quote the line, so the advice stays on it.
+template <>
+char xt::detail::map_type<weft::bfloat16>() = delete;  // NumPy has no bfloat16: save xt::cast<float>(x)

@@ -99,6 +99,13 @@ auto activated(X&& x)
     static_assert(real<element_of<X>>, "weft: the activations need real numbers other than long double");
     return xt::detail::make_xfunction<activation_of<F>>(std::forward<X>(x));
 }
+
+/// A tensor as it was given, or a copy of a number, to which xtensor would keep a reference.
+template <class X>
+std::conditional_t<tensor<X>, X&&, std::remove_cvref_t<X>> held_operand(std::remove_reference_t<X>& x)
+{
+    return static_cast<X&&>(x);
+}
 }  // namespace WEFT_ISA
 }  // namespace weft::detail
 
@@ -142,7 +149,7 @@ template <class A, class B, class... None>
              && sizeof...(None) == 0)  // with a pack, it yields to xt::maximum in a call that finds both
 [[nodiscard]] auto maximum(A&& a, B&& b, None... /*nothing*/)
 {
-    return xt::detail::make_xfunction<detail::extreme_of<true>>(std::forward<A>(a), std::forward<B>(b));
+    return xt::detail::make_xfunction<detail::extreme_of<true>>(detail::held_operand<A>(a), detail::held_operand<B>(b));
 }
 
 /// The lesser of each pair, or NaN if either is.
@@ -151,7 +158,8 @@ template <class A, class B, class... None>
              && sizeof...(None) == 0)  // with a pack, it yields to xt::minimum in a call that finds both
 [[nodiscard]] auto minimum(A&& a, B&& b, None... /*nothing*/)
 {
-    return xt::detail::make_xfunction<detail::extreme_of<false>>(std::forward<A>(a), std::forward<B>(b));
+    return xt::detail::make_xfunction<detail::extreme_of<false>>(detail::held_operand<A>(a),
+                                                                 detail::held_operand<B>(b));
 }
 
 /// `x` rounded to whole numbers, with halves going to even, and clamped to the range of `T`. NaN gives 0.

@@ -17,11 +17,13 @@ struct gathering
     index_map map;
     index_kind kind;
     index_policy policy;
+    bool allocates;  ///< an eager call makes its own result
     bool all_plain = false;
+    const char* unchecked = nullptr;  ///< the operation's name, if its indices are checked as they are used
 
     WEFT_NOINLINE gathering(checker& check, const dims& x, const dims& indices, map_rule rule, index_kind given,
-                            index_policy how)
-        : operand(x), list(indices), map(rule(check, x, indices)), kind(given), policy(how)
+                            index_policy how, bool is_new)
+        : operand(x), list(indices), map(rule(check, x, indices)), kind(given), policy(how), allocates(is_new)
     {
         check_bounds(check, policy.outside);
     }
@@ -34,9 +36,24 @@ struct gathering
         all_plain = check_indices(check, map, operand, indices, kind, policy);
     }
 
+    /// A refusal loses nothing if the result is new. So a long list with an index for each element is read only once.
+    void check_all(checker& checking, const strided& from, const strided& indices)
+    {
+        if (allocates && policy.outside == bounds::error && !kind.is_floating && from.count() > 0
+            && indices.bytes() > kernel::tuning::first_level_cache && indices.count() == element_count(shape()))
+            unchecked = checking.op();
+        else check(checking, indices);
+    }
+
     void run(const region& box, const strided& to, const strided& from, const strided& indices) const
     {
-        if (from.count() == 0) kernel::zero(to);
+        if (unchecked != nullptr)
+        {
+            std::atomic<bool> strayed = false;
+            kernel::gather(to, from, indices, map, {kind.read, bounds::clamp, policy.wraps, false, &strayed});
+            if (checker checking{unchecked}; strayed) check_indices(checking, map, operand, indices, kind, policy);
+        }
+        else if (from.count() == 0) kernel::zero(to);
         else if (box.empty() || box.count() == element_count(shape())) kernel::gather(to, from, indices, map, mode());
         else kernel::gather(to, from, indices, part_of(box), mode());
     }
@@ -96,7 +113,7 @@ auto gather_by(const char* name, Out&& out, X&& x, Indices&& indices, index_poli
     };
     const index_kind kind = detail::kind_of(indices);
     return detail::apply<gathering>(name, std::forward<Out>(out), std::forward<X>(x),
-                                    std::forward<Indices>(indices))(map_rule(mapped), kind, policy);
+                                    std::forward<Indices>(indices))(map_rule(mapped), kind, policy, !tensor<Out>);
 }
 }  // namespace weft::detail::inline WEFT_ISA
 

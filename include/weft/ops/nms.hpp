@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "weft/infer/sample.hpp"
 #include "weft/kernel/rank.hpp"
@@ -40,13 +41,17 @@ WEFT_NOINLINE void run_nms(destination out, argument given_boxes, kernel::real_r
         return label;
     };
     read_score(values, scores.box().origin, scores.box().axes[0]);
+
+    // In the scores' precision, so that a threshold of 0.3 drops a score of 0.3F.
+    const double given = options.score_threshold;
+    const double threshold = absolute(given) <= (std::numeric_limits<Score>::max)() ? static_cast<Score>(given) : given;
     index count = 0;
     for (index number = 0; number < all; ++number)
     {
         finite_box(check, boxes.box(), read_box, number);
         keys[count] = static_cast<Score>(values[number]);
         numbers[count] = number;
-        count += std::isgreater(values[number], options.score_threshold) ? 1 : 0;
+        count += std::isgreater(values[number], threshold) ? 1 : 0;
     }
     const auto list = [&]<class T>(T* first) {
         strided box(first, width_of<T>);

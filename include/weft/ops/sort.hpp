@@ -1,6 +1,8 @@
 // Sorting, searching what is sorted, and the distinct elements. NaN is above every number, and -0 equals +0.
 #pragma once
 
+#include <cmath>
+
 #include "weft/infer/sort.hpp"
 #include "weft/kernel/rank.hpp"
 #include "weft/ops/lines.hpp"
@@ -129,6 +131,20 @@ distinct<T> distinct_in(checker& check, const view<const T>& elements, const ind
     if (shape.size() != 1) found.inverse = weft::eval(weft::reshape(weft::as_view(found.inverse), shape));
     return found;
 }
+
+/// A single number is rounded to the table's type. If that moves it up, an equal element is greater than the number
+/// itself, and if down, less.
+template <class T, class Values>
+side side_for([[maybe_unused]] const Values& values, side which) noexcept
+{
+    if constexpr (!tensor<Values> && !std::integral<T> && std::is_convertible_v<Values, long double>)
+    {
+        const auto given = static_cast<long double>(values);
+        const auto rounded = static_cast<long double>(static_cast<T>(values));
+        if (std::islessgreater(rounded, given)) return rounded > given ? side::left : side::right;
+    }
+    return which;
+}
 }  // namespace weft::detail::inline WEFT_ISA
 
 namespace weft::inline WEFT_ISA
@@ -163,23 +179,25 @@ void argsort_into(Out&& out, const X& x, detail::integer axis, sorting order = s
 }
 
 /// For each of `values`, which may be a single number, where it would go in the ascending last axis of `sorted`. That
-/// has one axis, or all but the last of the values'.
+/// is 1-D, or its leading axes match those of `values`.
 ///
 ///     weft::searchsorted(weft::cumsum(probabilities, 0), uniform, weft::side::right)
 template <tensor X, class Values>
 [[nodiscard]] auto searchsorted(X&& sorted, Values&& values, side which = side::left)
 {
+    const side exact = detail::side_for<detail::element_of<X>>(values, which);
     return detail::apply<detail::searching<detail::element_of<X>>>(
         "searchsorted", detail::to_result, std::forward<X>(sorted),
-        detail::tensor_like<X>("searchsorted", std::forward<Values>(values)))(which);
+        detail::tensor_like<X>("searchsorted", std::forward<Values>(values)))(exact);
 }
 
 template <tensor Out, tensor X, class Values>
 void searchsorted_into(Out&& out, const X& sorted, const Values& values, side which = side::left)
 {
     detail::require_positions<Out>();
+    const side exact = detail::side_for<detail::element_of<X>>(values, which);
     detail::apply<detail::searching<detail::element_of<X>>>("searchsorted", std::forward<Out>(out), sorted,
-                                                            detail::tensor_like<X>("searchsorted", values))(which);
+                                                            detail::tensor_like<X>("searchsorted", values))(exact);
 }
 
 /// The distinct elements of `x`, which is read flat, with one NaN at most. It computes a pipeline at once.

@@ -86,11 +86,11 @@ template <tensor X>
     return explained(check, detail::edge_of(check, x));
 }
 
-/// Prints the shape and the stages of a pipeline, or of an expression with one in it. It computes nothing.
+/// Prints the shape and the stages of a pipeline, or of an expression with one in it, without running it.
 template <class Char, class Traits, detail::piped X>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const X& x)
 {
-    detail::checker check{"explain"};
+    detail::checker check{"operator<<"};
     return out << printed(check, detail::edge_of(check, x)).c_str();
 }
 }  // namespace weft::inline WEFT_ISA

@@ -156,11 +156,13 @@ public:
     pipeline(X&&) = delete;  // for a named `mean`, write weft::lazy(mean), weft::eval(mean) or std::move(mean)
 
     template <detail::piped X>
-        requires(!std::same_as<detail::element_of<X>, T> && detail::scalar_makes<X, detail::element_of<X>>)
+        requires(std::same_as<T, float> && std::same_as<detail::element_of<X>, double>
+                 && detail::scalar_makes<X, double>)
     pipeline(const X& /*widened*/)
     {
-        static_assert(sizeof(X) == 0, "weft: a scalar such as 0.5 has made this expression's elements wider than the "
-                                      "pipeline's; write 0.5F for float, or put the expression in xt::cast<T>");
+        static_assert(sizeof(X) == 0,
+                      "weft: a scalar such as 0.5 has made this expression's elements double; write 0.5F, "
+                      "or put the expression in xt::cast<float>");
     }
 
     // With no move of its own, a pipeline is never left without a stage.
@@ -186,8 +188,10 @@ public:
     using const_stepper = stepper;
     using linear_iterator = const T*;
     using const_linear_iterator = const T*;
-    using iterator = view<const T>::const_iterator;
-    using const_iterator = iterator;
+    using strides_type = xt::get_strides_t<shape_type>;
+    using inner_strides_type = strides_type;
+    using backstrides_type = strides_type;
+    using inner_backstrides_type = strides_type;
     using temporary_type = xt::xarray<T>;
 
     static constexpr xt::layout_type static_layout = xt::layout_type::dynamic;
@@ -212,6 +216,14 @@ public:
     }
     WEFT_PER_ISA const T* linear_begin() const { return linear_cbegin(); }
 
+    /// Enough for xtensor's loops to reach the message below. Its `++` gives its base, so a pipeline is no C++20 range.
+    struct iterator : view<const T>::const_iterator
+    {
+        iterator(const view<const T>::const_iterator& /*base*/ = {}) noexcept {}
+        T operator*() const noexcept { return no_elements<T>(); }  // a reference would tell xtensor that it has memory
+    };
+    using const_iterator = iterator;
+
 #define WEFT_NO_ITERATOR(name)                                                                                         \
     template <xt::layout_type Order = XTENSOR_DEFAULT_TRAVERSAL>                                                       \
     iterator name(const auto&... /*shape*/) const                                                                      \
@@ -228,7 +240,8 @@ public:
     WEFT_NO_ITERATOR(crend)
 #undef WEFT_NO_ITERATOR
 
-    dims strides(auto... /*none*/) const { return no_elements<dims>(); }
+    const strides_type& strides(auto... /*none*/) const { return *no_elements<const strides_type*>(); }
+    const strides_type& backstrides(auto... none) const { return strides(none...); }
     size_type data_offset(auto... /*none*/) const { return no_elements<size_type>(); }
     T operator()(auto... /*indices*/) const { return no_elements<T>(); }
     T operator[](const auto& /*index*/) const { return no_elements<T>(); }

@@ -1,6 +1,8 @@
 // What the indexing kernels are told: how to read indices and conditions, and what to do with each window.
 #pragma once
 
+#include <atomic>
+
 #include "weft/core/options.hpp"
 #include "weft/kernel/box/loops.hpp"
 
@@ -23,8 +25,9 @@ struct indexing_mode
 {
     index_reader read;
     bounds outside;
-    bool wraps;      ///< a negative index counts from the end
-    bool all_plain;  ///< every index is known to be inside
+    bool wraps;                            ///< a negative index counts from the end
+    bool all_plain;                        ///< every index is known to be inside
+    std::atomic<bool>* strayed = nullptr;  ///< if given, it is set when an index has to be clamped
 };
 
 /// A 1-D tensor of bool.

@@ -11,7 +11,7 @@ namespace weft::kernel::inline WEFT_ISA
 WEFT_NOINLINE inline bool index_if_few(const detail::index_map& map, const strided& windows, const strided& operand,
                                        const strided& indices, const indexing_mode& mode, const window_kernel& kernel)
 {
-    if (windows.bytes() > tuning::unplanned_bytes) return false;
+    if (windows.bytes() > tuning::unplanned_bytes || mode.strayed != nullptr) return false;
     if (!mode.all_plain && (mode.outside == bounds::drop || mode.outside == bounds::trim)) return false;
     const auto stride_of = [](const strided& box, index axis) {
         return axis < 0 ? 0 : box.axes[static_cast<std::size_t>(axis)].stride;

@@ -98,6 +98,7 @@ private:
                 mark(count, [=](index i) {
                     return static_cast<std::uint64_t>(wrapped(i)) > static_cast<std::uint64_t>(start.limit);
                 });
+            if (job_.strayed != nullptr && !all_inside(values, count, -wrap, start.limit)) *job_.strayed = true;
             generate<lanes_of<index>>(values_, count, [=](index i) { return clamped(wrapped(i), 0, start.limit); });
             values = values_;
         }

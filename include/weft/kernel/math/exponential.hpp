@@ -117,8 +117,8 @@ WEFT_INLINE inline vectors<T, N> plain_exp(const vectors<T, N>& x) noexcept
     }
 }
 
-/// The exponential as softmax and the activations need it: of a number that is not positive, and exactly 0 where it
-/// would be subnormal, which some processors are slow at. A NaN may be lost.
+/// The exponential as softmax and the activations need it: of a number that is not positive, and exactly 0 soon
+/// after it turns subnormal, which some processors are slow at. A NaN may be lost.
 template <bool IsExact, class T, std::size_t N>
 WEFT_INLINE inline vectors<T, N> vanishing_exp(const vectors<T, N>& x) noexcept
 {

@@ -45,6 +45,8 @@ public:
         is_reversed = size < 0;
         if (is_reversed) start += std::exchange(size, -size);
         const double bin = size / static_cast<double>(bins_);
+        const double share = 1 / (std::max)(samples, 1.0);  // a compiler may divide before it has tested for 0
+        const double step = bin / (std::max)(samples, 1.0);
         const auto end = static_cast<double>(extent_);
         count = 0;
         Real* next = weights;
@@ -56,8 +58,8 @@ public:
             if (samples <= 0 || edge > end || edge + bin < -1) continue;
 
             // Samples that choose their own number are over half a pixel apart, so only so many can lie inside.
-            const double step = bin / samples;
-            const double skipped = ratio_ == 0 && samples > 1 && edge < -2 ? std::floor((-2 - edge) / step) : 0;
+            const double skipped =
+                ratio_ == 0 && samples > 1 && edge < -2 ? std::floor((-2 - edge) / (std::max)(step, 0.5)) : 0;
             const auto tried = static_cast<index>((std::min)(samples - skipped, ratio_ > 0 ? samples : 2 * end + 8));
             for (index i = 0; i < tried; ++i)
             {
@@ -67,8 +69,8 @@ public:
                 reached = std::clamp(place, reached, end - 1);
                 const auto pixel = static_cast<index>(reached);
                 const double fraction = reached - static_cast<double>(pixel);
-                add(ranges[number], next, pixel, (1 - fraction) / samples);
-                if (fraction > 0) add(ranges[number], next, pixel + 1, fraction / samples);
+                add(ranges[number], next, pixel, (1 - fraction) * share);
+                if (fraction > 0) add(ranges[number], next, pixel + 1, fraction * share);
             }
         }
     }

@@ -44,7 +44,10 @@ WEFT_NOINLINE void sample_strips(const sampling& job, index width, place_source 
             for (std::size_t axis = job.first_axis; axis < 3; ++axis)
             {
                 double* const list = lists[axis];
-                for (index i = part.count(); i % strip_unit != 0; ++i) list[i] = list[i - 1];
+
+                // Not by a loop of `list[i] = list[i - 1]`, which clang 19 vectorises wrongly.
+                const places last(list[part.count() - 1]);
+                for (index i = 0; i < strip_unit; i += lanes_of<double>) store_at(list + part.count() + i, last);
                 for (index i = 0, count = is_tame ? 0 : round_up(part.count(), strip_unit); i < count;
                      i += lanes_of<double>)
                     store_at(list + i, tamed(load<places>(list + i)));

@@ -35,12 +35,17 @@ public:
     void refuse_frozen_results() const
     {
         for (const early_result& result : results_)
-            if (result.op != nullptr)
+        {
+            if (result.op == nullptr) continue;
+            if (const std::string_view op = result.op; op == "nms" || op == "unique")
                 refuse(error_kind::invalid_argument, "prepare",
-                       "the job's {} is given no pipeline, so it is computed now, and never again; give it weft::lazy "
-                       "of a "
-                       "tensor to compute it at each run, or put it in weft::eval to keep the value that it has now",
+                       "{} cannot run in a plan, since its result's shape depends on values; call it between two plans",
                        {result.op});
+            refuse(error_kind::invalid_argument, "prepare",
+                   "the job's {} is given no pipeline, so it is computed now, and never again; give it weft::lazy of a "
+                   "tensor to compute it at each run, or put it in weft::eval to keep the value that it has now",
+                   {result.op});
+        }
     }
 
 private:
