@@ -40,6 +40,9 @@
 #elif defined(_M_ARM64EC)
 #error "weft: xsimd has no vectors for ARM64EC; build for ARM64 or x64"
 #endif
+#if defined(_M_ARM64) && !defined(WEFT_CLANG)
+#define WEFT_MICROSOFT_NEON
+#endif
 
 #if defined(WEFT_VBMI)
 #define WEFT_FILE_ISA avx512vbmi

@@ -107,20 +107,30 @@ struct locating_maxima : on_windows
     {
     }
 
-    /// The kernel counts from the corner of its box, as if the planes of that followed each other. So each entry of a
-    /// tile's batch has a number added to every index but -1.
     void run(const region& box, const strided& values, const strided& indices, const strided& from) const
     {
-        const auto find = [&](const strided& to, const dims& own) {
-            if constexpr (require_order<T>())
-                kernel::max_pool_with_indices<kernel::plain<T>>(values, to, from, windows_of(box), own);
-        };
-        if (box.empty()) return find(indices, steps);
+        if (box.empty()) find(box, values, indices, from, steps);
+        else run_tile(box, values, indices, from);
+    }
+
+private:
+    void find(const region& box, const strided& values, const strided& indices, const strided& from,
+              const dims& own) const
+    {
+        if constexpr (require_order<T>())
+            kernel::max_pool_with_indices<kernel::plain<T>>(values, indices, from, windows_of(box), own);
+    }
+
+    /// The kernel counts from the corner of its box, as if the planes of that followed each other. So each entry of a
+    /// tile's batch has a number added to every index but -1. An eager call is spared this function's stack.
+    WEFT_NOINLINE void run_tile(const region& box, const strided& values, const strided& indices,
+                                const strided& from) const
+    {
         const kernel::scratch memory(indices.bytes());
         const strided packed = indices.packed(memory.data(), indices.width);
         dims own = steps;
         own[0] = box[1].count * steps[1];
-        find(packed, own);
+        find(box, values, packed, from, own);
         index corner = 0;
         for (std::size_t axis = 0; axis < box.size(); ++axis)
             corner += (axis < 2 ? box[axis] : pool.windows[axis - 2].reach(box[axis])).first * steps[axis];

@@ -38,7 +38,7 @@ WEFT_NOINLINE void run_with_indices(destination values_out, destination indices_
     else
     {
         const input stored(check, x);
-        strided box = stored.box();
+        auto& box = const_cast<strided&>(stored.box());  // it is only read, and a copy would take much of the stack
         write({{&box, 1}, nullptr, box.width}, box);
     }
 }
@@ -47,11 +47,12 @@ template <class Op, class X>
 using erased_input = std::conditional_t<reads_terms<Op>, source_argument<element_of<X>>, argument>;
 
 /// Some bytes of each element.
-inline strided field_of(strided records, index offset, index bytes) noexcept
+inline strided field_of(const strided& records, index offset, index bytes) noexcept
 {
-    records.origin += offset;
-    records.width = bytes;
-    return records;
+    strided field = records;
+    field.origin += offset;
+    field.width = bytes;
+    return field;
 }
 
 /// In a pipeline, one stage makes records of an index and a value, and two others read a field each.

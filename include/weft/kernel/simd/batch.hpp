@@ -9,8 +9,7 @@
 #include "weft/core/builtins.hpp"
 #include "weft/kernel/simd/blocks.hpp"
 
-#if defined(WEFT_NEON) && defined(_MSC_VER) && !defined(WEFT_CLANG)                                                    \
-    && XSIMD_VERSION_MAJOR * 100 + XSIMD_VERSION_MINOR < 1402
+#if defined(WEFT_MICROSOFT_NEON) && XSIMD_VERSION_MAJOR * 100 + XSIMD_VERSION_MINOR < 1402
 #error "weft: Microsoft's compiler needs xsimd 14.2 or later on ARM64"
 #endif
 
