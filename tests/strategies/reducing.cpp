@@ -109,6 +109,7 @@ bool try_statistic(trial& t, kernel::statistic_strategy strategy)
     for (const i64 axis : axes) bits |= std::uint64_t{1} << axis;
     const placed out = lone_output(t, type, want.shape);
     kernel::strided from = box_of(x);
+    // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
     const auto compute = kernel::line_statistic<float, Kind>;
     const bool ran = forced(strategy, [&] { compute(box_of(out), {{&from, 1}, nullptr, from.width}, {bits}); });
     t.check_equal(out.read(), want, match::rounding);

@@ -61,6 +61,7 @@ struct extreme_pooling : on_windows
 
     void run(const region& box, const strided& to, const strided& from) const
     {
+        // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
         if constexpr (require_order<T>()) kernel::extreme_pool<kernel::plain<T>, Which>(to, from, windows_of(box));
     }
 
@@ -68,6 +69,7 @@ struct extreme_pooling : on_windows
                               kernel::state_memory memory) const
     {
         if constexpr (real<T>)
+            // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
             return kernel::bind_extreme_pool<kernel::plain<T>, Which>(to, from, windows_of(box), memory);
         else return {};
     }
@@ -109,16 +111,16 @@ struct locating_maxima : on_windows
 
     void run(const region& box, const strided& values, const strided& indices, const strided& from) const
     {
-        if (box.empty()) find(box, values, indices, from, steps);
+        if (box.empty()) find(values, indices, from, pool.windows, steps);
         else run_tile(box, values, indices, from);
     }
 
 private:
-    void find(const region& box, const strided& values, const strided& indices, const strided& from,
-              const dims& own) const
+    static void find(const strided& values, const strided& indices, const strided& from, const window_geometry& windows,
+                     const dims& own)
     {
         if constexpr (require_order<T>())
-            kernel::max_pool_with_indices<kernel::plain<T>>(values, indices, from, windows_of(box), own);
+            kernel::max_pool_with_indices<kernel::plain<T>>(values, indices, from, windows, own);
     }
 
     /// The kernel counts from the corner of its box, as if the planes of that followed each other. So each entry of a
@@ -130,7 +132,7 @@ private:
         const strided packed = indices.packed(memory.data(), indices.width);
         dims own = steps;
         own[0] = box[1].count * steps[1];
-        find(box, values, packed, from, own);
+        find(values, packed, from, windows_of(box), own);
         index corner = 0;
         for (std::size_t axis = 0; axis < box.size(); ++axis)
             corner += (axis < 2 ? box[axis] : pool.windows[axis - 2].reach(box[axis])).first * steps[axis];

@@ -66,6 +66,7 @@ struct on_statistic
         with_arguments(
             to, x.boxes[0],
             [&](const strided& out, const kernel::statistic_arguments& given) {
+                // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
                 if constexpr (floating<T>) kernel::line_statistic<T, Kind>(out, x, given);
             },
             factors...);
@@ -82,6 +83,7 @@ protected:
         with_arguments(
             to, x,
             [&](const strided& out, const kernel::statistic_arguments& given) {
+                // NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast
                 if constexpr (floating<T>) found = kernel::bind_line_statistic<T, Kind>(out, x, given, memory);
             },
             factors...);
