@@ -211,5 +211,27 @@ TEST_CASE("threads may read the same tensors at once")
     CHECK(right == 4);
 }
 
+TEST_CASE("workers that each own some rows of a scatter apply every update once, and skip those that are dropped")
+{
+    constexpr i64 rows = 50;
+    constexpr i64 length = 100;
+    std::vector<i64> indices(5000);
+    std::vector<float> totals(rows);
+    std::vector<float> updates;
+    for (std::size_t i = 0; i < indices.size(); ++i)
+    {
+        indices[i] = static_cast<i64>(i * i % 53);
+        updates.insert(updates.end(), length, static_cast<float>(i % 7));
+        if (indices[i] < rows) totals[static_cast<std::size_t>(indices[i])] += updates.back();
+    }
+    thread_executor executor{3};
+    const weft::parallel_scope scope{executor};
+    const auto out = writable_with<float>({rows, length});
+    weft::put_inplace(out, indices, weft::wrap(updates.data(), {indices.size(), length}), 0, weft::combine::add,
+                      weft::bounds::drop);
+    CHECK(executor.jobs > 0);
+    CHECK(weft::eval(out) == weft::broadcast(weft::wrap(totals.data(), {rows, 1}), {rows, length}));
+}
+
 TEST_SUITE_END();
 }  // namespace support

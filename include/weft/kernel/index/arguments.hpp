@@ -56,6 +56,7 @@ struct window_list
     index period_step = 0;
     const byte* upcoming = nullptr;  ///< the next list's indices, unless they follow these places
     bool is_buffer = false;          ///< the windows are in the cache
+    const index* numbers = nullptr;  ///< if given, in place of `i` among the windows; only for rows longer than a line
 };
 
 /// A window is rows of contiguous bytes. The rows' step 0 is the operand's, step 1 the windows'.

@@ -58,12 +58,14 @@ WEFT_NOINLINE inline void run_indexing(const indexing& job, window_kernel kernel
     index workers = detail::workers_for(windows.bytes(), windows.count());
     const std::size_t axis = workers > 1 ? shareable_axis(job, workers) : 0;
 
-    // Failing an axis, each worker reads all the indices and takes its own part of the operand.
-    const bool by_owner = axis == windows.rank();
-    if (by_owner
-        && (job.starts.empty() || job.starts[0].window_axis != detail::index_map::none
-            || window_bytes < tuning::owned_window))
-        workers = 1;
+    // Failing an axis, each worker reads all the indices and takes its own part of the operand. That is also better
+    // than halving each row, whose middle and ends would be in lines that two workers write.
+    const bool can_own = !job.gathers && !job.starts.empty() && job.starts[0].window_axis == detail::index_map::none
+                         && window_bytes >= tuning::owned_window;
+    const bool by_owner = axis == windows.rank()
+                          || (can_own && workers > 1 && job.starts[0].extent >= workers
+                              && magnitude(job.boxes[indexing::operand].axes[axis].stride) == windows.width);
+    if (by_owner && !can_own) workers = 1;
     const index extent = workers == 1 ? 1 : by_owner ? job.starts[0].extent : windows.axes[axis].extent;
     workers = smaller(workers, extent);
 

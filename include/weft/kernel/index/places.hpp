@@ -142,21 +142,45 @@ private:
             list.upcoming = displaced(at[indexing::indices], count * plan_.line.step[indexing::indices]);
         }
         if (!any_marked_) return static_cast<void>(run_list(plan_.window, list, kernel_, job_.gathers));
+        const bool trims = job_.outside == bounds::trim && job_.windows_can_overlap();
+        if (const window_rows& shape = plan_.window.shape;
+            !job_.gathers && !trims && !plan_.window.one_by_one && shape.rows.extent == 1
+            && shape.bytes > larger(cache_line, job_.boxes[indexing::operand].width))
+            return run_unmarked(list);
 
+        // Prefetching another worker's windows would take their lines from its cache.
+        const bool is_shared = job_.first_owned > 0 || job_.last_owned < job_.starts[0].limit;
         for (index first = 0, last = 0; first < count; first = last)
         {
             while (last < count && marked_[last] == marked_[first]) ++last;
-            const window_list run{list.operand,        list.windows + first * list.step,
-                                  list.places + first, list.scale,
-                                  list.step,           last - first,
-                                  count - first};
+            const window_list run{
+                list.operand, list.windows + first * list.step,  list.places + first, list.scale, list.step,
+                last - first, (is_shared ? last : count) - first};
             if (!marked_[first]) plan_.window.run(run, kernel_);
             else if (job_.gathers) plan_.window.run(run, &zero_windows);
-            else if (job_.outside == bounds::trim && job_.windows_can_overlap())
+            else if (trims)
                 for (index i = first; i < last; ++i)
                     run_trimmed({at[0] + i * list.step, at[1] + (is_direct_ ? 0 : bases_[i] * unit_),
                                  at[2] + i * plan_.line.step[indexing::indices]});
         }
+    }
+
+    /// Lists the windows that are to be written, so that neither a branch nor a prefetch is spent on the others.
+    void run_unmarked(window_list list)
+    {
+        index* const places = offsets_;
+        index* const numbers = is_direct_ ? bases_ : values_;
+        const bool* const marked = marked_;
+        index kept = 0;
+        for (index i = 0; i < list.count; kept += marked[i++] ? 0 : 1)
+        {
+            places[kept] = list.places[i];
+            numbers[kept] = i;
+        }
+        list.places = places;
+        list.numbers = numbers;
+        list.known = list.count = kept;
+        plan_.window.run(list, kernel_);
     }
 
     /// The part of one window that is inside the operand.

@@ -28,7 +28,14 @@ WEFT_INLINE inline void for_window_rows(const window_list list, const window_row
     byte* window = list.windows;
     if (shape.rows.extent == 1)
         for (index i = 0; i < list.count; ++i, window = displaced(window, list.step))
+        {
+            if (!Short && list.numbers != nullptr)
+            {
+                window = list.windows + list.numbers[i] * list.step;
+                prefetch(list.windows, list.numbers[smaller(i + distance, list.count - 1)] * list.step, wanted);
+            }
             visit_row(place(i), later(i), window, true);
+        }
     else
         for (index i = 0; i < list.count; ++i, window = displaced(window, list.step))
         {
