@@ -19,9 +19,13 @@ endmacro()
 # weftConfig.cmake and weft.pc.in ask for the same versions.
 macro(weft_find_installed)
     set(weft_missing "")
-    weft_find(xsimd xsimd 14 13.2) # before xtensor, whose package would load any xsimd that it sees
+    weft_find(xsimd xsimd 14 13.2)
     weft_find(xtl xtl 0.8)
+    if(NOT TARGET xsimd)
+        set(CMAKE_DISABLE_FIND_PACKAGE_xsimd TRUE) # xtensor's package would load an xsimd of any version
+    endif()
     weft_find(xtensor xtensor 0.27)
+    unset(CMAKE_DISABLE_FIND_PACKAGE_xsimd)
     if(WEFT_BUILD_TESTS)
         weft_find(doctest doctest::doctest 2.5)
     endif()
