@@ -114,6 +114,20 @@ TEST_CASE("a constant image of bytes stays constant")
           == white);
 }
 
+TEST_CASE("pixels of bytes that overlap in memory are sampled as their copies are")
+{
+    const auto levels = weft::eval(xt::cast<std::uint8_t>(counting({64}) * 3.0F));
+    const auto shift = floats({2, 3}, {1, 0, 1.5F, 0, 1, 0.25F});
+    for (const i64 channels : {2, 3, 4})
+        for (i64 step = 0; step <= channels; ++step)
+            for (const weft::pad_mode border : {weft::pad_mode::constant, weft::pad_mode::wrap})
+            {
+                const auto image = weft::wrap(levels.data(), {3, 9, channels}, {5, step, 1});
+                const weft::warp_options options{{4, 12}, {0, 1}, weft::resize_mode::linear, border};
+                CHECK(weft::warp(image, shift, options) == weft::warp(xt::xarray<std::uint8_t>(image), shift, options));
+            }
+}
+
 TEST_CASE("the operations on images name what they refuse")
 {
     const auto x = floats({4, 4});

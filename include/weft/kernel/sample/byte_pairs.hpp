@@ -30,7 +30,7 @@ public:
         const loop<2> channels = job.channels.empty() ? loop<2>{1, {}} : job.channels.back();
         group_ = channels.step[1] == 1 && channels.extent <= 4 ? channels.extent : 1;
         const index step = job.axes[2].inputs.stride;
-        const bool has_pairs = step > 0 && step + group_ <= pair_bytes;
+        const bool has_pairs = step >= group_ && step + group_ <= pair_bytes;  // a patch must keep two pixels apart
         right_ = has_pairs ? step : pair_bytes / 2;
 
         // Neither load of a pair may pass the last byte of its plane.
