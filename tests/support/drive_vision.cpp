@@ -245,8 +245,9 @@ void nms(trial& t)
     const placed scores = t.input("scores", element_of<float>, t.spoiled_shape({count}),
                                   t.among({content::fractions, content::extremes}));
     const bool has_classes = t.option("classes", {false, true});
-    const placed classes = numbers<std::int8_t>(
-        t, {count}, [=](choices& source, i64) { return has_classes ? eighths(source, -2, 1) : 0; });
+    const placed classes = numbers<std::int8_t>(t, has_classes ? dims{count} : scores.shape, [=](choices& source, i64) {
+        return has_classes ? eighths(source, -2, 1) : 0;
+    });
     const weft::nms_options options{t.among({0.25, 0.5, 0.0, 1.0}), t.among({-HUGE_VAL, 0.5}),
                                     t.argument("max_count", t.among<i64>({INT64_MAX, t.between(0, 9)})),
                                     t.option("centered", {false, true})};
