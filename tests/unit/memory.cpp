@@ -61,7 +61,7 @@ TEST_CASE("no call takes more than 32 KiB of stack" * doctest::skip(!can_measure
         INFO(std::string(operation.name));
         run_trials(operation.run, {.bytes = 65536}, 40);  // the first use of a shared library's function takes more
         const std::size_t deepest =
-            run_trials(operation.run, {.bytes = 65536, .watching_stack = true}, 40).deepest_stack;
+            run_trials(operation.run, {.bytes = 65536, .watching_stack = true}, 200).deepest_stack;
         CHECK(deepest > 0);
         CHECK(deepest <= stack_limit);
     }

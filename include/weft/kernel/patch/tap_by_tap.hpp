@@ -9,20 +9,22 @@ namespace weft::kernel::inline WEFT_ISA
 WEFT_NOINLINE inline void unfold_tap_by_tap(const tap_columns& parts, const strided& image,
                                             const window_geometry& windows)
 {
-    const scratch padding(image.width);
-    std::memset(padding.data(), 0, static_cast<std::size_t>(image.width));
+    const scratch memory(room_for<std::array<strided, 3>>() + image.width);
+    byte* padding = memory.data();
+    auto& [to, from, core] = *carve<std::array<strided, 3>>(padding, 1);
+    std::memset(padding, 0, static_cast<std::size_t>(image.width));
     box_batch boxes(parts.first, detail::axis_set({0, 1}), 3 * smaller(parts.taps.count(), tuning::batched_boxes));
     fixed_list<index> tap;
     while (tap.size() < windows.size()) tap.push_back(0);
     do
     {
-        strided to = parts.first;
-        strided from = image;
+        to = parts.first;
+        from = image;
         for (std::size_t i = 0; i < windows.size(); ++i) to.origin += tap[i] * parts.taps.axes[i].stride;
         fixed_list<interval> inside;
         for (std::size_t i = 0; i < windows.size(); ++i) inside.push_back(windows[i].windows_of(tap[i]));
 
-        strided core = to;
+        core = to;
         for (std::size_t i = 0; i < windows.size(); ++i)
         {
             const auto [first, count] = inside[i];
@@ -37,7 +39,7 @@ WEFT_NOINLINE inline void unfold_tap_by_tap(const tap_columns& parts, const stri
             {
                 core = to;
                 core.narrow(i + 2, border.first, border.count);
-                boxes.add(core, core.filled_with(padding.data()));
+                boxes.add(core, core.filled_with(padding));
             }
             to.narrow(i + 2, inside[i].first, inside[i].count);
         }

@@ -29,7 +29,9 @@ public:
 
         // The first real element of each row is aligned, since that is where whole vectors are stored.
         padded_ = shape.packed(memory + (-axis.before * width & (vector_bytes - 1)), width);
-        copy_here(padded_, padded_.filled_with(padding));
+        source_ = padded_.filled_with(padding);
+        copy_.plan(padded_, source_);  // `copy_here` would put a second plan on a stack that is deep here
+        copy_.run(padded_.origin, source_.origin);
         source_ = padded_;
         if (stride <= 2) return;
 
@@ -37,7 +39,7 @@ public:
         phases.axes.back() = {smaller(stride, axis.span()), width};
         phases.axes.push_back({shape.axes.back().extent / stride, stride * width});
         source_ = phases.packed(spare, width);
-        split_.plan(source_, phases);
+        copy_.plan(source_, phases);
         source_.axes.truncate(shape.rank());
     }
 
@@ -47,7 +49,7 @@ public:
     /// Makes the rows ready to be read, once the elements are there.
     void prepare() const noexcept
     {
-        if (axis_.stride > 2) split_.run(source_.origin, padded_.origin);
+        if (axis_.stride > 2) copy_.run(source_.origin, padded_.origin);
     }
 
     const strided& source() const noexcept { return source_; }
@@ -64,6 +66,6 @@ private:
     window_axis axis_;
     strided padded_;
     strided source_;
-    copy_plan split_;
+    copy_plan copy_;  ///< fills in the padding once, and then splits rows into phases
 };
 }  // namespace weft::kernel::inline WEFT_ISA
