@@ -58,8 +58,9 @@ WEFT_INLINE inline To converted(const From& value)
         constexpr int greatest = +(limits::max)();
         constexpr auto limit = std::bit_cast<bits>(static_cast<From>(greatest + (limits::is_signed ? 1 : 0)));
         const auto given = std::bit_cast<bits>(value);
-        const bits size = limits::is_signed ? given & no_sign : (given < 0 ? 0 : given);
-        const bits clamped = zero_unless(size <= infinity, size < limit ? size : limit);
+        const bits size = limits::is_signed ? given & no_sign : given;
+        const bool counts = static_cast<std::make_unsigned_t<bits>>(size) <= infinity;  // neither NaN nor negative
+        const bits clamped = zero_unless(counts, size < limit ? size : limit);
         if constexpr (!limits::is_signed) return static_cast<To>(static_cast<int>(std::bit_cast<From>(clamped)));
         else
         {
