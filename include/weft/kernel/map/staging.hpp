@@ -48,6 +48,7 @@ public:
             return first_row_axis == 0 ? dimension{1, 0} : box.axes[first_row_axis - 1];
         };
         byte* free = free_;
+        streamed_ = 0;
         for (std::size_t i = 0; i < boxes_.size(); ++i) stages_[i] = {};
         for (std::size_t i = 0; i < boxes_.size(); ++i)
         {
@@ -86,12 +87,14 @@ public:
             }
             free += channels * plane;
             if (i > 0 && channels == 1) plan_distinct_rows(stages_[i], tile, free);
+            if (channels > 1 ? tile.is_packed() : stages_[i].distinct != nullptr) streamed_ = i;
             stages_[i].plan->plan(i == 0 ? tile : staged, i == 0 ? staged : tile);
         }
     }
 
     /// Runs the grid that the stages were last planned for, with the boxes at `origin_of(i)`. The loop asks for the
-    /// memory from `ahead` on as it goes, unless that is null. `unchanging` is as in `bound_call`.
+    /// memory from `ahead` on as it goes, or if that is null for what is staged next. `unchanging` is as in
+    /// `bound_call`.
     WEFT_INLINE void run(const tile_grid& grid, index tiles, const auto& origin_of, const byte* ahead = nullptr,
                          std::uint64_t unchanging = 0)
     {
@@ -115,9 +118,10 @@ public:
                     way.plan->run(rows_[i].first, way.distinct != nullptr ? way.distinct : origin);
                 }
             }
-            rows_[0].lead = ahead == nullptr || tile > 0
-                                ? 0
-                                : reinterpret_cast<index>(ahead) - reinterpret_cast<index>(rows_[0].first);
+            const byte* wanted = ahead != nullptr && tile == 0 ? ahead : rows_[0].first;
+            if (ahead == nullptr && streamed_ > 0 && tile + 1 < tiles)
+                wanted = origin_of(streamed_) + grid.offset(boxes_[streamed_], tile + 1);
+            rows_[0].lead = reinterpret_cast<index>(wanted) - reinterpret_cast<index>(rows_[0].first);
             function_.run(rows_, row_count_, length_);
             if (stages_[0].plan != nullptr) stages_[0].plan->run(place_of(0), rows_[0].first);
         }
@@ -204,6 +208,7 @@ private:
     stage* stages_;
     operand_rows* rows_;
     byte* free_;
+    std::size_t streamed_ = 0;  ///< a staged input whose tiles lie close together, if not 0
     index row_count_ = 1;
     index length_ = 1;
 };
