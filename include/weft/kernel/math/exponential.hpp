@@ -149,7 +149,9 @@ WEFT_NOINLINE WEFT_FLATTEN strict_batch<T> far_exp(strict_batch<T> x) noexcept
     const auto is_zero = x < -limit - step;
     const strict_batch<T> nearer =
         xsimd::select(is_plain, x, xsimd::select(is_high, (xsimd::min)(x - step, limit), x + step));
-    const strict_batch<T> factor = xsimd::select(is_plain, strict_batch<T>(1), xsimd::select(is_high, up, down));
+    // Unfenced, clang would multiply the plain lanes too, which can overflow, and choose afterwards.
+    const strict_batch<T> factor =
+        fenced(xsimd::select(is_plain, strict_batch<T>(1), xsimd::select(is_high, up, down)));
     const strict_batch<T> scaled =
         plain_exp<T, 1>({fenced(xsimd::select(is_zero, strict_batch<T>(0), nearer))})[0] * factor;
 
