@@ -12,7 +12,7 @@
 namespace weft::detail::inline WEFT_ISA
 {
 /// A vector register, as a value that the compiler knows nothing about. So it cannot merge the steps before with those
-/// after. This takes no instruction.
+/// after, or take a later one before the test that guards it. This takes no instruction.
 template <class Register>
 WEFT_INLINE inline Register fenced_register(Register value) noexcept
 {

@@ -135,22 +135,20 @@ public:
         if (!crops()) return {0, axis_.outputs};
 
         // Positions only rise or only fall, so each edge of the input is crossed once.
-        const auto first_past = [this](bool is_far_edge) {
+        const bool falls = slope_ < 0;
+        const auto crossing = [&](const auto& is_above) {
             index first = 0;
             for (index end = axis_.outputs; first < end;)
             {
                 const index middle = first + (end - first) / 2;
-                const double x = position(middle);
-                const bool is_low = !(x >= 0);
-                const bool is_high = x > static_cast<double>(axis_.extent - 1);
-                const bool is_before = slope_ < 0 ? is_high : is_low;
-                if (is_far_edge ? !is_before && (is_low || is_high) : !is_before) end = middle;
+                if (is_above(position(middle)) != falls) end = middle;
                 else first = middle + 1;
             }
             return first;
         };
-        const index first = first_past(false);
-        return {first, first_past(true) - first};
+        const index low = crossing([](double x) { return x >= 0; });
+        const index high = crossing([this](double x) { return x > static_cast<double>(axis_.extent - 1); });
+        return falls ? interval{high, low - high} : interval{low, high - low};
     }
 
     /// Where an output lies among all the inputs.

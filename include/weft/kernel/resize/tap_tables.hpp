@@ -106,7 +106,7 @@ void weigh_taps(std::int32_t* places, Real* weights, const job_axis& along) noex
             total += weight;
         }
         if (axis.sums_to_one()) continue;
-        const double share = total == 0 ? 0 : 1 / total;
+        const double share = total == 0 ? 0 : 1 / detail::fenced_register(total);
         for (index i = 0; i < count; ++i) weights[i] *= static_cast<Real>(share);
     }
 }

@@ -45,8 +45,9 @@ public:
         is_reversed = size < 0;
         if (is_reversed) start += std::exchange(size, -size);
         const double bin = size / static_cast<double>(bins_);
-        const double share = 1 / (std::max)(samples, 1.0);  // a compiler may divide before it has tested for 0
-        const double step = bin / (std::max)(samples, 1.0);
+        const double divisor = detail::fenced_register((std::max)(samples, 1.0));  // or clang divides first, by 0
+        const double share = 1 / divisor;
+        const double step = bin / divisor;
         const auto end = static_cast<double>(extent_);
         count = 0;
         Real* next = weights;

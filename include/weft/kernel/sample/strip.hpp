@@ -69,7 +69,7 @@ bool map_places(const sample_strip& strip, double* const* lists, const detail::p
             if (!is_affine)
             {
                 Places depth = fma(x, Places(m[6]), starts[2]);
-                depth = xsimd::select(depth == 0, Places(1e-100), depth);
+                depth = fenced(xsimd::select(depth == 0, Places(1e-100), depth));
                 if (divides) across /= depth, down /= depth;
                 else depth = 1 / depth, across *= depth, down *= depth;
             }
