@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "weft/core/compiler.hpp"
 #include "weft/kernel/math/functions.hpp"
 
 namespace weft::kernel::inline WEFT_ISA
@@ -11,6 +12,11 @@ namespace weft::kernel::inline WEFT_ISA
 template <math_function F, class T>
 T standard(T x, [[maybe_unused]] T y) noexcept
 {
+#if defined(WEFT_LOOSE_ARITHMETIC)
+    // g++ would hand a loop of these calls to glibc's vector functions, which go wrong where subnormals are flushed.
+    const volatile T one_at_a_time = x;
+    x = one_at_a_time;
+#endif
     using enum math_function;
     if constexpr (F == sqrt) return std::sqrt(x);
     else if constexpr (F == cbrt) return std::cbrt(x);
