@@ -10,13 +10,14 @@ namespace
 {
 /// Tiles of a few elements, so that every seam is crossed; or a cache so small that the scheduler has choices to make,
 /// or runs by strips whatever they cost.
-weft::detail::tile_limits random_limits(trial& t)
+weft::detail::tile_limits random_limits(trial& t, i64 elements)
 {
     if (t.is_large()) return {};
     const i64 size = t.between(1, 6);
     const int kind = t.option("tiles", {0, 1, 2, 3, 3, 4});
     t.note("of size " + std::to_string(size));
-    if (kind == 0) return {.extent = size, .unscheduled = 0};
+    // A forced tile may need the whole input, as a sort's does. So a large input gets few, or the time is quadratic.
+    if (kind == 0) return {.extent = std::max(size, (elements * elements) >> 20), .unscheduled = 0};
     if (kind == 1) return {.footprint = 16 << size, .buffers = 64 << size, .unscheduled = 0};
     if (kind == 2) return {.unscheduled = 0};
     if (kind == 3) return {.strip = 32 << size, .strip_growth = 1e9, .unscheduled = 0};
@@ -29,7 +30,7 @@ struct chain_call
     explicit chain_call(trial& t)
         : x(t.input("x", element_of<T>, t.shape(t.rank(1, 4), element_of<T>), content::flags)), input(numbered(t, x)),
           links(t, input, to_size(t.between(2, 8)), t.one_in(8) ? 0 : 1, 4 * static_cast<i64>(input.size()) + 256),
-          limits(random_limits(t))
+          limits(random_limits(t, static_cast<i64>(input.size())))
     {
         t.note(links.text);
         t.check_that(links.disagreement.empty(), links.disagreement);
